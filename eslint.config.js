@@ -1,0 +1,53 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+// Lowest first. A folder may import only from the rows above its own.
+const layers = [
+  ['base'],
+  ['timeline', 'wire'],
+  ['scenario'],
+  ['net', 'disk', 'clock'],
+  ['kernel'],
+  ['faults', 'host'],
+  ['run'],
+  ['checks'],
+  ['report'],
+  ['hunt'],
+  ['cli'],
+];
+const pure = ['timeline', 'net', 'disk', 'clock', 'kernel', 'faults'];
+
+const oneWayImports = layers.flatMap((row, level) =>
+  row.map((folder) => {
+    const later = layers.slice(level).flat();
+    const patterns = [{ regex: `^(\\.\\./)+(${later.filter((other) => other !== folder).join('|') || '$'})/` }];
+    if (pure.includes(folder)) patterns.push({ regex: '^node:(?!path$)', message: 'The models do no I/O.' });
+    return { files: [`src/${folder}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
+  }),
+);
+
+export default defineConfig(
+  { ignores: ['build', 'dist', '**/.weft'] },
+  js.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  { files: ['test/**/*.ts'], extends: [typescript.configs.recommended] },
+  {
+    files: ['{src,scripts,bench}/**/*.ts'],
+    extends: [typescript.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+  },
+  oneWayImports,
+  {
+    files: pure.map((folder) => `src/${folder}/**`),
+    rules: {
+      'no-restricted-properties': [
+        'error',
+        { object: 'Date', property: 'now', message: 'Time comes from the timeline.' },
+        { object: 'performance', property: 'now', message: 'Time comes from the timeline.' },
+        { object: 'Math', property: 'random', message: 'Randomness comes from a keyed fate.' },
+      ],
+    },
+  },
+);

@@ -1,0 +1,13 @@
+import type { BuildOptions } from 'esbuild';
+
+/** CommonJS, because Node starts it sooner than an ES module. */
+export const bundleOptions: BuildOptions = {
+  bundle: true,
+  platform: 'node',
+  format: 'cjs',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  define: { 'import.meta.filename': '__filename' },
+  outExtension: { '.js': '.cjs' },
+  logLevel: 'warning',
+};

@@ -1,0 +1,28 @@
+// Compiles the tests and runs them. Arguments keep only the files whose path contains one of them.
+import { spawnSync } from 'node:child_process';
+import { readdirSync, rmSync } from 'node:fs';
+import { buildSync } from 'esbuild';
+import { bundleOptions } from './bundle-options.ts';
+
+const filters = process.argv.slice(2);
+const tests = readdirSync('test', { recursive: true, encoding: 'utf8' })
+  .filter((path) => path.endsWith('.test.ts') && !path.includes('node_modules'))
+  .filter((path) => filters.length === 0 || filters.some((filter) => path.includes(filter)))
+  .sort();
+if (tests.length === 0) throw new Error(`no test file matches ${filters.join(' or ')}`);
+
+rmSync('build/test', { recursive: true, force: true });
+buildSync({
+  ...bundleOptions,
+  entryPoints: tests.map((path) => `test/${path}`),
+  packages: 'external',
+  alias: { tinyqueue: './node_modules/tinyqueue/index.js' },
+  outbase: 'test',
+  outdir: 'build/test',
+  sourcemap: 'inline',
+});
+
+// tap's own runner would put NODE_OPTIONS into every child, and so into guests.
+const compiled = tests.map((path) => `build/test/${path.replace(/\.ts$/, '.cjs')}`);
+const runner = ['--enable-source-maps', '--test', '--test-concurrency=2', '--test-reporter=spec'];
+process.exitCode = spawnSync(process.execPath, [...runner, ...compiled], { stdio: 'inherit' }).status ?? 1;

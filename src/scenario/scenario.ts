@@ -1,0 +1,161 @@
+// A scenario after loading: defaults filled in, nodes referred to by index, paths absolute, times in nanoseconds.
+import type { Latency } from '../timeline/latency.ts';
+
+export interface Scenario {
+  name: string;
+  description?: string;
+  seed?: bigint;
+  /** Governs everything before the `reseed` event. */
+  bootSeed?: bigint;
+  /** Changes only which thread and process runs next. 0 unless a replay tries other orders. */
+  threadOrder: number;
+  /** The wall clock at time zero, since the Unix epoch. */
+  startTimeNs?: bigint;
+  /** Absent only under `weft-exec`, which has no limit by default. */
+  untilNs?: bigint;
+  /** CPU time that a guest may spend without a call before it is parked. */
+  spinLimitNs: bigint;
+  inheritEnv: boolean;
+  nodes: NodeSpec[];
+  network: NetworkSpec;
+  hosts: Record<string, number[]>;
+  volumes: string[];
+  writeThrough: string[];
+  events: EventSpec[];
+  chaos?: ChaosSpec;
+}
+
+export interface NodeSpec {
+  /** The `node_id` that the file gave it, which need not be its index. */
+  id: number;
+  name: string;
+  program: string;
+  args: string[];
+  env: Record<string, string>;
+  cwd: string;
+  workload: boolean;
+  startAfter: { node: number; port: number }[];
+  restartNs?: bigint;
+  skewNs: bigint;
+  disk: DiskSpec;
+}
+
+export interface LinkQuality {
+  latency?: Latency;
+  loss?: number;
+  bandwidthBytesPerSecond?: number;
+}
+
+export interface NetworkSpec extends LinkQuality {
+  loopback: boolean;
+  /** In force from time zero until a `clear_partition`. */
+  partition?: Links;
+}
+
+/** Directed pairs of nodes, with the spec that named them. */
+export interface Links {
+  spec: string;
+  pairs: [from: number, to: number][];
+}
+
+export interface DiskFaults {
+  /** A probability, or every other fsync. */
+  fsyncLies?: number | 'alternate';
+  enospcAfterBytes?: number;
+  tornWriteProbability?: number;
+  latency?: Latency;
+  eioRead?: number;
+  eioWrite?: number;
+  eioFsync?: number;
+}
+
+export type DiskModel = 'posix' | 'ext4';
+
+export interface DiskSpec extends DiskFaults {
+  model: DiskModel;
+}
+
+export const CALL_FAMILIES = [
+  'open',
+  'read',
+  'write',
+  'fsync',
+  'rename',
+  'unlink',
+  'stat',
+  'mkdir',
+  'rmdir',
+  'connect',
+  'accept',
+  'send',
+  'recv',
+  'close',
+  'clock',
+] as const;
+export type CallFamily = (typeof CALL_FAMILIES)[number];
+
+export interface Anchor {
+  node: number;
+  call: CallFamily;
+  nth: number;
+  when: 'before' | 'after';
+  path?: string;
+  port?: number;
+}
+
+export interface EventSpec {
+  /** Keys the event's own draws, so it must stay the same when other events are removed. */
+  id: string;
+  trigger: { atNs: bigint } | { on: Anchor };
+  action: Action;
+  /** How long after firing it heals: a window closes, a pause ends, a stopped node starts. Absent means never. */
+  forNs?: bigint;
+}
+
+/** Without `node` and `port`: the connection of the anchoring call if it has one, else all of them. */
+export interface ConnectionFilter {
+  node?: number;
+  port?: number;
+}
+
+export type Action =
+  | { type: 'crash'; nodes: number[]; mode: 'power' | 'kill'; restartSkewNs?: bigint }
+  | { type: 'stop'; node: number; graceNs: bigint; restartSkewNs?: bigint }
+  | { type: 'start'; node: number; skewNs?: bigint }
+  | { type: 'pause'; node: number }
+  | { type: 'activate_partition'; links: Links }
+  | { type: 'clear_partition' }
+  | ({ type: 'degrade'; links?: Links; jitterNs?: bigint } & LinkQuality)
+  | { type: 'split'; links?: Links }
+  | ({ type: 'reset'; mode: 'rst' | 'fin' } & ConnectionFilter)
+  | ({ type: 'blackhole' } & ConnectionFilter)
+  | { type: 'dns'; node?: number; failure?: 'servfail' | 'nxdomain' | 'timeout'; delayNs?: bigint }
+  | { type: 'clock_step'; node: number; byNs: bigint }
+  | { type: 'clock_drift'; node: number; partsPerMillion: number }
+  | ({ type: 'disk'; node: number } & DiskFaults)
+  | { type: 'reseed' };
+
+export const CHAOS_KINDS = [
+  'latency',
+  'loss',
+  'split',
+  'partition',
+  'reset',
+  'blackhole',
+  'restart',
+  'kill',
+  'power-loss',
+  'pause',
+  'clock',
+  'disk-full',
+  'disk-error',
+  'disk-slow',
+  'fsync-lies',
+] as const;
+export type ChaosKind = (typeof CHAOS_KINDS)[number];
+
+export interface ChaosSpec {
+  kinds: ChaosKind[];
+  nodes: number[];
+  untilNs: bigint;
+}
