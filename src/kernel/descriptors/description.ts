@@ -1,0 +1,50 @@
+import type { Waitable } from '../../timeline/timeline.ts';
+import type { Call } from '../call.ts';
+import type { Kernel, World } from '../world.ts';
+import type { Payload, Target } from './transfer.ts';
+
+/** Each kind of description adds its type here, and its operations in `kinds.ts`. */
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type
+export interface DescriptionsByKind {}
+export type Kind = keyof DescriptionsByKind;
+export type Description = DescriptionsByKind[Kind];
+
+/** An open file description, which descriptors of any number of processes may share. */
+export interface DescriptionBase {
+  id: number;
+  /** The access mode and status flags, as F_GETFL gives them. */
+  flags: number;
+  references: number;
+  /** Notified whenever `poll` may have gained a bit. It must stay the same object for life. */
+  waitable: Waitable;
+}
+
+export function describeBase(world: World, flags: number, waitable: Waitable = { watchers: [] }): DescriptionBase {
+  return { id: ++world.lastDescriptionId, flags, references: 0, waitable };
+}
+
+export interface Operations<Self> {
+  /** The S_IFMT and permission bits that `fstat` shows, unless the kind is a file with an inode of its own. */
+  mode: number;
+  /** The target of its /proc/self/fd link. */
+  link(self: Self): string;
+  /** What a waiting guest is waiting on, for people: "TCP 127.10.0.1:4000 to db:5432". */
+  explain?(self: Self, world: World): string;
+  /** POLL* bits. A kind without it is always ready, and epoll refuses it. */
+  poll?(self: Self, world: World): number;
+  /** Returns a count or a negated errno. EAGAIN blocks the caller unless it is non-blocking. */
+  read?(self: Self, call: Call, target: Target): number;
+  /** As `read`. A blocking caller is retried until all is written, and EPIPE raises SIGPIPE. */
+  write?(self: Self, call: Call, payload: Payload): number;
+  /** SO_RCVTIMEO and SO_SNDTIMEO. */
+  timeoutNs?(self: Self, direction: 'read' | 'write'): bigint | undefined;
+  /** Absent, or returning undefined, means ENOTTY. FIONBIO, FIOCLEX and FIONCLEX never get here. */
+  ioctl?(self: Self, call: Call, request: number, address: number): number | undefined;
+  /** The last reference is gone. After a power cut nothing may be sent or written. */
+  close?(self: Self, kernel: Kernel, powerCut: boolean): void;
+
+  /** The bytes that a large enough `read` would return now, if there are any. It changes nothing. */
+  peek?(self: Self): readonly Uint8Array[] | undefined;
+  /** How many bytes `write` is sure to accept whole, and the least time before anyone could notice them. */
+  credit?(self: Self, world: World): { sizeBytes: number; unseenForNs: bigint } | undefined;
+}

@@ -1,0 +1,51 @@
+// A process's descriptors. All are virtual: the guest holds no real one but the shim's socket.
+import { EBADF, EMFILE } from '../../base/errno.ts';
+import { type Call, fail } from '../call.ts';
+import { releaseProcessLocks } from '../files/locks.ts';
+import { openFileLimit } from '../machine/settings.ts';
+import type { Process } from '../process/process.ts';
+import { forgetWatchers } from '../readiness/epoll.ts';
+import type { Kernel } from '../world.ts';
+import type { Description } from './description.ts';
+import { operationsOf } from './kinds.ts';
+
+export interface Slot {
+  description: Description;
+  closeOnExec: boolean;
+}
+
+export function descriptionAt(call: Call, fd: number): Description {
+  return call.process.slots[fd]?.description ?? fail(EBADF);
+}
+
+/** The number that the next descriptor gets. Call it before any effect that EMFILE would have to undo. */
+export function lowestFreeFd(process: Process, from = 0): number {
+  let fd = from;
+  while (process.slots[fd] !== undefined) fd++;
+  return fd < openFileLimit(process.settings) ? fd : fail(EMFILE);
+}
+
+export function install(process: Process, description: Description, closeOnExec: boolean, fd = lowestFreeFd(process)) {
+  while (process.slots.length < fd) process.slots.push(undefined);
+  process.slots[fd] = { description, closeOnExec };
+  retain(description);
+  return fd;
+}
+
+export function closeFd(kernel: Kernel, process: Process, fd: number, powerCut = false): void {
+  const slot = process.slots[fd];
+  if (!slot) return;
+  process.slots[fd] = undefined;
+  releaseProcessLocks(kernel, process, slot.description);
+  release(kernel, slot.description, powerCut);
+}
+
+export function retain(description: Description): void {
+  description.references++;
+}
+
+export function release(kernel: Kernel, description: Description, powerCut = false): void {
+  if (--description.references > 0) return;
+  forgetWatchers(description);
+  operationsOf(description).close?.(description, kernel, powerCut);
+}
