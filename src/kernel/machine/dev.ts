@@ -1,0 +1,21 @@
+import { ENXIO } from '../../base/errno.ts';
+import { fail } from '../call.ts';
+import { DEVICE_MINORS, type DeviceName, deviceNumber, openDevice } from './devices.ts';
+import { entriesOf, type Entry, folder, symlink } from './tree.ts';
+
+function memoryDevice(name: DeviceName): Entry {
+  const rdev = deviceNumber(1, DEVICE_MINORS[name]);
+  return ({ world }) => ({ type: 'device', rdev, open: (flags) => openDevice(world, name, flags) });
+}
+
+export const dev = folder({
+  ...entriesOf(Object.keys(DEVICE_MINORS) as DeviceName[], (name) => [name, memoryDevice(name)]),
+  // No guest has a controlling terminal.
+  tty: () => ({ type: 'device', rdev: deviceNumber(5, 0), open: () => fail(ENXIO) }),
+  fd: symlink(() => '/proc/self/fd'),
+  stdin: symlink(() => '/proc/self/fd/0'),
+  stdout: symlink(() => '/proc/self/fd/1'),
+  stderr: symlink(() => '/proc/self/fd/2'),
+  // Only listed here: its contents are on the node's disk.
+  shm: folder({}),
+});

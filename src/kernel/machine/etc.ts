@@ -1,0 +1,35 @@
+// The files of /etc that tell one machine from another. The rest of it is the host's.
+import { nodeAddress } from '../../net/network.ts';
+import { DOOR_PATH } from '../../wire/layout.ts';
+import { identifier } from './identifiers.ts';
+import { GUEST_GID, GUEST_HOME, GUEST_UID, GUEST_USER } from './identity.ts';
+import { type Entries, file, lines, symlink, text } from './tree.ts';
+
+export const etcEntries: Entries = {
+  hostname: lines(({ process }) => [process.node.spec.name]),
+  // Other nodes are found through DNS, where faults can reach the lookup.
+  hosts: lines(({ process: { node } }) => [
+    '127.0.0.1\tlocalhost',
+    '::1\tlocalhost ip6-localhost ip6-loopback',
+    `${nodeAddress(node.index)}\t${node.spec.name}`,
+  ]),
+  'resolv.conf': text('nameserver 127.0.0.53'),
+  'nsswitch.conf': text(
+    'hosts: files dns',
+    ...['passwd', 'group', 'shadow', 'networks', 'protocols', 'services'].map((database) => `${database}: files`),
+  ),
+  'host.conf': text('multi on'),
+  'gai.conf': file(() => ''),
+  passwd: text(
+    'root:x:0:0:root:/root:/bin/sh',
+    `${GUEST_USER}:x:${GUEST_UID}:${GUEST_GID}:${GUEST_USER}:${GUEST_HOME}:/bin/sh`,
+    'nobody:x:65534:65534:nobody:/nonexistent:/usr/sbin/nologin',
+  ),
+  group: text('root:x:0:', `${GUEST_USER}:x:${GUEST_GID}:`, 'nogroup:x:65534:'),
+  // ICU reads the zone's name from the link. If the host lacks the target, glibc falls back to UTC anyway.
+  localtime: symlink(() => '/usr/share/zoneinfo/UTC'),
+  timezone: text('UTC'),
+  'machine-id': lines((viewer) => [identifier(viewer, 'machine-id')]),
+  // Unlike LD_PRELOAD, this survives an emptied environment and does not show in it.
+  'ld.so.preload': text(DOOR_PATH),
+};

@@ -1,0 +1,129 @@
+// /proc/PID.
+import { monotonicNs } from '../../clock/clock.ts';
+import { STACK_SIZE_BYTES, STACK_TOP } from '../../wire/layout.ts';
+import { currentDirectory } from '../files/context.ts';
+import type { Process } from '../process/process.ts';
+import { GUEST_GID, GUEST_UID, PAGE_SIZE_BYTES, RESIDENT_BYTES, VIRTUAL_BYTES } from './identity.ts';
+import { threadName } from './prctl.ts';
+import { RESOURCES, UNLIMITED } from './settings.ts';
+import { CPU_RANGE } from './sys.ts';
+import { type Entries, entriesOf, type Entry, file, folder, lines, symlink, text, type Viewer } from './tree.ts';
+import { clockTicks } from './usage.ts';
+
+const STAT_FIELD_COUNT = 52;
+const MOUNTS = [
+  { source: '/dev/root', path: '/', type: 'ext4' },
+  { source: 'proc', path: '/proc', type: 'proc' },
+  { source: 'sysfs', path: '/sys', type: 'sysfs' },
+  { source: 'cgroup2', path: '/sys/fs/cgroup', type: 'cgroup2' },
+  { source: 'tmpfs', path: '/dev', type: 'tmpfs' },
+];
+
+export function sizeLine(name: string, sizeBytes: number): string {
+  return `${`${name}:`.padEnd(16)}${String(sizeBytes / 1024).padStart(8)} kB`;
+}
+
+function state(process: Process, viewer: Viewer): string {
+  if (process.waitStatus !== undefined) return 'Z (zombie)';
+  return process === viewer.process ? 'R (running)' : 'S (sleeping)';
+}
+
+function statLine(process: Process, tid: number, viewer: Viewer): string {
+  const { settings } = process;
+  const fields = [
+    [tid, `(${threadName(process, tid)})`, state(process, viewer)[0]],
+    [process.parent?.pid ?? 0, process.groupId, process.sessionId],
+    // No terminal, flags or page faults.
+    [0, -1, 0, 0, 0, 0, 0],
+    [clockTicks(process.cpuNs), 0, clockTicks(process.childrenCpuNs), 0],
+    [20 + settings.nice, settings.nice, process.threads.size, 0],
+    [clockTicks(monotonicNs(process.node.clock, process.startedNs))],
+    [VIRTUAL_BYTES, RESIDENT_BYTES / PAGE_SIZE_BYTES, UNLIMITED],
+  ].flat();
+  return fields.join(' ') + ' 0'.repeat(STAT_FIELD_COUNT - fields.length);
+}
+
+function statusLines(process: Process, tid: number, viewer: Viewer): string[] {
+  return [
+    `Name:\t${threadName(process, tid)}`,
+    `State:\t${state(process, viewer)}`,
+    `Tgid:\t${process.pid}`,
+    `Pid:\t${tid}`,
+    `PPid:\t${process.parent?.pid ?? 0}`,
+    'TracerPid:\t0',
+    `Uid:${`\t${GUEST_UID}`.repeat(4)}`,
+    `Gid:${`\t${GUEST_GID}`.repeat(4)}`,
+    `Groups:\t${GUEST_GID} `,
+    ...['VmPeak', 'VmSize'].map((name) => sizeLine(name, VIRTUAL_BYTES)),
+    ...['VmHWM', 'VmRSS'].map((name) => sizeLine(name, RESIDENT_BYTES)),
+    `Threads:\t${process.threads.size}`,
+    `Cpus_allowed_list:\t${CPU_RANGE}`,
+  ];
+}
+
+function limitLines({ settings }: Process): string[] {
+  const row = (name: string, soft: string, hard: string, unit: string) =>
+    name.padEnd(26) + soft.padEnd(21) + hard.padEnd(21) + unit.padEnd(10);
+  const shown = (limit: bigint) => (limit === UNLIMITED ? 'unlimited' : `${limit}`);
+  return [
+    row('Limit', 'Soft Limit', 'Hard Limit', 'Units'),
+    ...settings.limits.map(({ soft, hard }, resource) =>
+      row(`Max ${RESOURCES[resource]!.name}`, shown(soft), shown(hard), RESOURCES[resource]!.unit),
+    ),
+  ];
+}
+
+/** The only mapping shown, which is the one that `pthread_getattr_np` looks for. */
+function stackLine(): string {
+  const range = [STACK_TOP - STACK_SIZE_BYTES, STACK_TOP].map((address) => address.toString(16)).join('-');
+  return `${range} rw-p 00000000 00:00 0 `.padEnd(73) + '[stack]';
+}
+
+function descriptorEntries({ slots }: Process): Entries {
+  const entries: Entries = {};
+  slots.forEach((slot, fd) => {
+    if (slot) entries[fd] = () => ({ type: 'descriptor', description: slot.description });
+  });
+  return entries;
+}
+
+function terminated(strings: string[]): string {
+  return strings.map((string) => `${string}\0`).join('');
+}
+
+function threadEntries(process: Process, tid: number): Entries {
+  return {
+    exe: symlink(() => process.executable),
+    cwd: symlink(() => currentDirectory(process)),
+    root: symlink(() => '/'),
+    fd: folder(() => descriptorEntries(process)),
+    stat: lines((viewer) => [statLine(process, tid, viewer)]),
+    statm: text(`${VIRTUAL_BYTES / PAGE_SIZE_BYTES} ${RESIDENT_BYTES / PAGE_SIZE_BYTES} 0 0 0 0 0`),
+    status: lines((viewer) => statusLines(process, tid, viewer)),
+    cmdline: file(() => (process.waitStatus === undefined ? terminated(process.argv) : '')),
+    environ: file(() => terminated(process.environment)),
+    comm: text(threadName(process, tid)),
+    cgroup: text('0::/'),
+    oom_score_adj: text(0),
+    limits: lines(() => limitLines(process)),
+    maps: lines(() => [stackLine()]),
+    smaps: lines(() => [
+      stackLine(),
+      sizeLine('Size', STACK_SIZE_BYTES),
+      ...['Rss', 'Shared_Dirty', 'Private_Dirty', 'AnonHugePages'].map((name) => sizeLine(name, 0)),
+    ]),
+    mounts: lines(() => MOUNTS.map(({ source, path, type }) => `${source} ${path} ${type} rw 0 0`)),
+    mountinfo: lines(() =>
+      MOUNTS.map(
+        ({ source, path, type }, index) => `${index + 1} 1 0:${index + 1} / ${path} rw - ${type} ${source} rw`,
+      ),
+    ),
+  };
+}
+
+export function processFolder(process: Process): Entry {
+  const task = folder(() =>
+    entriesOf(process.threads.keys(), (tid) => [tid, folder(() => threadEntries(process, tid))]),
+  );
+  return folder(() => ({ ...threadEntries(process, process.pid), task }));
+}
