@@ -1,4 +1,5 @@
 import { buildSync } from 'esbuild';
+import { buildScenarioReaders } from './build-scenario-readers.ts';
 import { bundleOptions } from './bundle-options.ts';
 
 buildSync({
@@ -7,3 +8,5 @@ buildSync({
   outdir: 'dist',
   external: ['@node-rs/xxhash'],
 });
+
+buildScenarioReaders();

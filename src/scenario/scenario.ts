@@ -1,5 +1,6 @@
 // A scenario after loading: defaults filled in, nodes referred to by index, paths absolute, times in nanoseconds.
 import type { Latency } from '../timeline/latency.ts';
+import type { ChecksSpec } from './check-spec.ts';
 
 export interface Scenario {
   name: string;
@@ -23,12 +24,14 @@ export interface Scenario {
   writeThrough: string[];
   events: EventSpec[];
   chaos?: ChaosSpec;
+  checks?: ChecksSpec;
 }
 
 export interface NodeSpec {
   /** The `node_id` that the file gave it, which need not be its index. */
   id: number;
   name: string;
+  /** A name to find on PATH, or a path, which if relative starts at `cwd`. */
   program: string;
   args: string[];
   env: Record<string, string>;
@@ -69,7 +72,8 @@ export interface DiskFaults {
   eioFsync?: number;
 }
 
-export type DiskModel = 'posix' | 'ext4';
+export const DISK_MODELS = ['posix', 'ext4'] as const;
+export type DiskModel = (typeof DISK_MODELS)[number];
 
 export interface DiskSpec extends DiskFaults {
   model: DiskModel;

@@ -1,0 +1,65 @@
+import { resolve } from 'node:path';
+import { UsageError } from '../base/errors.ts';
+import { defaultChaosNodes, defaultChaosUntilNs } from './defaults.ts';
+import { defined } from './defined.ts';
+import { parseOffset, parsePositiveDelay } from './duration.ts';
+import { parseChaosSpec, parseDiskSpec, parseNetSpec } from './option-specs.ts';
+import type { ChaosKind, ChaosSpec, Scenario } from './scenario.ts';
+import { parseStartTime } from './start-time.ts';
+import { parseSeed, parseUntil } from './values.ts';
+
+/** As typed on the command line. */
+export interface RunOptions {
+  seed?: string;
+  bootSeed?: string;
+  net?: string;
+  disk?: string;
+  skew?: string;
+  chaos?: string;
+  until?: string;
+  startTime?: string;
+  spinLimit?: string;
+  writeThrough?: string[];
+}
+
+/** Options win over the scenario, setting by setting. `--disk` and `--skew` go to every node. */
+export function applyOptions(scenario: Scenario, options: RunOptions, cwd = process.cwd()): Scenario {
+  const disk = option('disk', options.disk, parseDiskSpec);
+  const skewNs = option('skew', options.skew, parseOffset);
+  const untilNs = options.until === undefined ? scenario.untilNs : option('until', options.until, parseUntil);
+  const writeThrough = (options.writeThrough ?? []).map((path) => {
+    if (path === '') throw new UsageError('--write-through: the path is empty; name a file or a folder');
+    return resolve(cwd, path);
+  });
+  return defined({
+    ...scenario,
+    seed: option('seed', options.seed, parseSeed) ?? scenario.seed,
+    bootSeed: option('boot-seed', options.bootSeed, parseSeed) ?? scenario.bootSeed,
+    startTimeNs: option('start-time', options.startTime, parseStartTime) ?? scenario.startTimeNs,
+    spinLimitNs: option('spin-limit', options.spinLimit, parsePositiveDelay) ?? scenario.spinLimitNs,
+    untilNs,
+    network: { ...scenario.network, ...option('net', options.net, (spec) => parseNetSpec(spec, scenario.nodes)) },
+    nodes: scenario.nodes.map((node) => ({ ...node, skewNs: skewNs ?? node.skewNs, disk: { ...node.disk, ...disk } })),
+    writeThrough: [...new Set([...scenario.writeThrough, ...writeThrough])],
+    chaos: chaosFor(scenario, option('chaos', options.chaos, parseChaosSpec), untilNs),
+  });
+}
+
+function chaosFor(scenario: Scenario, kinds: ChaosKind[] | undefined, untilNs?: bigint): ChaosSpec | undefined {
+  const { chaos } = scenario;
+  if (!chaos)
+    return kinds && { kinds, nodes: defaultChaosNodes(scenario.nodes), untilNs: defaultChaosUntilNs(untilNs) };
+  // A window that was half of the run stays half of it, and one that no longer fits becomes half.
+  const followsRun =
+    untilNs !== scenario.untilNs &&
+    (chaos.untilNs === defaultChaosUntilNs(scenario.untilNs) || (untilNs !== undefined && chaos.untilNs >= untilNs));
+  return { ...chaos, kinds: kinds ?? chaos.kinds, untilNs: followsRun ? defaultChaosUntilNs(untilNs) : chaos.untilNs };
+}
+
+function option<Value>(name: string, text: string | undefined, parse: (text: string) => Value): Value | undefined {
+  try {
+    return text === undefined ? undefined : parse(text);
+  } catch (error) {
+    throw error instanceof UsageError ? new UsageError(`--${name}: ${error.message}`) : error;
+  }
+}

@@ -1,0 +1,79 @@
+import type { DefinedError, ValidateFunction } from 'ajv';
+import { packagePath, requireFromPackage } from '../../base/package-path.ts';
+import type { Path } from '../document/document.ts';
+import type { ScenarioFile } from '../format/scenario.ts';
+import { suggest } from '../suggest.ts';
+import type { Failure } from './field.ts';
+
+interface Described {
+  description?: string;
+  properties?: Record<string, Described>;
+}
+
+const TYPE_NAMES: Record<string, string> = {
+  array: 'a list',
+  boolean: 'true or false',
+  integer: 'a whole number',
+  number: 'a number',
+  object: 'an object',
+  string: 'text',
+};
+
+/** Holds a value to the schema, with the validator that the build compiled. */
+export function validate(value: unknown, fail: Failure): ScenarioFile {
+  const matches = requireFromPackage(packagePath('dist/scenario-validator.cjs')) as ValidateFunction<ScenarioFile>;
+  if (matches(value)) return value;
+  const errors = matches.errors as DefinedError[];
+  // A misspelt key also makes the right one missing, and the misspelling is the cause.
+  const error = errors.find(({ keyword }) => keyword === 'additionalProperties') ?? errors[0]!;
+  const path = pathOf(error.instancePath, value);
+  const schema = error.parentSchema as Described;
+  if (error.keyword !== 'additionalProperties') return fail(path, explain(error, schema));
+  const key = error.params.additionalProperty;
+  return fail([...path, key], `unknown key "${key}"; ${suggest(key, Object.keys(schema.properties ?? {}))}`, 'key');
+}
+
+function explain(error: DefinedError, schema: Described): string {
+  switch (error.keyword) {
+    case 'required': {
+      const key = error.params.missingProperty;
+      return `"${key}" is missing; add it${hint(schema.properties?.[key])}`;
+    }
+    case 'type': {
+      const expected = [error.params.type].flat().map((type) => TYPE_NAMES[type]);
+      return `found ${show(error.data)}; write ${expected.join(' or ')}${hint(schema)}`;
+    }
+    case 'enum':
+      return `unknown value ${show(error.data)}; ${suggest(String(error.data), error.params.allowedValues as string[])}`;
+    case 'minItems':
+    case 'minLength':
+      return `this is empty; fill it in${hint(schema)}`;
+    default:
+      return `found ${show(error.data)}; it ${error.message}${hint(schema)}`;
+  }
+}
+
+function hint(schema: Described | undefined): string {
+  return schema?.description
+    ? ` (${schema.description.replace(/^[A-Z](?![A-Z])/, (first) => first.toLowerCase())})`
+    : '';
+}
+
+function show(value: unknown): string {
+  if (value === undefined || value === null) return 'nothing';
+  if (typeof value === 'object') return Array.isArray(value) ? 'a list' : 'an object';
+  return JSON.stringify(typeof value === 'string' && value.length > 60 ? `${value.slice(0, 60)}...` : value);
+}
+
+function pathOf(pointer: string, root: unknown): Path {
+  let parent = root;
+  return pointer
+    .split('/')
+    .slice(1)
+    .map((escaped) => {
+      const key = escaped.replaceAll('~1', '/').replaceAll('~0', '~');
+      const step = Array.isArray(parent) ? Number(key) : key;
+      parent = (parent as Record<string, unknown>)[key];
+      return step;
+    });
+}
