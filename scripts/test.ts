@@ -25,4 +25,6 @@ buildSync({
 // tap's own runner would put NODE_OPTIONS into every child, and so into guests.
 const compiled = tests.map((path) => `build/test/${path.replace(/\.ts$/, '.cjs')}`);
 const runner = ['--enable-source-maps', '--test', '--test-concurrency=2', '--test-reporter=spec'];
-process.exitCode = spawnSync(process.execPath, [...runner, ...compiled], { stdio: 'inherit' }).status ?? 1;
+// Each command that a test runs has a timeout of its own, so tap's 30 seconds for a whole file are switched off.
+const env = { ...process.env, TAP_TIMEOUT: '0' };
+process.exitCode = spawnSync(process.execPath, [...runner, ...compiled], { stdio: 'inherit', env }).status ?? 1;

@@ -1,0 +1,23 @@
+// What a test needs from the host.
+import { existsSync, readdirSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+
+const POSTGRES_ROOT = '/usr/lib/postgresql';
+
+export function findProgram(name: string): string | undefined {
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  return folders.map((folder) => join(folder, name)).find((path) => existsSync(path));
+}
+
+/** The folder of `initdb` and `postgres`, which Debian keeps off the PATH. */
+export function findPostgres(): string | undefined {
+  const versions = existsSync(POSTGRES_ROOT) ? readdirSync(POSTGRES_ROOT) : [];
+  return versions.map((version) => join(POSTGRES_ROOT, version, 'bin')).find((bin) => existsSync(`${bin}/postgres`));
+}
+
+/** Options for `t.test` that skip it when something is missing. With WEFT_TEST_NO_SKIP=1 that is a failure. */
+export function needs(what: string, found: unknown = findProgram(what)): { skip?: string } {
+  if (found) return {};
+  if (process.env.WEFT_TEST_NO_SKIP === '1') throw new Error(`${what} is missing, and WEFT_TEST_NO_SKIP is set`);
+  return { skip: `${what} is not installed` };
+}

@@ -1,0 +1,9 @@
+/** WEFT_TEST_FULL=1 selects the full size of tests that repeat something many times. */
+export function sized<Size>(quick: Size, full: Size): Size {
+  return process.env.WEFT_TEST_FULL === '1' ? full : quick;
+}
+
+/** 1 to `count`. */
+export function seeds(count: number): number[] {
+  return Array.from({ length: count }, (_, index) => index + 1);
+}
