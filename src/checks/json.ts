@@ -1,0 +1,28 @@
+const STRING_OR_NUMBER = /"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*/g;
+
+/** Integers beyond 2^53 become strings: rounded, two different hashes or ids could pass for one. */
+export function parseExactJson(text: string): unknown {
+  const value: unknown = JSON.parse(text);
+  if (!/\d{16}/.test(text)) return value;
+  const isInexact = (token: string) => /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token));
+  return JSON.parse(text.replace(STRING_OR_NUMBER, (token) => (isInexact(token) ? `"${token}"` : token)));
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Equal values give equal text, whatever the order of their keys. */
+export function canonicalJson(value: unknown): string {
+  if (typeof value !== 'object') return JSON.stringify(value ?? null);
+  return JSON.stringify(value, (_, item: unknown) =>
+    isRecord(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item,
+  );
+}
+
+/** Keeps both ends, since a value that grows differs from its neighbours at the end. */
+export function abbreviate(text: string, mostCharacters = 100): string {
+  if (text.length <= mostCharacters) return text;
+  const head = Math.floor(mostCharacters / 3);
+  return `${text.slice(0, head)}...${text.slice(head - mostCharacters)}`;
+}
