@@ -1,0 +1,58 @@
+import { MICROSECOND } from '../../timeline/time.ts';
+import type { Handlers } from '../call.ts';
+import type { Description, Operations } from '../descriptors/description.ts';
+import { FIONREAD } from '../descriptors/flags.ts';
+import { interfaceIoctl } from './interfaces.ts';
+import { lifecycleCalls } from './lifecycle.ts';
+import { messageCalls } from './messages.ts';
+import { int32 } from './names.ts';
+import { optionCalls } from './options.ts';
+import type { SocketDescription } from './protocol.ts';
+import { protocolOf } from './protocols.ts';
+
+const S_IFSOCK = 0o140000;
+const SIOCOUTQ = 0x5411;
+
+const operations: Operations<SocketDescription> = {
+  mode: S_IFSOCK | 0o777,
+  link: ({ id }) => `socket:[${id}]`,
+  explain: ({ socket }) => protocolOf(socket).explain(socket),
+  poll: ({ socket }) => protocolOf(socket).poll(socket),
+  read: ({ socket }, call, target) =>
+    target.remaining === 0 ? 0 : protocolOf(socket).receive(socket, call, target, 0),
+  write: ({ socket }, call, payload) => protocolOf(socket).send(socket, call, payload),
+  close: ({ socket }, kernel, powerCut) => protocolOf(socket).close?.(socket, kernel, powerCut),
+  peek: ({ socket }) => protocolOf(socket).peek?.(socket),
+  credit: ({ socket }) => protocolOf(socket).credit?.(socket),
+
+  timeoutNs({ socket: { options } }, direction) {
+    const timeoutUs = direction === 'read' ? options.receiveTimeoutUs : options.sendTimeoutUs;
+    return timeoutUs === 0 ? undefined : BigInt(timeoutUs) * MICROSECOND;
+  },
+
+  ioctl({ socket }, call, request, address) {
+    if (request !== FIONREAD && request !== SIOCOUTQ) return interfaceIoctl(call, socket.host, request, address);
+    const protocol = protocolOf(socket);
+    const countBytes = request === FIONREAD ? protocol.unreadBytes(socket) : (protocol.unsentBytes?.(socket) ?? 0);
+    if (countBytes < 0) return countBytes;
+    call.store(address, int32(countBytes));
+    return 0;
+  },
+};
+
+export const socketOperations = { socket: operations };
+
+export const socketCalls: Handlers = { ...lifecycleCalls, ...messageCalls, ...optionCalls };
+
+/** What `applyNetworkAction` takes as the socket of an anchoring call. */
+export function socketOf(description: Description): object | undefined {
+  return description.kind === 'socket' ? description.socket : undefined;
+}
+
+/** A TCP or UDP socket's local port, and its remote one if it has one. */
+export function socketPorts(description: Description): number[] | undefined {
+  if (description.kind !== 'socket' || !('local' in description.socket)) return undefined;
+  const { socket } = description;
+  const remote = socket.protocol === 'tcp' ? socket.end?.remote : socket.remote;
+  return remote ? [socket.local.port, remote.port] : [socket.local.port];
+}

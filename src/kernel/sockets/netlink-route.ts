@@ -1,0 +1,89 @@
+// The messages of NETLINK_ROUTE.
+import { EOPNOTSUPP } from '../../base/errno.ts';
+import type { IpFamily } from '../../net/address.ts';
+import { interfacesOf, type NetworkInterface } from '../../net/interfaces.ts';
+import type { Call } from '../call.ts';
+import { AF_UNSPEC, IP_DOMAINS } from './constants.ts';
+import { hardwareType, interfaceFlags } from './interfaces.ts';
+import { int32, writeAddress } from './names.ts';
+import type { NetlinkSocket } from './netlink.ts';
+
+export const NETLINK_HEADER_BYTES = 16;
+
+const [NLMSG_ERROR, NLMSG_DONE, NLM_F_MULTI] = [2, 3, 2];
+const [RTM_NEWLINK, RTM_GETLINK, RTM_NEWADDR, RTM_GETADDR] = [16, 18, 20, 22];
+const [IFLA_ADDRESS, IFLA_IFNAME, IFLA_MTU] = [1, 3, 4];
+const [IFA_ADDRESS, IFA_LOCAL, IFA_LABEL, IFA_BROADCAST] = [1, 2, 3, 4];
+const IFA_F_PERMANENT = 0x80;
+const [RT_SCOPE_UNIVERSE, RT_SCOPE_HOST] = [0, 254];
+
+function attribute(type: number, value: Uint8Array): Buffer {
+  const bytes = Buffer.alloc(4 + Math.ceil(value.length / 4) * 4);
+  bytes.writeUInt16LE(4 + value.length, 0);
+  bytes.writeUInt16LE(type, 2);
+  bytes.set(value, 4);
+  return bytes;
+}
+
+function addressAttribute(type: number, address: string, family: IpFamily): Buffer {
+  const value = Buffer.alloc(family === 4 ? 4 : 16);
+  writeAddress(value, 0, address, family);
+  return attribute(type, value);
+}
+
+function describeLink(device: NetworkInterface): Buffer[] {
+  const header = Buffer.alloc(16);
+  header.writeUInt16LE(hardwareType(device), 2);
+  header.writeInt32LE(device.index, 4);
+  header.writeUInt32LE(interfaceFlags(device), 8);
+  return [
+    header,
+    attribute(IFLA_IFNAME, Buffer.from(`${device.name}\0`)),
+    attribute(IFLA_MTU, int32(device.mtuBytes)),
+    attribute(IFLA_ADDRESS, Buffer.from(device.hardwareAddress)),
+  ];
+}
+
+function describeAddresses(device: NetworkInterface, wanted: IpFamily): Buffer[][] {
+  const scope = device.loopback ? RT_SCOPE_HOST : RT_SCOPE_UNIVERSE;
+  return device.addresses
+    .filter(({ family }) => family === wanted)
+    .map(({ family, address, prefixBits, broadcast }) => [
+      Buffer.from([IP_DOMAINS[family], prefixBits, IFA_F_PERMANENT, scope]),
+      int32(device.index),
+      addressAttribute(IFA_ADDRESS, address, family),
+      ...(family === 4 ? [addressAttribute(IFA_LOCAL, address, family)] : []),
+      ...(broadcast ? [addressAttribute(IFA_BROADCAST, broadcast, family)] : []),
+      ...(family === 4 ? [attribute(IFA_LABEL, Buffer.from(`${device.name}\0`))] : []),
+    ]);
+}
+
+/** The datagrams that the kernel sends back. */
+export function answerRequest(call: Call, socket: NetlinkSocket, request: Buffer): Buffer[] {
+  const message = (type: number, parts: Buffer[]) => {
+    const bytes = Buffer.concat([Buffer.alloc(NETLINK_HEADER_BYTES), ...parts]);
+    bytes.writeUInt32LE(bytes.length, 0);
+    bytes.writeUInt16LE(type, 4);
+    bytes.writeUInt16LE(type === NLMSG_ERROR ? 0 : NLM_F_MULTI, 6);
+    bytes.writeUInt32LE(request.readUInt32LE(8), 8);
+    bytes.writeUInt32LE(socket.portId, 12);
+    return bytes;
+  };
+  const dump = (type: number, entries: Buffer[][]) => [
+    Buffer.concat(entries.map((parts) => message(type, parts))),
+    message(NLMSG_DONE, [int32(0)]),
+  ];
+
+  const devices = interfacesOf(socket.host);
+  const type = request.readUInt16LE(4);
+  if (type === RTM_GETLINK) return dump(RTM_NEWLINK, devices.map(describeLink));
+  if (type === RTM_GETADDR) {
+    const domain = request[NETLINK_HEADER_BYTES] ?? AF_UNSPEC;
+    const only = ([4, 6] as const).find((family) => IP_DOMAINS[family] === domain);
+    const families = only ? [only] : ([4, 6] as const);
+    const entries = families.flatMap((family) => devices.flatMap((device) => describeAddresses(device, family)));
+    return dump(RTM_NEWADDR, entries);
+  }
+  call.outside.unsupported(`netlink request ${type}`);
+  return [message(NLMSG_ERROR, [int32(-EOPNOTSUPP), request.subarray(0, NETLINK_HEADER_BYTES)])];
+}

@@ -1,0 +1,40 @@
+import { nodeAddress } from './address.ts';
+import type { Link } from './link.ts';
+import type { TcpSocket } from './tcp/connection.ts';
+import type { Listener } from './tcp/listener.ts';
+import type { UdpSocket } from './udp.ts';
+import type { UnixSocket } from './unix/socket.ts';
+
+/** One node's network stack. */
+export interface Host {
+  node: number;
+  name: string;
+  address: string;
+  up: boolean;
+  /** A connection made before the latest outage is forgotten. */
+  outages: number;
+  /** Outgoing links by destination node, made on first use. */
+  links: Map<number, Link>;
+  ports: { tcp: Map<number, Set<TcpSocket>>; udp: Map<number, Set<UdpSocket>> };
+  listeners: Map<number, Listener[]>;
+  /** TIME_WAIT shows only in `bind`, so it is a time to compare with and needs no event. */
+  timeWaits: Map<number, { untilNs: bigint; reusable: boolean }>;
+  lastEphemeralPort: number | undefined;
+  abstractNames: Map<string, UnixSocket>;
+}
+
+export function createHost(node: number, name: string): Host {
+  return {
+    node,
+    name,
+    address: nodeAddress(node),
+    up: false,
+    outages: 0,
+    links: new Map(),
+    ports: { tcp: new Map(), udp: new Map() },
+    listeners: new Map(),
+    timeWaits: new Map(),
+    lastEphemeralPort: undefined,
+    abstractNames: new Map(),
+  };
+}

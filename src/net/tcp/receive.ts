@@ -1,0 +1,64 @@
+// The receiving half. An acknowledgement is no event: a segment's arrival settles it, if the way back is open.
+import { dropBytes, pushBytes } from '../../base/byte-queue.ts';
+import { notify } from '../../timeline/timeline.ts';
+import type { Network } from '../network.ts';
+import { markFired } from '../transit.ts';
+import { terminate } from './close.ts';
+import { type End, isGone, isSilent } from './connection.ts';
+import { admit } from './listener.ts';
+import { type Segment, sendControl } from './packets.ts';
+import { awaitRetransmit, resetBackOff } from './retransmit.ts';
+import { offerWindow } from './window.ts';
+
+function leaveUnanswered(network: Network, { type, sender, bytes }: Segment): void {
+  if (type === 'keep-alive-probe') return;
+  sender.unacknowledgedBytes += bytes.length;
+  awaitRetransmit(network, sender);
+}
+
+function refuse(network: Network, segment: Segment): void {
+  const { sender } = segment;
+  if (isGone(sender)) return;
+  const answers = sender.remoteHost.up || sender.connection.severed;
+  if (!answers || !sendControl(network, sender, 'reset')) leaveUnanswered(network, segment);
+}
+
+function acknowledge(network: Network, segment: Segment): void {
+  const { sender } = segment;
+  if (isSilent(sender, sender.back)) {
+    const { blackholedBy } = sender.connection;
+    markFired(network, blackholedBy === undefined ? sender.back.link.cutBy : [blackholedBy]);
+    return leaveUnanswered(network, segment);
+  }
+  if (sender.stalledSinceNs !== undefined) resetBackOff(sender);
+  sender.lastHeardNs = network.timeline.nowNs;
+  sender.unansweredProbes = 0;
+  offerWindow(network, sender);
+}
+
+export function receiveSegment(network: Network, segment: Segment): void {
+  const { sender, bytes, fin } = segment;
+  if (sender.connection.severed) return fin ? undefined : refuse(network, segment);
+  const receiver = sender.peer ?? admit(network, sender);
+  if (!receiver || isGone(receiver)) return refuse(network, segment);
+  if (bytes.length > 0 && receiver.readShut && receiver.writeShut) {
+    terminate(network, receiver, 0);
+    return refuse(network, segment);
+  }
+
+  pushBytes(receiver.inbox, bytes);
+  receiver.receivedBytes += bytes.length;
+  receiver.finReceived ||= fin;
+  receiver.lastHeardNs = network.timeline.nowNs;
+  receiver.unansweredProbes = 0;
+  if (fin || bytes.length > 0) notify(network.timeline, receiver.socket.waitable);
+  acknowledge(network, segment);
+}
+
+/** The guest has read that many bytes from the front of the inbox. */
+export function consume(network: Network, end: End, countBytes: number): void {
+  dropBytes(end.inbox, countBytes);
+  const writer = end.peer!;
+  writer.outstandingBytes -= countBytes;
+  if (end.state === 'open') offerWindow(network, writer);
+}

@@ -1,0 +1,56 @@
+// Decides whether and when one packet arrives. All of it is settled at the moment of sending.
+import { drawLatency } from '../timeline/latency.ts';
+import { later } from '../timeline/time.ts';
+import { delayDraw, faultFate, type Lane, lossDraw, nextPacket } from './lane.ts';
+import type { Link } from './link.ts';
+import type { Network } from './network.ts';
+
+export type Drop = 'lost' | 'cut' | 'blackholed';
+
+/** An arrival time, or why there is none. */
+export type Passage = bigint | Drop;
+
+export function markFired(network: Network, ids: readonly string[]): void {
+  for (const id of ids) network.firedIds.add(id);
+}
+
+/** The delay that fault windows add to the link's own, or undefined if one of them drops the packet. */
+function degrade(network: Network, link: Link, lane: Lane): bigint | undefined {
+  let delayNs = 0n;
+  for (const { id, loss = 0, latency, jitterNs, bandwidthBytesPerSecond } of link.degradations) {
+    const draw = faultFate(lane, network.timeline.seed, id);
+    const lost = draw() < loss;
+    if (lost || latency || jitterNs || bandwidthBytesPerSecond) network.firedIds.add(id);
+    if (lost) return undefined;
+    if (latency) delayNs += drawLatency(latency, draw);
+    if (jitterNs) delayNs += drawLatency({ kind: 'uniform', lowNs: 0n, highNs: jitterNs }, draw);
+  }
+  return delayNs;
+}
+
+function depart(link: Link, nowNs: bigint, sizeBytes: number): bigint {
+  if (link.bandwidthBytesPerSecond === Infinity || sizeBytes === 0) return nowNs;
+  const sendingNs = BigInt(Math.ceil((sizeBytes * 1e9) / link.bandwidthBytesPerSecond));
+  return (link.busyUntilNs = later(nowNs, link.busyUntilNs) + sendingNs);
+}
+
+export function travel(network: Network, link: Link, lane: Lane, sizeBytes: number): Passage {
+  const { seed, nowNs } = network.timeline;
+  nextPacket(lane, seed);
+  if (link.cutBy.length > 0) {
+    markFired(network, link.cutBy);
+    return 'cut';
+  }
+  if (lossDraw(lane) < link.loss) {
+    network.staticLosses++;
+    return 'lost';
+  }
+  let delayNs = drawLatency(link.latency, () => delayDraw(lane));
+  if (link.degradations.length > 0) {
+    const extraNs = degrade(network, link, lane);
+    if (extraNs === undefined) return 'lost';
+    delayNs += extraNs;
+  }
+  const arrivalNs = depart(link, nowNs, sizeBytes) + delayNs;
+  return link.direct ? (link.lastArrivalNs = later(arrivalNs, link.lastArrivalNs)) : arrivalNs;
+}
