@@ -1,0 +1,51 @@
+// While a quorum is up and connected, the newest marker that any node reports advances within a bound.
+import type { LivenessSpec } from '../scenario/check-spec.ts';
+import { roughDuration } from '../scenario/duration.ts';
+import { describeMarker, isAhead, type Marker, markerOf, newestMarker } from './marker.ts';
+import { quorumAround } from './quorum.ts';
+import type { Failure, Round } from './round.ts';
+
+export interface Liveness {
+  spec: LivenessSpec;
+  frontier?: Marker;
+  /** Since when progress has been due. Absent before genesis and while there is no quorum. */
+  dueSinceNs?: bigint;
+  hasAdvanced: boolean;
+  /** The present stall has been reported. */
+  isStalled: boolean;
+}
+
+export function createLiveness(spec: LivenessSpec): Liveness {
+  return { spec, hasAdvanced: false, isStalled: false };
+}
+
+export function judgeLiveness(liveness: Liveness, round: Round): Failure[] {
+  const { spec, frontier } = liveness;
+  const newest = newestMarker(round.nodes.map(({ sample }) => markerOf(sample, spec.progress)));
+  if (newest && (!frontier || isAhead(newest, frontier))) {
+    liveness.frontier = newest;
+    liveness.hasAdvanced ||= frontier !== undefined;
+    liveness.isStalled = false;
+    liveness.dueSinceNs = undefined;
+  }
+  if (round.atNs < spec.genesisNs || !round.nodes.some((node) => quorumAround(node, round, spec.quorum))) {
+    liveness.dueSinceNs = undefined;
+    return [];
+  }
+
+  liveness.dueSinceNs ??= round.atNs;
+  const stalledNs = round.atNs - liveness.dueSinceNs;
+  // Without any marker the likely cause is a wrong pointer or port, which is no finding about the cluster.
+  if (stalledNs <= spec.withinNs || liveness.isStalled || !liveness.frontier) return [];
+  liveness.isStalled = true;
+  const stuck = `${spec.progress.join(', ')} stayed at ${describeMarker(liveness.frontier)}`;
+  const message = `${stuck} for ${roughDuration(stalledNs)} while a quorum was up and connected`;
+  return [{ check: 'liveness', atNs: round.atNs, message, nodes: round.nodes.map(({ name }) => name) }];
+}
+
+export function livenessLacks({ spec, frontier, hasAdvanced, isStalled }: Liveness): string | undefined {
+  if (!frontier) return `no sample had a number at ${spec.progress.join(' and ')}`;
+  return hasAdvanced || isStalled
+    ? undefined
+    : `nothing advanced, but no quorum lasted ${roughDuration(spec.withinNs)} either`;
+}

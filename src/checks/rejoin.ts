@@ -1,0 +1,58 @@
+// A restarted node reaches the cluster's frontier within a bound, counted from when it is part of a quorum again.
+import type { Quorum, RejoinSpec } from '../scenario/check-spec.ts';
+import { roughDuration } from '../scenario/duration.ts';
+import { describeMarker, isAhead, type Marker, markerOf, newestMarker } from './marker.ts';
+import { quorumAround } from './quorum.ts';
+import type { Failure, NodeView, Round } from './round.ts';
+
+export interface Rejoin {
+  spec: RejoinSpec;
+  quorum: Quorum;
+  /** For each node, the last boot that needs no more judging. */
+  settledBoots: Map<string, number>;
+  due: Map<string, { boots: number; sinceNs: bigint }>;
+  /** What each node last reported in an earlier round. */
+  markers: Map<string, Marker>;
+}
+
+export function createRejoin(spec: RejoinSpec, quorum: Quorum): Rejoin {
+  return { spec, quorum, settledBoots: new Map(), due: new Map(), markers: new Map() };
+}
+
+export function judgeRejoin(rejoin: Rejoin, round: Round): Failure[] {
+  const restarted = round.nodes.filter(({ name, boots }) => boots > (rejoin.settledBoots.get(name) ?? 1));
+  const failures = restarted.flatMap((node) => judgeNode(rejoin, node, round) ?? []);
+  for (const { name, sample } of round.nodes) {
+    const marker = markerOf(sample, rejoin.spec.progress);
+    if (marker) rejoin.markers.set(name, marker);
+  }
+  return failures;
+}
+
+export function rejoinLacks({ spec, markers }: Rejoin): string | undefined {
+  return markers.size > 0 ? undefined : `no sample had a number at ${spec.progress.join(' and ')}`;
+}
+
+function judgeNode(rejoin: Rejoin, node: NodeView, round: Round): Failure | undefined {
+  const { name, boots } = node;
+  const group = quorumAround(node, round, rejoin.quorum);
+  // The frontier of the round before: on a busy cluster even a healthy node trails the present one.
+  const frontier = newestMarker(group?.map((member) => rejoin.markers.get(member.name)) ?? []);
+  if (!frontier) {
+    rejoin.due.delete(name);
+    return undefined;
+  }
+
+  if (rejoin.due.get(name)?.boots !== boots) rejoin.due.set(name, { boots, sinceNs: round.atNs });
+  const waitedNs = round.atNs - rejoin.due.get(name)!.sinceNs;
+  const marker = markerOf(node.sample, rejoin.spec.progress);
+  const hasRejoined = marker && !isAhead(frontier, marker);
+  if (!hasRejoined && waitedNs <= rejoin.spec.withinNs) return undefined;
+  rejoin.settledBoots.set(name, boots);
+  if (hasRejoined) return undefined;
+
+  const position = marker ? `is at ${describeMarker(marker)}` : 'is not reported';
+  const gap = `its ${rejoin.spec.progress.join(', ')} ${position} and the cluster's is at ${describeMarker(frontier)}`;
+  const message = `${name} restarted and has not caught up after ${roughDuration(waitedNs)}: ${gap}`;
+  return { check: 'rejoin', atNs: round.atNs, message, nodes: [name] };
+}

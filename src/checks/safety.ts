@@ -1,0 +1,76 @@
+// No two nodes ever report different values for one key, and none changes its own.
+import type { SafetySpec } from '../scenario/check-spec.ts';
+import { roughDuration } from '../scenario/duration.ts';
+import { abbreviate, canonicalJson } from './json.ts';
+import { valueAt } from './pointer.ts';
+import type { Failure, Round } from './round.ts';
+
+/** Keeps a long soak's memory flat. */
+const KEYS_PER_GENERATION = 50_000;
+
+interface Report {
+  node: string;
+  value: string;
+  atNs: bigint;
+}
+
+export interface Safety {
+  spec: SafetySpec;
+  /** The first report of each key. A key is forgotten when no node has mentioned it for a whole generation. */
+  recent: Map<string, Report>;
+  older: Map<string, Report>;
+}
+
+export function createSafety(spec: SafetySpec): Safety {
+  return { spec, recent: new Map(), older: new Map() };
+}
+
+export function judgeSafety(safety: Safety, { atNs, nodes }: Round): Failure[] {
+  const failures: Failure[] = [];
+  for (const { name, sample } of nodes) {
+    for (const [key, value] of claimsIn(sample, safety.spec)) {
+      const report = { node: name, value, atNs };
+      const first = remember(safety, key, report);
+      if (first.value !== value) failures.push(conflict(safety.spec, key, first, report));
+    }
+  }
+  return failures;
+}
+
+export function safetyLacks({ spec, recent }: Safety): string | undefined {
+  if (recent.size > 0) return undefined;
+  return `no sample had ${[...(spec.key ?? []), spec.value].join(' and ')}${spec.each ? ` in an item of ${spec.each}` : ''}`;
+}
+
+function claimsIn(sample: unknown, spec: SafetySpec): [key: string, value: string][] {
+  const items = spec.each === undefined ? [sample] : valueAt(sample, spec.each);
+  if (typeof items !== 'object' || items === null) return [];
+  return Object.entries(items).flatMap(([name, item]) => {
+    const key = spec.key?.map((pointer) => valueAt(item, pointer)) ?? [name];
+    const value = valueAt(item, spec.value);
+    if (value === undefined || key.includes(undefined)) return [];
+    return [[key.map(canonicalJson).join(', '), canonicalJson(value)]];
+  });
+}
+
+function remember(safety: Safety, key: string, report: Report): Report {
+  const first = safety.recent.get(key) ?? safety.older.get(key) ?? report;
+  if (safety.recent.size >= KEYS_PER_GENERATION)
+    [safety.older, safety.recent] = [safety.recent, new Map<string, Report>()];
+  safety.recent.set(key, first);
+  return first;
+}
+
+function conflict(spec: SafetySpec, key: string, first: Report, second: Report): Failure {
+  const subject = `${spec.value || 'the value'} at ${spec.key?.join(', ') || spec.each || 'key'} ${key}`;
+  const who = first.node === second.node ? `${first.node} changed` : `${first.node} and ${second.node} disagree on`;
+  return {
+    check: 'safety',
+    atNs: second.atNs,
+    message: `${who} ${subject}`,
+    nodes: [...new Set([first.node, second.node])],
+    details: [first, second].map(
+      ({ node, value, atNs }) => `${node} said ${abbreviate(value)} at ${roughDuration(atNs)}`,
+    ),
+  };
+}
