@@ -1,0 +1,15 @@
+description: The ledger stays safe and live, and restarted nodes catch up
+nodes:
+  - { name: a, program: node, args: [main.js, --id=0, &peers '--peers=a:7000,b:7000,c:7000,d:7000'] }
+  - { name: b, program: node, args: [main.js, --id=1, *peers] }
+  - { name: c, program: node, args: [main.js, --id=2, *peers] }
+  - { name: d, program: node, args: [main.js, --id=3, *peers] }
+chaos: { kinds: [restart, kill, latency, loss, partition, clock], until: 5m }
+until: 8m
+checks:
+  sample: { http: { port: 7000, path: /status } }
+  safety:
+    - { key: /height, value: /hash }
+    - { each: /transfers, key: [/author, /sequence], value: /payment }
+  liveness: { progress: [/epoch, /index], within: 45s }
+  rejoin: { progress: /executed, within: 45s }
