@@ -1,6 +1,9 @@
 import { buildSync } from 'esbuild';
+import { buildNative } from './build-native.ts';
 import { buildScenarioReaders } from './build-scenario-readers.ts';
 import { bundleOptions } from './bundle-options.ts';
+
+buildNative();
 
 buildSync({
   ...bundleOptions,

@@ -1,5 +1,6 @@
 import type { Waitable } from '../timeline/timeline.ts';
 import type { SyscallName } from '../wire/syscalls.ts';
+import type { Description } from './descriptors/description.ts';
 import type { Process, Thread } from './process/process.ts';
 import type { Kernel } from './world.ts';
 
@@ -7,11 +8,14 @@ import type { Kernel } from './world.ts';
 export interface Call extends Kernel {
   readonly process: Process;
   readonly thread: Thread;
+  readonly number: number;
   readonly nowNs: bigint;
   /** When the first attempt was made. Timeouts count from here. */
   readonly startedNs: bigint;
   /** Whether an earlier attempt blocked. */
   readonly retried: boolean;
+  /** Whether a signal handler is about to interrupt the call, should it block. */
+  readonly signalled: boolean;
   /** Starts at 0 and survives from one attempt to the next. */
   progress: number;
 
@@ -19,6 +23,7 @@ export interface Call extends Kernel {
   int(index: number): number;
   /** An argument as a pointer, size or offset: signed, and exact up to 2^53. */
   long(index: number): number;
+  bigLong(index: number): bigint;
 
   /** Guest memory, valid until the handler returns or loads again. A bad pointer fails the call with EFAULT. */
   load(address: number, lengthBytes: number): Buffer;
@@ -42,9 +47,13 @@ export interface Wait {
   on: Waitable[];
   /** Completes "is waiting for ...", in the report of a deadlock or a stall. */
   what: string;
+  /** What it waits on, which that report explains. */
+  subjects?: Description[];
   deadlineNs?: bigint;
   /** The result if a signal handler interrupts it. Absent means EINTR, or a restart under SA_RESTART. */
   interrupted?: number;
+  /** Signal handlers wait until the call is over. */
+  uninterruptible?: boolean;
 }
 
 /** Returns the syscall's result, or a negated errno. */

@@ -1,10 +1,36 @@
 import type { Storage } from '../disk/storage.ts';
+import type { TimelineEvent } from '../timeline/timeline.ts';
+import type { Link } from '../wire/link.ts';
+import type { Call } from './call.ts';
+import type { GuestNode } from './world.ts';
 
-/** All that the kernel may ask of the host. */
+/** The host's processes, one for each address space, by the space's id. */
+export interface Guests {
+  /** Whether the transport allows posted calls and read-ahead. */
+  readonly takeHints: boolean;
+  linkOf(spaceId: number): Link;
+  spawn(spaceId: number): Link;
+  fork(parentSpaceId: number, spaceId: number, tid: number, childPid: number): Link;
+  end(spaceId: number): void;
+}
+
+/** All that the kernel may ask of the host, and of the layers above it. */
 export interface Outside {
   storage: Storage;
+  guests: Guests;
+  doorLibrary: Uint8Array;
   /** Tells the user something on stderr, once for each distinct text. */
   notice(text: string): void;
   /** Names something that a guest used and Weft does not model, which makes the run inconclusive. */
   unsupported(what: string): void;
+  output(node: GuestNode, stream: 1 | 2, bytes: Uint8Array): void;
+  setRawInput(raw: boolean): void;
+  /** The node's main process has ended by itself or by a signal, and the rest of the node with it. */
+  nodeExited(node: GuestNode, waitStatus: number): void;
+  /** Runs an event that is not the kernel's or a model's. */
+  runEvent(event: TimelineEvent): void;
+  /** These three are called only for a node with a `watch`. Each may pause or end it. */
+  beforeCall(call: Call): void;
+  afterCall(call: Call): void;
+  clockTicked(node: GuestNode, ticks: number): void;
 }

@@ -4,9 +4,12 @@ import type { FileSystem } from '../disk/file-system.ts';
 import type { Network } from '../net/network.ts';
 import type { NodeSpec, Scenario } from '../scenario/scenario.ts';
 import type { Digest } from '../timeline/digest.ts';
-import type { Timeline } from '../timeline/timeline.ts';
+import type { Timeline, Waitable } from '../timeline/timeline.ts';
+import type { Console } from './descriptors/console.ts';
+import type { Segment } from './memory/segments.ts';
 import type { Outside } from './outside.ts';
 import type { Process } from './process/process.ts';
+import type { Scheduler } from './scheduling/run-queue.ts';
 
 export interface GuestNode {
   index: number;
@@ -17,8 +20,21 @@ export interface GuestNode {
   files: FileSystem;
   /** By pid, zombies included. Empty while the node is down. */
   processes: Map<number, Process>;
+  /** The process that the scenario started. As in a container, the node ends with it. */
+  main: Process | undefined;
   lastPid: number;
   paused: boolean;
+  /** Set while a fault is anchored on this node's calls, or a rehearsal is counting them. */
+  watch: CallWatch | undefined;
+  /** System V shared memory, by id. */
+  segments: Map<number, Segment>;
+}
+
+export interface CallWatch {
+  /** How many calls the shim may post before one of them could be the anchor. */
+  postBudget: number;
+  /** In clock ticks, or 0 for none. */
+  clockCountdown: number;
 }
 
 export interface World {
@@ -27,6 +43,10 @@ export interface World {
   digest: Digest;
   network: Network;
   nodes: GuestNode[];
+  scheduler: Scheduler;
+  console: Console;
+  /** Threads that wait on a futex in shared memory, oldest first, by object and offset. */
+  sharedFutexes: Map<string, Waitable[]>;
   /** Gives descriptions the inode numbers that `fstat` and /proc show. */
   lastDescriptionId: number;
 }

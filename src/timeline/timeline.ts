@@ -60,6 +60,11 @@ export function takeNextEvent(timeline: Timeline): TimelineEvent {
   return event;
 }
 
+/** Removes the next event without letting time pass. */
+export function discardNextEvent(timeline: Timeline): void {
+  queueOf(timeline).pop();
+}
+
 /** Says that a waitable may have become ready. Each call is also an edge for edge-triggered epoll. */
 export function notify(timeline: Timeline, waitable: Waitable): void {
   if (waitable.watchers.length > 0) timeline.changed.push(waitable);

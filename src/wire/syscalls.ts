@@ -84,16 +84,13 @@ export const SYSCALLS = {
   setsockopt: broker(54, buffer(3, 4)),
   getsockopt: broker(55, fixed(4, 4)),
   clone: shim(56),
-  fork: broker(57),
-  vfork: broker(58),
+  fork: shim(57),
+  vfork: shim(58),
   execve: broker(59, path(0)),
   exit: shim(60),
   wait4: broker(61),
   kill: broker(62),
   uname: broker(63),
-  semget: broker(64),
-  semop: broker(65),
-  semctl: broker(66),
   shmdt: broker(67),
   fcntl: broker(72),
   flock: broker(73),
@@ -216,7 +213,6 @@ export const SYSCALLS = {
   epoll_create: broker(213),
   getdents64: broker(217),
   set_tid_address: shim(218),
-  semtimedop: broker(220),
   fadvise64: broker(221),
   timer_create: broker(222),
   timer_settime: broker(223),
@@ -328,3 +324,7 @@ export const SYSCALLS = {
 } satisfies Record<string, Syscall>;
 
 export type SyscallName = keyof typeof SYSCALLS;
+
+export function syscallName(number: number): string {
+  return Object.entries(SYSCALLS).find(([, row]) => row.number === number)?.[0] ?? `number ${number}`;
+}

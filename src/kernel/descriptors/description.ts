@@ -23,6 +23,9 @@ export function describeBase(world: World, flags: number, waitable: Waitable = {
   return { id: ++world.lastDescriptionId, flags, references: 0, waitable };
 }
 
+/** Kinds without an inode of their own, such as eventfd, show no file type. */
+export const ANONYMOUS_MODE = 0o600;
+
 export interface Operations<Self> {
   /** The S_IFMT and permission bits that `fstat` shows, unless the kind is a file with an inode of its own. */
   mode: number;

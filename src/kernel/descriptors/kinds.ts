@@ -1,8 +1,14 @@
 import { fileOperations } from '../files/index.ts';
 import { deviceOperations } from '../machine/index.ts';
+import { epollOperations } from '../readiness/epoll.ts';
+import { signalfdOperations } from '../signals/signalfd.ts';
 import { socketOperations } from '../sockets/index.ts';
+import { timerfdOperations } from '../timers/timerfd.ts';
 import type { World } from '../world.ts';
+import { streamOperations, terminalOperations } from './console.ts';
 import type { Description, DescriptionsByKind, Kind, Operations } from './description.ts';
+import { eventfdOperations } from './eventfd.ts';
+import { pipeOperations } from './pipe.ts';
 
 type OperationsByKind = { [K in Kind]: Operations<DescriptionsByKind[K]> };
 
@@ -10,7 +16,7 @@ type OperationsByKind = { [K in Kind]: Operations<DescriptionsByKind[K]> };
 let byKind: OperationsByKind | undefined;
 
 export function operationsOf(description: Description): Operations<Description> {
-  byKind ??= { ...fileOperations, ...socketOperations, ...deviceOperations };
+  byKind ??= { ...fileOperations, ...socketOperations, ...deviceOperations, pipe: pipeOperations, eventfd: eventfdOperations, stream: streamOperations, terminal: terminalOperations, epoll: epollOperations, signalfd: signalfdOperations, timerfd: timerfdOperations };
   return byKind[description.kind] as Operations<Description>;
 }
 

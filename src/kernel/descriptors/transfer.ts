@@ -7,7 +7,7 @@ import { SIGPIPE } from '../signals/numbers.ts';
 import { raise } from '../signals/send.ts';
 import type { Description } from './description.ts';
 import { O_NONBLOCK } from './flags.ts';
-import { explain, operationsOf } from './kinds.ts';
+import { operationsOf } from './kinds.ts';
 
 const IOV_MAX = 1024;
 const LARGEST_TRANSFER_BYTES = 0x7ffff000;
@@ -99,7 +99,8 @@ export function waitOn(call: Call, description: Description, direction: 'read' |
   if (deadlineNs !== undefined && call.nowNs >= deadlineNs) return partial ?? -EAGAIN;
   return call.block({
     on: [description.waitable],
-    what: `${direction === 'read' ? 'data from' : 'room in'} ${explain(description, call.world)}`,
+    what: direction === 'read' ? 'data' : 'room to write',
+    subjects: [description],
     deadlineNs,
     interrupted: partial ?? (deadlineNs === undefined ? undefined : -EINTR),
   });

@@ -1,0 +1,89 @@
+// Preloaded into every dynamic guest. It takes the hot libc calls to the shim by a plain call, which saves a trap.
+// Without it a guest behaves the same, only slower.
+#include "wire.h"
+#include <errno.h>
+#include <sys/syscall.h>
+
+#define OPEN_AT_CWD -100
+#define NO_FOLLOW 0x100
+
+static inline long with_errno(long result) {
+  if ((unsigned long)result <= -4096UL) return result;
+  errno = -result;
+  return -1;
+}
+
+#define ENTER(instruction)                                                                                             \
+  register long r10 __asm__("r10") = d, r8 __asm__("r8") = e, r9 __asm__("r9") = f;                                    \
+  __asm__ volatile(instruction                                                                                         \
+                   : "+a"(number)                                                                                      \
+                   : "D"(a), "S"(b), "d"(c), "r"(r10), "r"(r8), "r"(r9), "b"(DOOR_POINTER_ADDRESS)                     \
+                   : "rcx", "r11", "memory", "cc");                                                                    \
+  return with_errno(number)
+
+static inline long door(long number, long a, long b, long c, long d, long e, long f) { ENTER("call *(%%rbx)"); }
+static inline long trap(long number, long a, long b, long c, long d, long e, long f) { ENTER("syscall"); }
+
+#define WRAP(name, ...) WRAP_PADDED(name, __VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
+#define WRAP_PADDED(name, number, x0, x1, x2, x3, x4, x5, ...)                                                         \
+  long name(long a, long b, long c, long d, long e, long f) {                                                          \
+    (void)a, (void)b, (void)c, (void)d, (void)e, (void)f;                                                              \
+    return door(SYS_##number, x0, x1, x2, x3, x4, x5);                                                                 \
+  }
+
+WRAP(clock_gettime, clock_gettime, a, b)
+WRAP(gettimeofday, gettimeofday, a, b)
+WRAP(time, time, a)
+WRAP(getpid, getpid)
+WRAP(sched_yield, sched_yield)
+WRAP(getrandom, getrandom, a, b, c)
+WRAP(read, read, a, b, c)
+WRAP(write, write, a, b, c)
+WRAP(readv, readv, a, b, (int)c)
+WRAP(writev, writev, a, b, (int)c)
+WRAP(pread, pread64, a, b, c, d)
+WRAP(pread64, pread64, a, b, c, d)
+WRAP(pwrite, pwrite64, a, b, c, d)
+WRAP(pwrite64, pwrite64, a, b, c, d)
+WRAP(open, openat, OPEN_AT_CWD, a, b, c)
+WRAP(open64, openat, OPEN_AT_CWD, a, b, c)
+WRAP(close, close, a)
+WRAP(stat64, newfstatat, OPEN_AT_CWD, a, b)
+WRAP(lstat64, newfstatat, OPEN_AT_CWD, a, b, NO_FOLLOW)
+WRAP(fstat64, fstat, a, b)
+WRAP(unlink, unlink, a)
+WRAP(fsync, fsync, a)
+WRAP(fdatasync, fdatasync, a)
+WRAP(send, sendto, a, b, c, d)
+WRAP(recv, recvfrom, a, b, c, d)
+WRAP(sendto, sendto, a, b, c, d, e, (unsigned)f)
+WRAP(recvfrom, recvfrom, a, b, c, d, e, f)
+WRAP(sendmsg, sendmsg, a, b, c)
+WRAP(recvmsg, recvmsg, a, b, c)
+WRAP(sendmmsg, sendmmsg, a, b, c, d)
+WRAP(recvmmsg, recvmmsg, a, b, c, d, e)
+WRAP(accept4, accept4, a, b, c, d)
+WRAP(epoll_ctl, epoll_ctl, a, b, c, d)
+WRAP(epoll_wait, epoll_wait, a, b, c, d)
+WRAP(epoll_pwait, epoll_pwait, a, b, c, d, e, 8)
+WRAP(mmap, mmap, a, b, (int)c, d, e, f)
+WRAP(mmap64, mmap, a, b, (int)c, d, e, f)
+WRAP(munmap, munmap, a, b)
+WRAP(mprotect, mprotect, a, b, (int)c)
+WRAP(madvise, madvise, a, b, c)
+
+long syscall(long number, long a, long b, long c, long d, long e, long f) {
+  // These need the registers that only a trap saves.
+  if (number == SYS_clone || number == SYS_fork || number == SYS_vfork || number == SYS_rt_sigreturn ||
+      number == SYS_sigaltstack)
+    return trap(number, a, b, c, d, e, f);
+  return door(number, a, b, c, d, e, f);
+}
+
+// std::random_device prefers the CPU's own generator, which cannot be trapped.
+unsigned random_device_value(void) __asm__("_ZNSt13random_device9_M_getvalEv");
+unsigned random_device_value(void) {
+  unsigned value;
+  door(SYS_getrandom, (long)&value, sizeof value, 0, 0, 0, 0);
+  return value;
+}

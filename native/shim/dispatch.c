@@ -1,0 +1,100 @@
+// Both doors lead here.
+#include "shim.h"
+#include <linux/sched.h>
+
+static bool called_since_probe;
+static long cpu_at_first_probe_ns;
+
+// The broker probes a guest that has been quiet for a while, so that it can attend to the outside world.
+void probed(bool in_guest_code) {
+  grant.horizon_ns = 0;
+  called_since_probe |= !in_guest_code;
+}
+
+// Unless the broker decides to park the thread, this leaves no trace in the run.
+void report_spinning(void) {
+  struct timespec time;
+  HOST(clock_gettime, CLOCK_PROCESS_CPUTIME_ID, &time);
+  long host_cpu_ns = time.tv_sec * SECOND_NS + time.tv_nsec;
+  if (called_since_probe) {
+    called_since_probe = false;
+    cpu_at_first_probe_ns = host_cpu_ns;
+    return;
+  }
+  send_answer(host_cpu_ns - cpu_at_first_probe_ns, 0);
+  if (receive_message() > 0) ask_broker(&(struct call){SHIM_CALL_PARK, {0}});
+}
+
+static long store_zero(long address) { return address && guarded_copy((void *)address, &(int){0}, sizeof(int)); }
+
+static long dispatch_timed(const struct call *call) {
+  const long *args = call->args;
+  long result;
+  switch (call->number) {
+  case SYS_read:
+  case SYS_write:
+  case SYS_writev:
+  case SYS_epoll_wait:
+  case SYS_epoll_pwait:
+    return answer_from_hints(call, &result) ? result : ask_broker(call);
+  case SYS_clock_gettime:
+  case SYS_clock_getres:
+  case SYS_gettimeofday:
+  case SYS_time:
+  case SYS_nanosleep:
+  case SYS_clock_nanosleep:
+    return clock_call(call);
+  case SYS_futex:
+    return futex(call);
+  case SYS_sched_yield:
+    run_next_thread();
+    return 0;
+  case SYS_getpid:
+    return current->pid;
+  case SYS_gettid:
+    return current->tid;
+  case SYS_getcpu:
+    return store_zero(args[0]) || store_zero(args[1]) ? -EFAULT : 0;
+  case SYS_getrandom:
+    return get_random((char *)args[0], args[1]);
+  case SYS_clone:
+    return clone_guest(args[0], args[1], (int *)args[2], (int *)args[3], args[4]);
+  case SYS_fork:
+    return clone_guest(SIGCHLD, 0, NULL, NULL, 0);
+  case SYS_vfork:
+    return clone_guest(CLONE_VM | CLONE_VFORK | SIGCHLD, 0, NULL, NULL, 0);
+  case SYS_exit:
+    return exit_thread(call);
+  case SYS_set_tid_address:
+    current->clear_tid = (int *)args[0];
+    return current->tid;
+  case SYS_sigaltstack:
+    return set_alternate_stack((void *)args[0], (void *)args[1]);
+  case SYS_arch_prctl:
+    return set_thread_pointer(args[0], args[1]);
+  // With one runner and no swap, these have nothing to do.
+  case SYS_set_robust_list:
+  case SYS_membarrier:
+  case SYS_mlock:
+  case SYS_mlock2:
+  case SYS_munlock:
+  case SYS_mlockall:
+  case SYS_munlockall:
+    return 0;
+  default:
+    return refusal_of(call->number) ? -refusal_of(call->number) : ask_broker(call);
+  }
+}
+
+long dispatch(const struct call *call) {
+  const long *args = call->args;
+  long number = call->number;
+  called_since_probe = true;
+  if (number == SYS_mmap || number == SYS_munmap || number == SYS_mremap || number == SYS_madvise || number == SYS_brk)
+    return memory_call(call);
+  if (passes_to_host(number)) return host_syscall(number, args[0], args[1], args[2], args[3], args[4], args[5]);
+  if ((unsigned long)number >= SHIM_CALL_FAULT) return -ENOSYS;
+  charge();
+  // The broker has already changed the signal mask for the handler, so the handler runs before the call does.
+  return current->signalled ? RESTART : dispatch_timed(call);
+}

@@ -1,0 +1,155 @@
+// The shim is a static program that the broker fills with a guest. It has no libc: every syscall that it does not
+// make through host_syscall is trapped.
+#pragma once
+#include "wire.h"
+#include "x86_64/frame.h"
+#include <errno.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <sys/syscall.h>
+#include <time.h>
+
+#pragma GCC visibility push(hidden)
+
+#define NEVER 0x7fffffffffffffffL
+#define SECOND_NS 1000000000L
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define ROUND_UP(value, unit) (((value) + (unit)-1) & -(unit))
+#define FAILED(result) ((unsigned long)(result) > -4096UL)
+#define HOST(...) HOST_PADDED(__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
+#define HOST_PADDED(name, a, b, c, d, e, f, ...)                                                                       \
+  host_syscall(SYS_##name, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
+
+struct call {
+  long number;
+  long args[6];
+};
+
+struct pending_signal {
+  long handler, flags, restorer, saved_mask;
+  siginfo_t info;
+};
+
+struct thread {
+  // entry.S knows the offsets of these two.
+  void *saved_stack;
+  void *stack_top;
+  long tls;
+  int tid, pid;
+  // It can run from this time on.
+  long wake_ns;
+  // Set while wake_ns follows the wall clock.
+  long wall_deadline_ns;
+  enum { NOT_WAITING, ON_BROKER, ON_FUTEX, ASLEEP } waiting;
+  long futex_address, futex_bits, futex_ticket;
+  long result;
+  // The fast door ran the call and left it to a trap to deliver a signal.
+  bool result_deferred;
+  bool signalled;
+  int *clear_tid;
+  stack_t alternate_stack;
+  struct pending_signal signal;
+  struct trap_frame frame;
+};
+
+// x86_64/entry.S
+long host_syscall(long number, long a, long b, long c, long d, long e, long f);
+// These two return -1 at a bad pointer.
+long guarded_copy(void *to, const void *from, long length_bytes);
+long guarded_string_length(const char *string, long limit_bytes);
+void *memcpy(void *to, const void *from, size_t length_bytes);
+void *memset(void *to, int byte, size_t length_bytes);
+void fast_door(void);
+_Noreturn void enter_program(long entry, long stack);
+
+// x86_64/traps.c
+void arm_traps(void);
+void switch_stacks(struct thread *from, struct thread *to);
+void copy_registers(struct thread *child, long stack, long tls);
+long set_thread_pointer(long operation, long address);
+long stack_pointer(void);
+
+// start.c
+_Noreturn void die(const char *why);
+void follow_broker(long broker_pid);
+
+// dispatch.c
+long dispatch(const struct call *call);
+void probed(bool in_guest_code);
+void report_spinning(void);
+
+// channel.c
+void open_channel(void);
+void send_message(long offset, long length_bytes);
+long receive_message(void);
+void send_answer(long value, long length_bytes);
+long fork_with_new_channel(void);
+
+// requests.c
+bool passes_to_host(long number);
+int refusal_of(long number);
+void cross(long reason);
+long ask_broker(const struct call *call);
+bool post(const struct call *call, long assumed);
+
+// commands.c
+extern struct grant {
+  volatile long horizon_ns;
+  long alone, post_budget, clock_countdown;
+} grant;
+extern struct start_command program;
+void obey_until_run(void);
+
+// threads.c
+extern struct thread *current;
+extern struct thread *threads[THREAD_LIMIT];
+extern int thread_count;
+struct thread *create_thread(int tid, int pid);
+struct thread *find_thread(long tid);
+void end_thread(struct thread *thread);
+void keep_only_current_thread(int pid);
+long clone_guest(long flags, long stack, int *parent_tid, int *child_tid, long tls);
+long exit_thread(const struct call *call);
+long set_alternate_stack(const stack_t *next, stack_t *previous);
+bool on_alternate_stack(long address);
+
+// scheduler.c
+extern long now_ns, cpu_ns;
+void charge(void);
+void run_next_thread(void);
+void wake_at(struct thread *thread, long at_ns);
+void wake_from_futex(struct thread *thread);
+void run_woken_helper(void);
+long others_idle_until_ns(void);
+bool wait_locally(int waiting, long deadline_ns);
+
+// futex.c
+long futex(const struct call *call);
+long wake_futex(long address, long count, long bits);
+
+// clocks.c
+extern long clock_ticks;
+void set_clock(const struct clock_command *command);
+long load_deadline(long *deadline_ns, const struct timespec *time, int clock, bool absolute);
+long monotonic_ns(void);
+long clock_call(const struct call *call);
+
+// memory.c
+long memory_call(const struct call *call);
+long map_for_broker(const struct map_command *command);
+void unmap_for_broker(const struct unmap_command *command);
+bool is_shared(long address);
+
+// hints.c
+void forget_hints(void);
+void add_hint(const struct hint_command *hint);
+void set_quiet(long fd);
+bool answer_from_hints(const struct call *call, long *result);
+
+// entropy.c
+void set_keys(const struct keys_command *keys);
+unsigned long draw_for_threads(long purpose);
+long get_random(char *bytes, unsigned long length_bytes);
+
+#pragma GCC visibility pop

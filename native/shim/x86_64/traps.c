@@ -1,0 +1,139 @@
+// How control passes between guest code and the shim.
+#include "traps.h"
+#include <asm/prctl.h>
+#include <sys/prctl.h>
+
+#define SA_RESTORER 0x04000000
+#define PROBE_SIGNAL SIGURG
+
+// Every trap lands here and moves to its thread's own stack at once, so one is enough.
+static char trap_stack[65536] __attribute__((aligned(64)));
+static siginfo_t trap_info;
+
+static long read_tls(void) {
+  long base;
+  __asm__ volatile("rdfsbase %0" : "=r"(base));
+  return base;
+}
+
+static void write_tls(long base) { __asm__ volatile("wrfsbase %0" : : "r"(base) : "memory"); }
+
+long set_thread_pointer(long operation, long address) {
+  long base = read_tls();
+  if (operation == ARCH_GET_FS) return guarded_copy((void *)address, &base, sizeof base) ? -EFAULT : 0;
+  if (operation != ARCH_SET_FS) return -EINVAL;
+  if ((unsigned long)address >= SHIM_BASE) return -EPERM;
+  write_tls(address);
+  return 0;
+}
+
+long stack_pointer(void) { return REGISTER(current, RSP); }
+
+void switch_stacks(struct thread *from, struct thread *to) {
+  from->tls = read_tls();
+  write_tls(to->tls);
+  swap_stacks(&from->saved_stack, to->saved_stack);
+}
+
+static _Noreturn void return_to_guest(void) {
+  while (current->signalled) enter_signal_handler();
+  resume_context(&current->frame.context);
+}
+
+static void save_frame(struct trap_frame *frame, const struct context *context) {
+  const char *vector_state = (const char *)context->registers.fpregs;
+  const struct _fpx_sw_bytes *extent = (const void *)(vector_state + 464);
+  frame->vector_state_bytes = extent->magic1 == FP_XSTATE_MAGIC1 ? extent->extended_size : 512;
+  if (frame->vector_state_bytes > (long)sizeof frame->vector_state) die("this CPU's register state is too large");
+  memcpy(frame->vector_state, vector_state, frame->vector_state_bytes);
+  frame->context = *context;
+  frame->context.registers.fpregs = (void *)frame->vector_state;
+}
+
+// The child starts as its parent's clone call returns, which also gives it the parent's floating-point mode.
+void copy_registers(struct thread *child, long stack, long tls) {
+  save_frame(&child->frame, &current->frame.context);
+  REGISTER(child, RAX) = 0;
+  if (stack) REGISTER(child, RSP) = stack;
+  child->tls = tls ? tls : read_tls();
+  // What swap_stacks pops: the default floating-point mode, six registers and a return address.
+  long *saved = (long *)child->stack_top - 9;
+  saved[0] = 0x037fL << 32 | 0x1f80;
+  saved[7] = (long)return_to_guest;
+  child->saved_stack = saved;
+}
+
+struct door_result {
+  long value, needs_trap;
+};
+
+__attribute__((used)) struct door_result enter_by_door(const struct call *call) {
+  long result = dispatch(call);
+  current->result = result;
+  current->result_deferred = current->signalled;
+  return (struct door_result){result, current->signalled};
+}
+
+static void run_trapped_syscall(void) {
+  struct thread *self = current;
+  struct call call = {REGISTER(self, RAX),
+                      {REGISTER(self, RDI), REGISTER(self, RSI), REGISTER(self, RDX), REGISTER(self, R10),
+                       REGISTER(self, R8), REGISTER(self, R9)}};
+  if (call.number == SYS_rt_sigreturn) return leave_signal_handler();
+  long result = self->result_deferred ? self->result : dispatch(&call);
+  self->result_deferred = false;
+  if (result == RESTART) REGISTER(self, RIP) -= SYSCALL_INSTRUCTION_BYTES;
+  else REGISTER(self, RAX) = result;
+  bool forked = call.number == SYS_clone && result == 0;
+  if (forked && call.args[1]) REGISTER(self, RSP) = call.args[1];
+}
+
+static bool emulate_timestamp_read(void) {
+  unsigned char code[3] = {0};
+  guarded_copy(code, (void *)REGISTER(current, RIP), sizeof code);
+  bool with_cpu = code[1] == 0x01 && code[2] == 0xf9;
+  if (code[0] != 0x0f || (code[1] != 0x31 && !with_cpu)) return false;
+  charge();
+  REGISTER(current, RAX) = (unsigned)monotonic_ns();
+  REGISTER(current, RDX) = monotonic_ns() >> 32;
+  if (with_cpu) REGISTER(current, RCX) = 0;
+  REGISTER(current, RIP) += 2 + with_cpu;
+  return true;
+}
+
+static void handle_trap(long signal) {
+  if (signal == SIGSYS) run_trapped_syscall();
+  else if (signal == PROBE_SIGNAL) report_spinning();
+  else if (signal != SIGSEGV || trap_info.si_code != SI_KERNEL || !emulate_timestamp_read())
+    raise_fault(signal, trap_info.si_code, (long)trap_info.si_addr);
+  return_to_guest();
+}
+
+static void on_signal(int signal, siginfo_t *info, struct context *context) {
+  greg_t *instruction = &context->registers.gregs[REG_RIP];
+  bool in_shim = *instruction >= (long)__executable_start && *instruction < (long)etext;
+  if (signal == PROBE_SIGNAL) {
+    probed(!in_shim);
+    if (in_shim) return;
+  } else if (signal != SIGSYS && in_shim) {
+    if (*instruction < (long)guarded_start || *instruction >= (long)guarded_failure) die("it crashed");
+    *instruction = (long)guarded_failure;
+    return;
+  }
+  save_frame(&current->frame, context);
+  trap_info = *info;
+  call_on_stack(signal, handle_trap, current->stack_top);
+}
+
+void arm_traps(void) {
+  static const int signals[] = {SIGSYS, SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, PROBE_SIGNAL};
+  long action[] = {(long)on_signal, SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTORER, (long)return_from_signal, 0};
+  stack_t stack = {.ss_sp = trap_stack, .ss_size = sizeof trap_stack};
+  long nothing_blocked = 0;
+  HOST(sigaltstack, &stack);
+  for (unsigned i = 0; i < sizeof signals / sizeof *signals; i++) HOST(rt_sigaction, signals[i], action, 0, 8);
+  HOST(rt_sigprocmask, SIG_SETMASK, &nothing_blocked, 0, 8);
+  if (HOST(prctl, PR_SET_TSC, PR_TSC_SIGSEGV)) die("the kernel refused to trap rdtsc");
+  if (HOST(prctl, PR_SET_SYSCALL_USER_DISPATCH, PR_SYS_DISPATCH_ON, untrapped_start, untrapped_end - untrapped_start))
+    die("the kernel has no Syscall User Dispatch, which came with Linux 5.11");
+}

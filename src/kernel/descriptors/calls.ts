@@ -1,0 +1,116 @@
+// The calls that work on any kind of descriptor.
+import { EBADF, EINVAL, ENOTTY } from '../../base/errno.ts';
+import { type Call, fail, type Handlers } from '../call.ts';
+import { fileControl } from '../files/index.ts';
+import { openFileLimit } from '../machine/settings.ts';
+import { noteWrite } from '../scheduling/hints.ts';
+import { O_ACCMODE, O_APPEND, O_CLOEXEC, O_NONBLOCK, O_PATH, O_RDONLY, O_WRONLY } from './flags.ts';
+import { operationsOf } from './kinds.ts';
+import { resizePipe } from './pipe.ts';
+import { closeFd, descriptionAt, install, lowestFreeFd } from './table.ts';
+import { loadSpans, oneSpan, readInto, type Span, writeFrom } from './transfer.ts';
+
+const [F_DUPFD, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_SETOWN, F_GETOWN_EX] = [0, 1, 2, 3, 4, 8, 16];
+const [F_DUPFD_CLOEXEC, F_SETPIPE_SZ, F_GETPIPE_SZ] = [1030, 1031, 1032];
+const [FIONBIO, FIONCLEX, FIOCLEX] = [0x5421, 0x5450, 0x5451];
+const [O_ASYNC, O_DIRECT, O_NOATIME] = [0o20000, 0o40000, 0o1000000];
+const SETTABLE_FLAGS = O_APPEND | O_NONBLOCK | O_DIRECT | O_NOATIME;
+const CLOSE_RANGE_CLOEXEC = 4;
+
+function openFor(call: Call, refusedMode: number) {
+  const description = descriptionAt(call, call.int(0));
+  return (description.flags & O_ACCMODE) === refusedMode || description.flags & O_PATH ? fail(EBADF) : description;
+}
+
+function read(call: Call, spans: Span[]): number {
+  const description = openFor(call, O_WRONLY);
+  const operations = operationsOf(description);
+  if (!operations.read) return -EINVAL;
+  return readInto(call, description, spans, (target) => operations.read!(description, call, target));
+}
+
+function write(call: Call, spans: Span[]): number {
+  const description = openFor(call, O_RDONLY);
+  const operations = operationsOf(description);
+  if (!operations.write) return -EINVAL;
+  if (operations.credit) noteWrite(call.thread.space, call.int(0));
+  return writeFrom(call, description, spans, (payload) => operations.write!(description, call, payload));
+}
+
+function duplicateOnto(call: Call, closeOnExec: boolean): number {
+  const [{ process }, description, fd] = [call, descriptionAt(call, call.int(0)), call.int(1)];
+  if (fd < 0 || fd >= openFileLimit(process.settings)) return -EBADF;
+  if (fd === call.int(0)) return fd;
+  closeFd(call, process, fd);
+  return install(process, description, closeOnExec, fd);
+}
+
+function fcntl(call: Call): number {
+  const [{ process }, command, argument] = [call, call.int(1), call.int(2)];
+  const slot = process.slots[call.int(0)] ?? fail(EBADF);
+  const { description } = slot;
+  switch (command) {
+    case F_DUPFD:
+    case F_DUPFD_CLOEXEC:
+      if (argument < 0 || argument >= openFileLimit(process.settings)) return -EINVAL;
+      return install(process, description, command === F_DUPFD_CLOEXEC, lowestFreeFd(process, argument));
+    case F_GETFD:
+      return Number(slot.closeOnExec);
+    case F_SETFD:
+      slot.closeOnExec = (argument & 1) !== 0;
+      return 0;
+    case F_GETFL:
+      return description.flags;
+    case F_SETFL:
+      if (argument & O_ASYNC) call.outside.unsupported('signal-driven I/O (O_ASYNC)');
+      description.flags = (description.flags & ~SETTABLE_FLAGS) | (argument & SETTABLE_FLAGS);
+      return 0;
+    case F_SETOWN:
+      return 0;
+    case F_GETOWN_EX:
+      call.reserve(call.long(2), 8);
+      return 0;
+    case F_GETPIPE_SZ:
+      return description.kind === 'pipe' ? description.pipe.capacityBytes : -EBADF;
+    case F_SETPIPE_SZ:
+      return description.kind === 'pipe' ? resizePipe(call.world, description.pipe, argument) : -EBADF;
+    default:
+      return fileControl(call, description, command, call.long(2)) ?? -EINVAL;
+  }
+}
+
+function ioctl(call: Call): number {
+  const [slot, request, address] = [call.process.slots[call.int(0)] ?? fail(EBADF), call.int(1), call.long(2)];
+  const { description } = slot;
+  if (request === FIOCLEX || request === FIONCLEX) slot.closeOnExec = request === FIOCLEX;
+  else if (request !== FIONBIO) return operationsOf(description).ioctl?.(description, call, request, address) ?? -ENOTTY;
+  else if (call.load(address, 4).readInt32LE()) description.flags |= O_NONBLOCK;
+  else description.flags &= ~O_NONBLOCK;
+  return 0;
+}
+
+export const descriptorCalls: Handlers = {
+  read: (call) => read(call, oneSpan(call.long(1), call.long(2))),
+  readv: (call) => read(call, loadSpans(call, call.long(1), call.int(2))),
+  write: (call) => write(call, oneSpan(call.long(1), call.long(2))),
+  writev: (call) => write(call, loadSpans(call, call.long(1), call.int(2))),
+  close(call) {
+    descriptionAt(call, call.int(0));
+    closeFd(call, call.process, call.int(0));
+    return 0;
+  },
+  close_range(call) {
+    const [{ process }, first, last] = [call, call.int(0) >>> 0, call.int(1) >>> 0];
+    if (first > last) return -EINVAL;
+    for (let fd = first; fd <= last && fd < process.slots.length; fd++) {
+      if (!(call.int(2) & CLOSE_RANGE_CLOEXEC)) closeFd(call, process, fd);
+      else if (process.slots[fd]) process.slots[fd]!.closeOnExec = true;
+    }
+    return 0;
+  },
+  dup: (call) => install(call.process, descriptionAt(call, call.int(0)), false),
+  dup2: (call) => duplicateOnto(call, false),
+  dup3: (call) => (call.int(0) === call.int(1) || call.int(2) & ~O_CLOEXEC ? -EINVAL : duplicateOnto(call, call.int(2) !== 0)),
+  fcntl,
+  ioctl,
+};

@@ -1,0 +1,96 @@
+import { ENOEXEC } from '../../base/errno.ts';
+import { PAGE_BYTES } from '../../wire/layout.ts';
+import type { Link } from '../../wire/link.ts';
+import { fail } from '../call.ts';
+import { loadPointer } from '../descriptors/transfer.ts';
+import type { Executable } from '../files/index.ts';
+import { MAP_ANONYMOUS, MAP_PRIVATE, PROT_EXEC, PROT_READ, PROT_WRITE, roundUpToPage } from '../memory/flags.ts';
+
+/** The magic number, 64-bit class and little-endian order. */
+const IDENTITY = '\x7fELF\x02\x01';
+const [ET_EXEC, ET_DYN, EM_X86_64] = [2, 3, 62];
+const [PT_LOAD, PT_INTERP] = [1, 3];
+export const PROGRAM_HEADER_BYTES = 56;
+
+interface Segment {
+  type: number;
+  protection: number;
+  offset: number;
+  address: number;
+  fileBytes: number;
+  memoryBytes: number;
+}
+
+export interface Elf {
+  file: Executable;
+  relocatable: boolean;
+  entry: number;
+  headersAddress: number;
+  headerCount: number;
+  segments: Segment[];
+  interpreter: string | undefined;
+}
+
+export function readBytes(file: Executable, offset: number, lengthBytes: number): Buffer {
+  return Buffer.from(file.read(offset, lengthBytes));
+}
+
+function parseSegment(header: Buffer): Segment {
+  const flags = header.readUInt32LE(4);
+  return {
+    type: header.readUInt32LE(0),
+    protection: (flags & 4 ? PROT_READ : 0) | (flags & 2 ? PROT_WRITE : 0) | (flags & 1 ? PROT_EXEC : 0),
+    offset: loadPointer(header, 8),
+    address: loadPointer(header, 16),
+    fileBytes: loadPointer(header, 32),
+    memoryBytes: loadPointer(header, 40),
+  };
+}
+
+function isMappable({ offset, address, fileBytes, memoryBytes }: Segment): boolean {
+  const inRange = Math.min(offset, address, fileBytes) >= 0 && fileBytes <= memoryBytes && address + memoryBytes < 2 ** 38;
+  return inRange && (address - offset) % PAGE_BYTES === 0;
+}
+
+export function parseElf(file: Executable): Elf {
+  const header = readBytes(file, 0, 64);
+  if (header.length < 64 || header.toString('latin1', 0, IDENTITY.length) !== IDENTITY) fail(ENOEXEC);
+  const [type, headersOffset, headerCount] = [header.readUInt16LE(16), loadPointer(header, 32), header.readUInt16LE(56)];
+  if ((type !== ET_EXEC && type !== ET_DYN) || header.readUInt16LE(18) !== EM_X86_64 || headersOffset < 0) fail(ENOEXEC);
+  const table = readBytes(file, headersOffset, headerCount * PROGRAM_HEADER_BYTES);
+  if (table.length < headerCount * PROGRAM_HEADER_BYTES) fail(ENOEXEC);
+  const all = Array.from({ length: headerCount }, (_, at) => parseSegment(table.subarray(at * PROGRAM_HEADER_BYTES)));
+  const segments = all.filter((segment) => segment.type === PT_LOAD);
+  if (segments.length === 0 || !segments.every(isMappable)) fail(ENOEXEC);
+
+  const holder = segments.findLast((segment) => segment.offset <= headersOffset) ?? segments[0]!;
+  const named = all.find((segment) => segment.type === PT_INTERP);
+  return {
+    file,
+    relocatable: type === ET_DYN,
+    entry: loadPointer(header, 24),
+    headersAddress: holder.address + headersOffset - holder.offset,
+    headerCount,
+    segments,
+    interpreter: named && readBytes(file, named.offset, PAGE_BYTES).toString('latin1').split('\0')[0],
+  };
+}
+
+/** Returns what was added to the file's addresses. */
+export function mapElf(link: Link, elf: Elf, baseIfRelocatable: number): number {
+  const base = elf.relocatable ? baseIfRelocatable : 0;
+  for (const { protection, offset, address, fileBytes, memoryBytes } of elf.segments) {
+    const skippedBytes = address % PAGE_BYTES;
+    const [start, dataEnd] = [base + address - skippedBytes, base + address + fileBytes];
+    const [fileEnd, end] = [fileBytes > 0 ? roundUpToPage(dataEnd) : start, roundUpToPage(base + address + memoryBytes)];
+    if (fileEnd > start) {
+      const file = { hostPath: elf.file.hostPath, offset: offset - skippedBytes, writable: false };
+      link.map({ address: start, sizeBytes: fileEnd - start, protection, flags: MAP_PRIVATE, file });
+      if (memoryBytes > fileBytes && protection & PROT_WRITE) link.reserve(dataEnd, fileEnd - dataEnd);
+    }
+    if (end > fileEnd) {
+      link.map({ address: fileEnd, sizeBytes: end - fileEnd, protection, flags: MAP_PRIVATE | MAP_ANONYMOUS });
+    }
+  }
+  return base;
+}

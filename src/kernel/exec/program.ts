@@ -1,0 +1,50 @@
+// Works out what an exec would run. Nothing has changed yet if it fails.
+import { ELOOP, ENOEXEC, EPERM } from '../../base/errno.ts';
+import { fail } from '../call.ts';
+import { type Executable, openExecutable } from '../files/index.ts';
+import type { Process } from '../process/process.ts';
+import type { Kernel } from '../world.ts';
+import { type Elf, parseElf, readBytes } from './elf.ts';
+
+export const AT_FDCWD = -100;
+const SETS_IDS = 0o6000;
+const SCRIPT_DEPTH_LIMIT = 4;
+
+export interface Program {
+  /** As the caller gave it. */
+  path: string;
+  argv: string[];
+  elf: Elf;
+  interpreter: Elf | undefined;
+}
+
+export function findProgram(
+  kernel: Kernel,
+  process: Process,
+  path: string,
+  argv: string[],
+  dirFd = AT_FDCWD,
+  followLinks = true,
+): Program {
+  const open = (name: string, from = AT_FDCWD, follow = true): Executable => {
+    const file = openExecutable(kernel, process, from, name, follow);
+    return typeof file === 'number' ? fail(-file) : file;
+  };
+
+  let [file, name] = [open(path, dirFd, followLinks), path];
+  for (let depth = 0; ; depth++) {
+    const start = readBytes(file, 0, 256).toString('latin1');
+    if (!start.startsWith('#!')) break;
+    if (depth === SCRIPT_DEPTH_LIMIT) fail(ELOOP);
+    const [, runner, option] = /^#![ \t]*([^ \t\n\0]+)[ \t]*([^\n\0]*?)[ \t]*(?:[\n\0]|$)/.exec(start) ?? fail(ENOEXEC);
+    argv = [runner!, ...(option ? [option] : []), name, ...argv.slice(1)];
+    [file, name] = [open(runner!), runner!];
+  }
+
+  if (file.mode & SETS_IDS) {
+    kernel.outside.notice(`${file.path} is a setuid or setgid program, which Weft cannot run`);
+    fail(EPERM);
+  }
+  const elf = parseElf(file);
+  return { path, argv, elf, interpreter: elf.interpreter === undefined ? undefined : parseElf(open(elf.interpreter)) };
+}

@@ -1,0 +1,46 @@
+// The stack that a program starts on, as the System V ABI lays it out.
+import { STACK_SIZE_BYTES, STACK_TOP } from '../../wire/layout.ts';
+import type { Link } from '../../wire/link.ts';
+import { MAP_ANONYMOUS, MAP_PRIVATE, PROT_READ, PROT_WRITE } from '../memory/flags.ts';
+
+export const AT = {
+  PHDR: 3,
+  PHENT: 4,
+  PHNUM: 5,
+  PAGESZ: 6,
+  BASE: 7,
+  ENTRY: 9,
+  UID: 11,
+  EUID: 12,
+  GID: 13,
+  EGID: 14,
+  PLATFORM: 15,
+  CLKTCK: 17,
+  SECURE: 23,
+  RANDOM: 25,
+  EXECFN: 31,
+};
+
+/** A string is placed on the stack, and its address becomes the value. */
+export type AuxiliaryVector = [type: number, value: number | string][];
+
+/** Returns the stack pointer. */
+export function buildStack(link: Link, argv: string[], environment: string[], auxiliary: AuxiliaryVector): number {
+  // libuv writes the process title over the arguments, so they come first and lie together.
+  const strings = [...argv, ...environment, ...auxiliary.flatMap(([, value]) => (typeof value === 'string' ? value : []))];
+  const text = Buffer.from(`${strings.join('\0')}\0`, 'latin1');
+  const textAddress = STACK_TOP - 8 - text.length;
+  let next = textAddress;
+  const place = (string: string) => (next += string.length + 1) - string.length - 1;
+
+  const words = [argv.length, ...argv.map(place), 0, ...environment.map(place), 0];
+  for (const [type, value] of auxiliary) words.push(type, typeof value === 'string' ? place(value) : value);
+  words.push(0, 0);
+  const pointer = Math.floor((textAddress - words.length * 8) / 16) * 16;
+
+  const [protection, flags] = [PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS];
+  link.map({ address: STACK_TOP - STACK_SIZE_BYTES, sizeBytes: STACK_SIZE_BYTES, protection, flags });
+  link.store(textAddress, text);
+  link.store(pointer, new Uint8Array(BigInt64Array.from(words, BigInt).buffer));
+  return pointer;
+}

@@ -1,0 +1,96 @@
+// Mappings of files, and the record of shared ones. The shim has already chosen the address.
+import { EINVAL } from '../../base/errno.ts';
+import type { Handlers } from '../call.ts';
+import type { Description } from '../descriptors/description.ts';
+import { descriptionAt, release, retain } from '../descriptors/table.ts';
+import { mappingSource } from '../files/index.ts';
+import { isZeroDevice } from '../machine/index.ts';
+import { firstThread, type Process, type Space } from '../process/process.ts';
+import type { Kernel } from '../world.ts';
+import { MAP_ANONYMOUS, MAP_NORESERVE, MAP_PRIVATE, MAP_SHARED, PROT_WRITE } from './flags.ts';
+
+export interface Mapping {
+  address: number;
+  lengthBytes: number;
+  /** Names the shared object, whatever its address in each process. */
+  key: string;
+  offset: number;
+  description: Description | undefined;
+}
+
+function overlap(mapping: Mapping, start: number, end: number): Mapping | undefined {
+  const address = Math.max(mapping.address, start);
+  const lengthBytes = Math.min(mapping.address + mapping.lengthBytes, end) - address;
+  return lengthBytes > 0 ? { ...mapping, address, lengthBytes, offset: mapping.offset + address - mapping.address } : undefined;
+}
+
+export function sharedAt(space: Space, address: number, lengthBytes: number): Mapping[] {
+  return space.mappings.flatMap((mapping) => overlap(mapping, address, address + lengthBytes) ?? []);
+}
+
+/** The parts of files that are mapped, shared, in this range. */
+export function mappingsIn(process: Process, address: number, lengthBytes: number) {
+  const mappings = sharedAt(firstThread(process)!.space, address, lengthBytes);
+  return mappings.flatMap(({ description, ...range }) => (description ? { ...range, description } : []));
+}
+
+export function copyMappings(mappings: Mapping[]): Mapping[] {
+  for (const { description } of mappings) if (description) retain(description);
+  return [...mappings];
+}
+
+function replaceMappings(kernel: Kernel, space: Space, mappings: Mapping[], powerCut = false): void {
+  const before = space.mappings;
+  space.mappings = copyMappings(mappings);
+  for (const { description } of before) if (description) release(kernel, description, powerCut);
+}
+
+export function dropMappings(kernel: Kernel, space: Space, powerCut: boolean): void {
+  replaceMappings(kernel, space, [], powerCut);
+}
+
+function outside(space: Space, address: number, lengthBytes: number): Mapping[] {
+  return [...sharedAt(space, 0, address), ...sharedAt(space, address + lengthBytes, Infinity)];
+}
+
+export function forgetRange(kernel: Kernel, space: Space, address: number, lengthBytes: number): void {
+  replaceMappings(kernel, space, outside(space, address, lengthBytes));
+}
+
+export const mappingCalls: Handlers = {
+  mmap(call) {
+    const { space } = call.thread;
+    const [address, sizeBytes, protection, asked] = [call.long(0), call.long(1), call.int(2), call.int(3)];
+    if (!(asked & (MAP_SHARED | MAP_PRIVATE)) || call.long(5) < 0) return -EINVAL;
+    const shared = (asked & MAP_SHARED) !== 0;
+    const flags = (shared ? MAP_SHARED : MAP_PRIVATE) | (asked & MAP_NORESERVE);
+    const link = call.outside.guests.linkOf(space.id);
+    const description = asked & MAP_ANONYMOUS ? undefined : descriptionAt(call, call.int(4));
+    const range = { address, lengthBytes: sizeBytes };
+
+    if (!description || isZeroDevice(description)) {
+      link.map({ address, sizeBytes, protection, flags: flags | MAP_ANONYMOUS });
+      const key = `memory:${++call.world.lastDescriptionId}`;
+      if (shared) space.mappings.push({ ...range, key, offset: 0, description: undefined });
+      return 0;
+    }
+
+    const source = mappingSource(call, description, { shared, writable: (protection & PROT_WRITE) !== 0 });
+    if (typeof source === 'number') return source;
+    const offset = call.long(5);
+    link.map({ address, sizeBytes, protection, flags, file: { ...source, offset } });
+    if (shared) space.mappings.push(...copyMappings([{ ...range, key: source.key, offset, description }]));
+    return 0;
+  },
+  munmap(call) {
+    forgetRange(call, call.thread.space, call.long(0), call.long(1));
+    return 0;
+  },
+  /** The shim has moved it, and passes the new address as the fourth argument. */
+  mremap(call) {
+    const { space } = call.thread;
+    const moved = sharedAt(space, call.long(0), 1).map((old) => ({ ...old, address: call.long(3), lengthBytes: call.long(2) }));
+    replaceMappings(call, space, [...outside(space, call.long(0), call.long(1)), ...moved]);
+    return 0;
+  },
+};

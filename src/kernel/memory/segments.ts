@@ -1,0 +1,89 @@
+// System V shared memory.
+import { EEXIST, EINVAL, ENOENT, ENOMEM } from '../../base/errno.ts';
+import { PAGE_BYTES, SHARED_SEGMENTS_START, SHIM_BASE } from '../../wire/layout.ts';
+import { type Call, fail, type Handlers } from '../call.ts';
+import { createSharedMemory } from '../files/index.ts';
+import { GUEST_GID, GUEST_UID } from '../machine/identity.ts';
+import { spacesOf } from '../process/process.ts';
+import { MAP_SHARED, PROT_READ, PROT_WRITE, roundUpToPage } from './flags.ts';
+import { forgetRange } from './mappings.ts';
+
+const [IPC_PRIVATE, IPC_CREAT, IPC_EXCL] = [0, 0o1000, 0o2000];
+const [IPC_RMID, IPC_SET, IPC_STAT] = [0, 1, 2];
+const SHM_RDONLY = 0o10000;
+const SHMID_DS_BYTES = 112;
+const LARGEST_SEGMENT_BYTES = 8 * 2 ** 30;
+
+export interface Segment {
+  /** IPC_PRIVATE once it is removed, so that nobody finds it. */
+  ipcKey: number;
+  removed: boolean;
+  mode: number;
+  sizeBytes: number;
+  creatorPid: number;
+  hostPath: string;
+  key: string;
+}
+
+function attachments(call: Call, segment: Segment): number {
+  const mappings = [...spacesOf(call.process.node)].flatMap((space) => space.mappings);
+  return mappings.filter((mapping) => mapping.key === segment.key).length;
+}
+
+function segmentAt(call: Call, id: number): Segment {
+  const segment = call.process.node.segments.get(id);
+  return segment && (!segment.removed || attachments(call, segment) > 0) ? segment : fail(EINVAL);
+}
+
+export const segmentCalls: Handlers = {
+  shmget(call) {
+    const [ipcKey, sizeBytes, flags] = [call.int(0), call.long(1), call.int(2)];
+    const { segments } = call.process.node;
+    if (ipcKey !== IPC_PRIVATE) {
+      const [id, found] = [...segments].find(([, segment]) => segment.ipcKey === ipcKey) ?? [];
+      if (found) return flags & IPC_CREAT && flags & IPC_EXCL ? -EEXIST : sizeBytes > found.sizeBytes ? -EINVAL : id!;
+      if (!(flags & IPC_CREAT)) return -ENOENT;
+    }
+    if (sizeBytes <= 0) return -EINVAL;
+    if (sizeBytes > LARGEST_SEGMENT_BYTES || flags & /* SHM_HUGETLB */ 0o4000) return -ENOMEM;
+    const [id, memory] = [++call.world.lastDescriptionId, createSharedMemory(call, roundUpToPage(sizeBytes))];
+    segments.set(id, { ...memory, ipcKey, removed: false, mode: flags & 0o777, sizeBytes, creatorPid: call.process.pid });
+    return id;
+  },
+  shmat(call) {
+    const { hostPath, key, sizeBytes } = segmentAt(call, call.int(0));
+    const { space } = call.thread;
+    const ends = space.mappings.map((mapping) => mapping.address + mapping.lengthBytes);
+    const inArea = ends.filter((end) => end > SHARED_SEGMENTS_START);
+    const [address, lengthBytes] = [call.long(1) || Math.max(SHARED_SEGMENTS_START, ...inArea), roundUpToPage(sizeBytes)];
+    if (address % PAGE_BYTES || address < 0 || address + lengthBytes > SHIM_BASE) return -EINVAL;
+    const writable = !(call.int(2) & SHM_RDONLY);
+    const protection = PROT_READ | (writable ? PROT_WRITE : 0);
+    const file = { hostPath, offset: 0, writable };
+    call.outside.guests.linkOf(space.id).map({ address, sizeBytes: lengthBytes, protection, flags: MAP_SHARED, file });
+    space.mappings.push({ address, lengthBytes, key, offset: 0, description: undefined });
+    return address;
+  },
+  shmdt(call) {
+    const { space } = call.thread;
+    const { address, lengthBytes } = space.mappings.find((mapping) => mapping.address === call.long(0)) ?? fail(EINVAL);
+    forgetRange(call, space, address, lengthBytes);
+    call.outside.guests.linkOf(space.id).unmap(address, lengthBytes);
+    return 0;
+  },
+  shmctl(call) {
+    const [segment, command] = [segmentAt(call, call.int(0)), call.int(1) & 0xff];
+    if (command === IPC_RMID) Object.assign(segment, { removed: true, ipcKey: IPC_PRIVATE });
+    else if (command === IPC_SET) segment.mode = call.load(call.long(2), SHMID_DS_BYTES).readUInt16LE(20) & 0o777;
+    else if (command !== IPC_STAT) return -EINVAL;
+    else {
+      const status = call.reserve(call.long(2), SHMID_DS_BYTES);
+      const permissions = [segment.ipcKey, GUEST_UID, GUEST_GID, GUEST_UID, GUEST_GID, segment.mode];
+      permissions.forEach((value, at) => status.writeInt32LE(value, at * 4));
+      status.writeUIntLE(segment.sizeBytes, 48, 6);
+      status.writeInt32LE(segment.creatorPid, 80);
+      status.writeInt32LE(attachments(call, segment), 88);
+    }
+    return 0;
+  },
+};

@@ -1,0 +1,79 @@
+// Starting, stopping and pausing a whole node.
+import { EACCES, ENOENT, ENOEXEC, ENOTDIR } from '../base/errno.ts';
+import { record, RECORD_KINDS } from '../timeline/digest.ts';
+import { setNodeUp } from '../net/network.ts';
+import { CallFailure } from './call.ts';
+import { openStream } from './descriptors/console.ts';
+import { O_RDONLY } from './descriptors/flags.ts';
+import { install } from './descriptors/table.ts';
+import { runProgram } from './exec/exec.ts';
+import { findProgram, type Program } from './exec/program.ts';
+import { createFileContext } from './files/context.ts';
+import { openNull } from './machine/index.ts';
+import { createProcess } from './process/create.ts';
+import { type Process, spacesOf } from './process/process.ts';
+import { attend, dequeue } from './scheduling/run-queue.ts';
+import type { GuestNode, Kernel } from './world.ts';
+
+const toKernelText = (text: string) => Buffer.from(text).toString('latin1');
+
+/** Searches as `execvp` does. A number is the errno. */
+function searchPath(kernel: Kernel, process: Process, argv: string[], searched: string): Program | number {
+  const name = argv[0]!;
+  let errno = ENOENT;
+  for (const path of name.includes('/') ? [name] : searched.split(':').map((folder) => `${folder || '.'}/${name}`)) {
+    try {
+      return findProgram(kernel, process, path, argv);
+    } catch (error) {
+      if (!(error instanceof CallFailure)) throw error;
+      if (error.errno !== ENOENT && error.errno !== ENOTDIR) errno = error.errno;
+      if (errno !== ENOENT && errno !== EACCES) break;
+    }
+  }
+  return errno;
+}
+
+function whyNotStarted(errno: number, program: string): string {
+  if (errno === ENOENT) return program.includes('/') ? 'no such file, or its interpreter is missing' : 'not found on PATH';
+  if (errno === EACCES) return 'it is not an executable file';
+  return errno === ENOEXEC ? 'it is neither an x86-64 program nor a script with a #! line' : `error ${errno}`;
+}
+
+/** Returns why the node's program could not be started, if it could not. */
+export function startNode(kernel: Kernel, node: GuestNode, variables: Record<string, string>): string | undefined {
+  const { world } = kernel;
+  const { program, args, cwd } = node.spec;
+  const files = createFileContext(kernel, node, toKernelText(cwd));
+  if (!files) return `its working directory ${cwd} does not exist`;
+  const process = createProcess(world, node, files);
+  const found = searchPath(kernel, process, [program, ...args].map(toKernelText), toKernelText(variables.PATH ?? ''));
+  if (typeof found === 'number') {
+    node.processes.delete(process.pid);
+    return `cannot run ${program}: ${whyNotStarted(found, program)}`;
+  }
+
+  node.boots++;
+  node.main = process;
+  setNodeUp(world.network, node.index, true);
+  install(process, world.console.attached ? openStream(world, node, 0) : openNull(world, O_RDONLY), false);
+  for (const stream of [1, 2] as const) install(process, openStream(world, node, stream), false);
+  record(world.digest, world.timeline.nowNs, node.index, process.pid, RECORD_KINDS.start);
+  const environment = Object.entries(variables).map(([name, value]) => toKernelText(`${name}=${value}`));
+  runProgram(kernel, process, found, environment, 0n);
+  return undefined;
+}
+
+export function setPaused({ world }: Kernel, node: GuestNode, paused: boolean): void {
+  node.paused = paused;
+  for (const space of spacesOf(node)) (paused ? dequeue : attend)(world, space);
+}
+
+/** Each shim keeps a copy of its node's clock. */
+export function announceClock({ world, outside }: Kernel, node: GuestNode): void {
+  for (const space of spacesOf(node)) {
+    outside.guests.linkOf(space.id).clock(node.clock);
+    // A thread that waits for a wall-clock time may be due now.
+    space.idleUntilNs = 0n;
+    attend(world, space);
+  }
+}

@@ -1,0 +1,120 @@
+import { EFAULT, ENAMETOOLONG } from '../../base/errno.ts';
+import { PAGE_BYTES } from '../../wire/layout.ts';
+import { type Link, PIECE_BYTES } from '../../wire/link.ts';
+import { BLOCKED, type Call, fail, type Wait } from '../call.ts';
+import type { Outside } from '../outside.ts';
+import type { Process, Thread } from '../process/process.ts';
+import { findPending, hasPending } from '../signals/deliver.ts';
+import { dispositionOf } from '../signals/send.ts';
+import type { Kernel, World } from '../world.ts';
+
+const STRING_LIMIT_BYTES = 64 * PAGE_BYTES;
+const NO_BYTES = Buffer.alloc(0);
+
+/** Handlers never nest, so one object serves every call. */
+export class Attempt implements Call {
+  world!: World;
+  outside!: Outside;
+  process!: Process;
+  thread!: Thread;
+  number = 0;
+  nowNs = 0n;
+  startedNs = 0n;
+  retried = false;
+  progress = 0;
+  readonly argumentHalves = new Int32Array(12);
+  link!: Link;
+  /** Whether the link's request is this call's, with the memory that the shim sent along. */
+  inRequest = false;
+  /** The guest has moved on from a posted call, so nothing may be stored. */
+  posted = false;
+  wait: Wait | undefined;
+  delayNs = 0n;
+  private fetchedAddress = 0;
+  private fetched: Buffer = NO_BYTES;
+
+  begin({ world, outside }: Kernel, thread: Thread, link: Link, number: number): void {
+    this.world = world;
+    this.outside = outside;
+    this.thread = thread;
+    this.process = thread.process;
+    this.link = link;
+    this.number = number;
+    this.nowNs = this.startedNs = world.timeline.nowNs;
+    this.retried = this.inRequest = this.posted = false;
+    this.progress = 0;
+    this.wait = undefined;
+    this.delayNs = 0n;
+    this.fetched = NO_BYTES;
+  }
+
+  get signalled(): boolean {
+    const info = hasPending(this.thread) ? findPending(this.thread, ~this.thread.signalMask) : undefined;
+    return info !== undefined && dispositionOf(this.process, info.signal) === 'handle';
+  }
+
+  int(index: number): number {
+    return this.argumentHalves[index * 2]!;
+  }
+
+  long(index: number): number {
+    return (this.argumentHalves[index * 2]! >>> 0) + this.argumentHalves[index * 2 + 1]! * 2 ** 32;
+  }
+
+  bigLong(index: number): bigint {
+    return new BigInt64Array(this.argumentHalves.buffer)[index]!;
+  }
+
+  /** Between `leastBytes` and `limitBytes`. A fetch goes on to the end of the page, where the next load often is. */
+  private loadSome(address: number, leastBytes: number, limitBytes: number): Buffer {
+    const sent = this.inRequest ? this.link.request.sentFrom(address, leastBytes, limitBytes) : undefined;
+    if (sent) return sent;
+    if (address < this.fetchedAddress || address + leastBytes > this.fetchedAddress + this.fetched.length) {
+      if (!(address > 0 && address < 2 ** 47)) fail(EFAULT);
+      const sizeBytes = Math.ceil((address + leastBytes) / PAGE_BYTES) * PAGE_BYTES - address;
+      this.fetched = NO_BYTES;
+      this.fetched = this.link.fetch(address, sizeBytes) ?? fail(EFAULT);
+      this.fetchedAddress = address;
+    }
+    return this.fetched.subarray(address - this.fetchedAddress, address - this.fetchedAddress + limitBytes);
+  }
+
+  load(address: number, lengthBytes: number): Buffer {
+    if (lengthBytes === 0) return NO_BYTES;
+    if (lengthBytes <= PIECE_BYTES) return this.loadSome(address, lengthBytes, lengthBytes);
+    const pieces: Buffer[] = [];
+    for (let done = 0; done < lengthBytes; done += PIECE_BYTES) {
+      pieces.push(Buffer.from(this.load(address + done, Math.min(PIECE_BYTES, lengthBytes - done))));
+    }
+    return Buffer.concat(pieces);
+  }
+
+  loadString(address: number): string {
+    for (let string = ''; string.length < STRING_LIMIT_BYTES; ) {
+      const bytes = this.loadSome(address + string.length, 1, PAGE_BYTES);
+      const end = bytes.indexOf(0);
+      string += bytes.toString('latin1', 0, end < 0 ? bytes.length : end);
+      if (end >= 0) return string;
+    }
+    return fail(ENAMETOOLONG);
+  }
+
+  store(address: number, bytes: Uint8Array): void {
+    this.fetched = NO_BYTES;
+    if (!this.posted) this.link.store(address, bytes);
+  }
+
+  reserve(address: number, lengthBytes: number): Buffer {
+    this.fetched = NO_BYTES;
+    return this.posted ? Buffer.alloc(lengthBytes) : this.link.reserve(address, lengthBytes);
+  }
+
+  block(wait: Wait): number {
+    this.wait = wait;
+    return BLOCKED;
+  }
+
+  takeTime(delayNs: bigint): void {
+    this.delayNs += delayNs;
+  }
+}

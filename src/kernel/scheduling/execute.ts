@@ -1,0 +1,133 @@
+// Takes a call from its first attempt to its result.
+import { EINTR, ENOSYS } from '../../base/errno.ts';
+import { record } from '../../timeline/digest.ts';
+import { after, earlier } from '../../timeline/time.ts';
+import { RESTART, SHIM_CALLS } from '../../wire/frames.ts';
+import type { Link } from '../../wire/link.ts';
+import { corruptMailbox } from '../../wire/request.ts';
+import { SYSCALLS, syscallName } from '../../wire/syscalls.ts';
+import { BLOCKED, CallFailure } from '../call.ts';
+import { handlerOf } from '../handlers.ts';
+import type { Space, Thread } from '../process/process.ts';
+import { deliver, hasPending, nextHandled } from '../signals/deliver.ts';
+import { SA_RESTART } from '../signals/numbers.ts';
+import type { Kernel } from '../world.ts';
+import { Attempt } from './attempt.ts';
+import { block, unblock } from './blocking.ts';
+import { isHeld } from './run-queue.ts';
+
+const [EPOLL_WAIT, EPOLL_PWAIT] = [SYSCALLS.epoll_wait.number, SYSCALLS.epoll_pwait.number];
+// The shim makes these even with a signal handler still to run.
+const MADE_BEFORE_HANDLERS = [SYSCALLS.mmap, SYSCALLS.munmap, SYSCALLS.mremap]
+  .map(({ number }) => number)
+  .concat(SHIM_CALLS.awaitVfork);
+
+let shared: Attempt | undefined;
+
+function runHandler(call: Attempt): number {
+  const handler = handlerOf(call.number);
+  if (!handler) {
+    call.outside.unsupported(`syscall ${syscallName(call.number)}`);
+    return -ENOSYS;
+  }
+  try {
+    return handler(call);
+  } catch (error) {
+    if (error instanceof CallFailure) return -error.errno;
+    throw error;
+  }
+}
+
+function suspend(call: Attempt): void {
+  const { number, startedNs, progress, wait } = call;
+  block(call.thread, { number, argumentHalves: call.argumentHalves.slice(), startedNs, progress, wait, woken: !wait });
+}
+
+function interruptedResult(call: Attempt): number {
+  const { thread, process, wait } = call;
+  const info = wait!.uninterruptible ? undefined : nextHandled(call, thread);
+  if (!info) return BLOCKED;
+  return wait!.interrupted ?? (process.signalActions.get(info.signal)!.flags & SA_RESTART ? RESTART : -EINTR);
+}
+
+function complete(call: Attempt, result: number, waited: boolean): void {
+  const { thread, nowNs, delayNs } = call;
+  const notBeforeNs = waited || delayNs > 0n ? after(nowNs, delayNs) : 0n;
+  call.link.complete(thread.tid, result, notBeforeNs);
+  thread.space.idleUntilNs = earlier(thread.space.idleUntilNs, notBeforeNs);
+  // A handler that interrupts the wait runs under the wait's own mask.
+  if (result === -EINTR) deliver(call, thread);
+  thread.signalMask = thread.maskToRestore ?? thread.signalMask;
+  thread.maskToRestore = undefined;
+  if (hasPending(thread)) deliver(call, thread);
+}
+
+function execute(call: Attempt, waited: boolean): number {
+  const { thread, process, number, world } = call;
+  let result = runHandler(call);
+  if (result === BLOCKED) result = interruptedResult(call);
+  if (result === BLOCKED) {
+    if (!thread.ended) suspend(call);
+    return result;
+  }
+  // The shim answers most empty epoll waits by itself, so none may count.
+  if (result !== 0 || (number !== EPOLL_WAIT && number !== EPOLL_PWAIT)) {
+    record(world.digest, call.nowNs, process.node.index, thread.tid, number, call.int(0), result);
+  }
+  if (thread.ended) return result;
+  if (!call.posted) complete(call, result, waited);
+  if (process.node.watch) call.outside.afterCall(call);
+  return result;
+}
+
+/** Runs the call that the link's request has reached. */
+export function executeRequested(kernel: Kernel, space: Space, link: Link, posted: boolean): void {
+  const { request } = link;
+  const thread = space.threads.get(request.tid);
+  // An event that came first may have ended a vfork child.
+  if (!thread) return;
+  if (thread.blocked) corruptMailbox();
+  const call = (shared ??= new Attempt());
+  call.begin(kernel, thread, link, request.number);
+  request.copyArguments(call.argumentHalves);
+  call.inRequest = true;
+  call.posted = posted;
+  if (thread.signalInFlight && !posted) thread.signalInFlight = MADE_BEFORE_HANDLERS.includes(call.number);
+
+  if (thread.process.node.watch) kernel.outside.beforeCall(call);
+  if (thread.ended) return;
+  if (isHeld(space) && !posted) {
+    space.needsAttention = true;
+    return suspend(call);
+  }
+  const result = execute(call, false);
+  if (posted && result !== request.assumed) {
+    throw new Error(`a posted ${syscallName(call.number)} returned ${request.assumed}, and the broker says ${result}`);
+  }
+}
+
+function retry(kernel: Kernel, thread: Thread): void {
+  const blocked = thread.blocked!;
+  unblock(thread);
+  const call = (shared ??= new Attempt());
+  call.begin(kernel, thread, kernel.outside.guests.linkOf(thread.space.id), blocked.number);
+  call.argumentHalves.set(blocked.argumentHalves);
+  call.progress = blocked.progress;
+  call.retried = blocked.wait !== undefined;
+  if (call.retried) call.startedNs = blocked.startedNs;
+  execute(call, true);
+}
+
+/** Retries the woken calls of the running space, and delivers its signals, in the order of the threads. */
+export function attendTo(kernel: Kernel, space: Space): void {
+  space.needsAttention = false;
+  for (const thread of space.threads.values()) {
+    if (isHeld(space)) {
+      space.needsAttention = true;
+      return;
+    }
+    if (thread.blocked) {
+      if (thread.blocked.woken || (hasPending(thread) && nextHandled(kernel, thread))) retry(kernel, thread);
+    } else if (hasPending(thread)) deliver(kernel, thread);
+  }
+}

@@ -1,0 +1,71 @@
+// Which address spaces want to run. The choice among them depends on the seed and the time, and never on the order
+// in which they arrived, since that may differ between transports.
+import { drawInteger, drawMagnitude, type Fate, fate } from '../../timeline/fate.ts';
+import { NEVER } from '../../timeline/time.ts';
+import type { Space } from '../process/process.ts';
+import type { World } from '../world.ts';
+
+const [SHORTEST_SLICE_NS, LONGEST_SLICE_NS] = [4e3, 4e6];
+
+export interface Scheduler {
+  running: Space | undefined;
+  /** By id. It leaves out the running one. */
+  queue: Space[];
+  /** When the running space must let the queue have a turn. */
+  preemptNs: bigint;
+  /** How far the running guest's own clock has come. Events up to here are due before anything runs. */
+  reachedNs: bigint;
+  lastSpaceId: number;
+  /** How often a spinning thread was parked, at a point that the host's speed chose. */
+  parks: number;
+}
+
+export function createScheduler(): Scheduler {
+  return { running: undefined, queue: [], preemptNs: NEVER, reachedNs: 0n, lastSpaceId: 0, parks: 0 };
+}
+
+export function isHeld(space: Space): boolean {
+  return space.ended || space.owner.stopped || space.owner.node.paused;
+}
+
+export function enqueue({ scheduler }: World, space: Space): void {
+  if (space.queued || space === scheduler.running || isHeld(space)) return;
+  space.queued = true;
+  const { queue } = scheduler;
+  let at = queue.push(space) - 1;
+  for (; at > 0 && queue[at - 1]!.id > space.id; at--) queue[at] = queue[at - 1]!;
+  queue[at] = space;
+}
+
+export function dequeue({ scheduler }: World, space: Space): void {
+  if (space === scheduler.running) scheduler.running = undefined;
+  if (space.queued) scheduler.queue.splice(scheduler.queue.indexOf(space), 1);
+  space.queued = false;
+}
+
+/** Has the space's blocked calls and signals looked at when it next runs. */
+export function attend(world: World, space: Space): void {
+  space.needsAttention = true;
+  enqueue(world, space);
+}
+
+function drawNow({ timeline, scenario }: World, purpose: string): Fate {
+  return fate(timeline.seed, `${purpose}${scenario.threadOrder}:${Number(timeline.nowNs)}`);
+}
+
+export function pickNext(world: World): Space | undefined {
+  const { scheduler } = world;
+  const { queue } = scheduler;
+  const space = queue[queue.length > 1 ? drawInteger(drawNow(world, 'pick'), queue.length) : 0];
+  if (space) dequeue(world, space);
+  scheduler.preemptNs = NEVER;
+  return (scheduler.running = space);
+}
+
+/** Starts the running space's slice as soon as another wants to run. */
+export function startSliceIfContended(world: World): void {
+  const { scheduler, timeline } = world;
+  if (!scheduler.running || scheduler.queue.length === 0 || scheduler.preemptNs !== NEVER) return;
+  const sliceNs = drawMagnitude(drawNow(world, 'slice'), SHORTEST_SLICE_NS, LONGEST_SLICE_NS);
+  scheduler.preemptNs = timeline.nowNs + BigInt(Math.ceil(sliceNs));
+}

@@ -1,0 +1,67 @@
+import { EAGAIN, EINVAL } from '../../base/errno.ts';
+import { notify, schedule, type Timeline } from '../../timeline/timeline.ts';
+import { type Call, fail, type Handlers } from '../call.ts';
+import { ANONYMOUS_MODE, describeBase, type DescriptionBase, type Operations } from '../descriptors/description.ts';
+import { O_CLOEXEC, O_NONBLOCK, O_RDWR, POLLIN } from '../descriptors/flags.ts';
+import { descriptionAt, install } from '../descriptors/table.ts';
+import { type Countdown, createCountdown, setCountdown, storeCountdown, takeExpirations } from './countdown.ts';
+
+interface TimerFd extends DescriptionBase, Countdown {
+  kind: 'timerfd';
+}
+
+declare module '../descriptors/description.ts' {
+  interface DescriptionsByKind {
+    timerfd: TimerFd;
+  }
+}
+
+declare module '../../timeline/timeline.ts' {
+  interface EventsByOwner {
+    timerfd: { owner: 'timerfd'; timer: TimerFd };
+  }
+}
+
+// A periodic timer that nobody reads costs no events, since the next is scheduled by the read.
+function arm(timeline: Timeline, timer: TimerFd): void {
+  schedule(timeline, timer.dueNs, { owner: 'timerfd', timer });
+}
+
+export function runTimerFdEvent(timeline: Timeline, timer: TimerFd): void {
+  if (timer.dueNs === timeline.nowNs) notify(timeline, timer.waitable);
+}
+
+export const timerfdOperations: Operations<TimerFd> = {
+  mode: ANONYMOUS_MODE,
+  link: () => 'anon_inode:[timerfd]',
+  explain: () => 'a timerfd',
+  poll: (self, world) => (self.dueNs <= world.timeline.nowNs ? POLLIN : 0),
+  read(self, call, target) {
+    if (target.remaining < 8) return -EINVAL;
+    const count = takeExpirations(self, call.nowNs);
+    if (count === 0n) return -EAGAIN;
+    arm(call.world.timeline, self);
+    return target.put(new Uint8Array(BigUint64Array.of(count).buffer));
+  },
+};
+
+function timerAt(call: Call): TimerFd {
+  const description = descriptionAt(call, call.int(0));
+  return description.kind === 'timerfd' ? description : fail(EINVAL);
+}
+
+export const timerfdCalls: Handlers = {
+  timerfd_create(call) {
+    const flags = call.int(1);
+    if (flags & ~(O_CLOEXEC | O_NONBLOCK)) return -EINVAL;
+    const base = { ...createCountdown(call.int(0)), ...describeBase(call.world, O_RDWR | (flags & O_NONBLOCK)) };
+    return install(call.process, { ...base, kind: 'timerfd' }, (flags & O_CLOEXEC) !== 0);
+  },
+  timerfd_settime(call) {
+    const timer = timerAt(call);
+    setCountdown(call, timer, call.int(1), 2);
+    arm(call.world.timeline, timer);
+    return 0;
+  },
+  timerfd_gettime: (call) => storeCountdown(call, timerAt(call), call.long(1)),
+};

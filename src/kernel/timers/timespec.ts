@@ -1,0 +1,29 @@
+import { EINVAL } from '../../base/errno.ts';
+import { after, MICROSECOND, NEVER, SECOND } from '../../timeline/time.ts';
+import { type Call, fail } from '../call.ts';
+
+/** The unit of the second field: nanoseconds in a `timespec`, microseconds in a `timeval`. */
+export const [TIMESPEC, TIMEVAL] = [1n, MICROSECOND];
+
+export function loadDuration(call: Call, address: number, unitNs = TIMESPEC): bigint {
+  const bytes = call.load(address, 16);
+  const [seconds, fractionNs] = [bytes.readBigInt64LE(0), bytes.readBigInt64LE(8) * unitNs];
+  if (seconds < 0n || fractionNs < 0n || fractionNs >= SECOND) fail(EINVAL);
+  return after(seconds * SECOND, fractionNs);
+}
+
+export function storeDuration(call: Call, address: number, durationNs: bigint, unitNs = TIMESPEC): void {
+  const bytes = call.reserve(address, 16);
+  bytes.writeBigInt64LE(durationNs / SECOND, 0);
+  bytes.writeBigInt64LE((durationNs % SECOND) / unitNs, 8);
+}
+
+/** When a timeout runs out, counted from the call's first attempt. A null pointer means never. */
+export function loadDeadline(call: Call, address: number, unitNs = TIMESPEC): bigint {
+  return address ? after(call.startedNs, loadDuration(call, address, unitNs)) : NEVER;
+}
+
+/** A negative timeout means never. */
+export function millisecondsDeadline(call: Call, timeoutMs: number): bigint {
+  return timeoutMs < 0 ? NEVER : after(call.startedNs, BigInt(timeoutMs * 1e6));
+}

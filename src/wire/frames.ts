@@ -1,0 +1,77 @@
+// What crosses between a shim and the broker. Every field is a signed 64-bit word, and bytes follow their frame,
+// padded to a word. The shim's structs are generated from this file.
+
+export type Frame<Field extends string> = Record<Field | 'words', number>;
+
+function frame<const Field extends string>(...fields: Field[]): Frame<Field> {
+  const offsets = Object.fromEntries(fields.map((field, word) => [field, word]));
+  return { ...offsets, words: fields.length } as Frame<Field>;
+}
+
+export const REASONS = {
+  /** The last call waits for its result. Those before it were posted. */
+  call: 1,
+  /** The guest has reached its horizon, or the clock read that it was counting down to. */
+  sync: 2,
+  /** No thread can run before `idleUntilNs`. */
+  idle: 3,
+};
+
+/** Calls that only the shim makes. */
+export const SHIM_CALLS = {
+  /** signal, code, address: the CPU raised a signal. Signal 0 means that no handler frame would fit. */
+  fault: 1000,
+  /** mask: a signal handler has returned. */
+  restoreMask: 1001,
+  /** The thread was spinning, and the broker chose to interrupt it. */
+  park: 1002,
+  /** pid: blocks until that vfork child has called exec or ended. */
+  awaitVfork: 1003,
+};
+
+/** The result that makes the shim run a call again, after a signal handler. */
+export const RESTART = -512;
+
+export const REQUESTS = {
+  request: frame('reason', 'nowNs', 'cpuNs', 'idleUntilNs', 'clockTicks', 'callCount'),
+  /** Followed by `regionCount` regions. `assumed` is the result that a posted call has already returned. */
+  call: frame('tid', 'number', 'nowNs', 'assumed', 'regionCount', 'arg0', 'arg1', 'arg2', 'arg3', 'arg4', 'arg5'),
+  region: frame('address', 'lengthBytes'),
+  /** Answers `fetch` or `fork`. Unasked, it says for how much CPU time the guest has made no call. */
+  answer: frame('value'),
+};
+
+function command<const Field extends string>(...fields: Field[]) {
+  return frame('kind', 'lengthBytes', ...fields);
+}
+
+/** A reply is any number of commands, and ends with `run`, `fetch` or `fork`. */
+export const COMMANDS = {
+  store: command('address'),
+  /** `notBeforeNs` is 0 for a call that never blocked, whose thread just carries on. */
+  complete: command('tid', 'result', 'notBeforeNs'),
+  /** Followed by the siginfo. */
+  signal: command('tid', 'handler', 'flags', 'restorer', 'savedMask'),
+  endThread: command('tid'),
+  /** Followed by a host path, or by nothing for anonymous memory. */
+  map: command('address', 'sizeBytes', 'protection', 'flags', 'offset', 'writable'),
+  unmap: command('address', 'sizeBytes'),
+  start: command('pid', 'entry', 'stack'),
+  keys: command('entropyKey', 'threadKey'),
+  clock: command('bootNs', 'baseNs', 'wallBaseNs', 'driftPartsPerMillion'),
+  /** Until the next crossing: followed by what `read` would return, and `write` takes `creditBytes`. */
+  hint: command('fd', 'creditBytes', 'unseenForNs'),
+  /** Until the next crossing: this epoll set has nothing to report once the hinted bytes have been read. */
+  quiet: command('fd'),
+  /** `alone` lets the guest sleep without a crossing. A clock read is two ticks: one before it and one after. */
+  run: command('nowNs', 'horizonNs', 'alone', 'postBudget', 'clockCountdown'),
+  fetch: command('address', 'sizeBytes'),
+  /** The child keeps only thread `tid`, which becomes `childPid`. With `tid` 0 it is an exact copy. */
+  fork: command('tid', 'childPid'),
+};
+
+export type CommandName = keyof typeof COMMANDS;
+export const COMMAND_KINDS = Object.fromEntries(Object.keys(COMMANDS).map((name, kind) => [name, kind + 1])) as Record<
+  CommandName,
+  number
+>;
