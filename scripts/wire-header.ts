@@ -25,7 +25,9 @@ function syscallRow({ number, by, inputs }: Syscall): string {
 export function wireHeader(): string {
   return [
     '#pragma once',
-    ...Object.entries(layout).flatMap(([name, value]) => (typeof value === 'number' ? `#define ${name} ${value}L` : [])),
+    ...Object.entries(layout).flatMap(([name, value]) =>
+      typeof value === 'number' ? `#define ${name} ${value}L` : [],
+    ),
     `#define RESTART ${RESTART}`,
     ...constants('REASON', REASONS),
     ...constants('SHIM_CALL', SHIM_CALLS),

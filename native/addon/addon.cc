@@ -48,7 +48,8 @@ public:
     guestFds[1] = check(info, memfd_create("weft-mailbox", MFD_CLOEXEC), "memfd_create");
     if (shared) check(info, ftruncate(guestFds[1], MAILBOX_BYTES), "ftruncate");
     int flags = shared ? MAP_SHARED : MAP_PRIVATE | MAP_ANONYMOUS;
-    box = (mailbox *)check(info, (long)mmap(nullptr, MAILBOX_BYTES, PROT_READ | PROT_WRITE, flags, guestFds[1], 0), "mmap");
+    box = (mailbox *)check(info, (long)mmap(nullptr, MAILBOX_BYTES, PROT_READ | PROT_WRITE, flags, guestFds[1], 0),
+                           "mmap");
     box->turn = BROKER;
     info.This().As<Napi::Object>().Set("memory", Napi::ArrayBuffer::New(info.Env(), box, MAILBOX_BYTES));
   }

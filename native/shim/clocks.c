@@ -12,7 +12,9 @@ static long wall_ns(void) {
   return node_clock.wall_base_ns + elapsed_ns + elapsed_ns / 1000000 * node_clock.drift_parts_per_million;
 }
 
-static bool is_wall(int clock) { return clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_TAI; }
+static bool is_wall(int clock) {
+  return clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_TAI;
+}
 static bool is_known(int clock) { return clock <= CLOCK_BOOTTIME || clock == CLOCK_TAI; }
 
 static long read_clock(int clock) {
@@ -20,7 +22,9 @@ static long read_clock(int clock) {
   return is_wall(clock) ? wall_ns() : monotonic_ns();
 }
 
-static long from_now(long delay_ns) { return delay_ns <= 0 ? now_ns : delay_ns > NEVER - now_ns ? NEVER : now_ns + delay_ns; }
+static long from_now(long delay_ns) {
+  return delay_ns <= 0 ? now_ns : delay_ns > NEVER - now_ns ? NEVER : now_ns + delay_ns;
+}
 
 // A wait for a wall-clock time follows that clock when it is stepped.
 void set_clock(const struct clock_command *command) {

@@ -56,7 +56,8 @@ static bool obey(const char *at, const char *end) {
     action;                                                                                                            \
     break
     switch (store->kind) {
-      OBEY(STORE, store, if (guarded_copy((void *)store->address, store->bytes, store->length_bytes)) failure = -EFAULT);
+      OBEY(STORE, store,
+           if (guarded_copy((void *)store->address, store->bytes, store->length_bytes)) failure = -EFAULT);
       OBEY(COMPLETE, complete, complete(command));
       OBEY(SIGNAL, signal, signal_thread(command));
       OBEY(END_THREAD, end_thread, end_thread(find_thread(((const struct end_thread_command *)command)->tid)));

@@ -17,7 +17,8 @@ void forget_hints(void) {
 
 void add_hint(const struct hint_command *hint) {
   if (hint_count == HINT_LIMIT) die("the broker sent too many hints");
-  hints[hint_count++] = (struct hint){hint->fd, hint->credit_bytes, hint->unseen_for_ns, hint->length_bytes, hint->bytes};
+  hints[hint_count++] =
+      (struct hint){hint->fd, hint->credit_bytes, hint->unseen_for_ns, hint->length_bytes, hint->bytes};
   unread_bytes += hint->length_bytes;
 }
 
@@ -61,7 +62,8 @@ static long write_behind(struct hint *hint, const struct call *call) {
 static bool wait_on_quiet_epoll(const struct call *call) {
   int timeout_ms = call->args[3];
   bool masks_signals = call->number == SYS_epoll_pwait && call->args[4];
-  if (quiet_fd < 0 || (int)call->args[0] != quiet_fd || unread_bytes || (int)call->args[2] <= 0 || masks_signals) return false;
+  if (quiet_fd < 0 || (int)call->args[0] != quiet_fd || unread_bytes || (int)call->args[2] <= 0 || masks_signals)
+    return false;
   if (timeout_ms <= 0) return timeout_ms == 0;
   long deadline_ns = now_ns + timeout_ms * 1000000L;
   if (!grant.alone || deadline_ns >= grant.horizon_ns || others_idle_until_ns() <= deadline_ns) return false;

@@ -9,9 +9,7 @@
 
 static long arena_next = ARENA_START, low_arena_next = LOW_ARENA_START, program_break = BREAK_START;
 // Covers every shared mapping. Only the broker knows them exactly.
-static struct range {
-  long start, end;
-} shared[64];
+static struct range { long start, end; } shared[64];
 static int shared_count;
 
 static bool overlaps_shared(long start, long size_bytes) {
@@ -123,7 +121,8 @@ static long move_break(long wanted) {
   if (wanted < BREAK_START || wanted >= INTERPRETER_BASE) return program_break;
   long mapped_end = ROUND_UP(program_break, PAGE_BYTES), change_bytes = ROUND_UP(wanted, PAGE_BYTES) - mapped_end;
   if (change_bytes < 0) HOST(munmap, mapped_end + change_bytes, -change_bytes);
-  if (change_bytes > 0 && FAILED(map_if_free(mapped_end, change_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS)))
+  if (change_bytes > 0 &&
+      FAILED(map_if_free(mapped_end, change_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS)))
     return program_break;
   return program_break = wanted;
 }

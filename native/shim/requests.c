@@ -58,7 +58,8 @@ static const void *add_region(struct call_frame *frame, const void *address, uns
 
 static void add_vector(struct call_frame *frame, const void *address, unsigned long count, bool with_data) {
   const struct iovec *spans = count > VECTOR_LIMIT ? NULL : add_region(frame, address, count * sizeof *spans);
-  for (unsigned long i = 0; spans && with_data && i < count; i++) add_region(frame, spans[i].iov_base, spans[i].iov_len);
+  for (unsigned long i = 0; spans && with_data && i < count; i++)
+    add_region(frame, spans[i].iov_base, spans[i].iov_len);
 }
 
 static void add_input(struct call_frame *frame, const struct call *call, struct input input) {

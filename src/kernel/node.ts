@@ -34,7 +34,8 @@ function searchPath(kernel: Kernel, process: Process, argv: string[], searched: 
 }
 
 function whyNotStarted(errno: number, program: string): string {
-  if (errno === ENOENT) return program.includes('/') ? 'no such file, or its interpreter is missing' : 'not found on PATH';
+  if (errno === ENOENT)
+    return program.includes('/') ? 'no such file, or its interpreter is missing' : 'not found on PATH';
   if (errno === EACCES) return 'it is not an executable file';
   return errno === ENOEXEC ? 'it is neither an x86-64 program nor a script with a #! line' : `error ${errno}`;
 }

@@ -42,7 +42,7 @@ export const REQUESTS = {
 };
 
 function command<const Field extends string>(...fields: Field[]) {
-  return frame('kind', 'lengthBytes', ...fields);
+  return frame<Field | 'kind' | 'lengthBytes'>('kind', 'lengthBytes', ...fields);
 }
 
 /** A reply is any number of commands, and ends with `run`, `fetch` or `fork`. */

@@ -1,4 +1,3 @@
-
 import { COMMAND_KINDS as KINDS, COMMANDS, REQUESTS } from './frames.ts';
 import { ANSWER_OFFSET, AREA_BYTES, REPLY_OFFSET } from './layout.ts';
 import { RequestReader } from './request.ts';

@@ -78,7 +78,7 @@ export class RequestReader {
 
   /** What the shim sent along of the guest's memory from this address on, if it is at least that long. */
   sentFrom(address: number, leastBytes: number, limitBytes: number): Buffer | undefined {
-    for (let word = this.callWord + call.words; word < this.nextWord; ) {
+    for (let word = this.callWord + call.words; word < this.nextWord;) {
       const skipBytes = address - this.words.get(word + region.address);
       const lengthBytes = this.words.get(word + region.lengthBytes);
       word += region.words;

@@ -83,7 +83,8 @@ function ioctl(call: Call): number {
   const [slot, request, address] = [call.process.slots[call.int(0)] ?? fail(EBADF), call.int(1), call.long(2)];
   const { description } = slot;
   if (request === FIOCLEX || request === FIONCLEX) slot.closeOnExec = request === FIOCLEX;
-  else if (request !== FIONBIO) return operationsOf(description).ioctl?.(description, call, request, address) ?? -ENOTTY;
+  else if (request !== FIONBIO)
+    return operationsOf(description).ioctl?.(description, call, request, address) ?? -ENOTTY;
   else if (call.load(address, 4).readInt32LE()) description.flags |= O_NONBLOCK;
   else description.flags &= ~O_NONBLOCK;
   return 0;
@@ -110,7 +111,8 @@ export const descriptorCalls: Handlers = {
   },
   dup: (call) => install(call.process, descriptionAt(call, call.int(0)), false),
   dup2: (call) => duplicateOnto(call, false),
-  dup3: (call) => (call.int(0) === call.int(1) || call.int(2) & ~O_CLOEXEC ? -EINVAL : duplicateOnto(call, call.int(2) !== 0)),
+  dup3: (call) =>
+    call.int(0) === call.int(1) || call.int(2) & ~O_CLOEXEC ? -EINVAL : duplicateOnto(call, call.int(2) !== 0),
   fcntl,
   ioctl,
 };

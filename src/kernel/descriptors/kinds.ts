@@ -16,7 +16,18 @@ type OperationsByKind = { [K in Kind]: Operations<DescriptionsByKind[K]> };
 let byKind: OperationsByKind | undefined;
 
 export function operationsOf(description: Description): Operations<Description> {
-  byKind ??= { ...fileOperations, ...socketOperations, ...deviceOperations, pipe: pipeOperations, eventfd: eventfdOperations, stream: streamOperations, terminal: terminalOperations, epoll: epollOperations, signalfd: signalfdOperations, timerfd: timerfdOperations };
+  byKind ??= {
+    ...fileOperations,
+    ...socketOperations,
+    ...deviceOperations,
+    pipe: pipeOperations,
+    eventfd: eventfdOperations,
+    stream: streamOperations,
+    terminal: terminalOperations,
+    epoll: epollOperations,
+    signalfd: signalfdOperations,
+    timerfd: timerfdOperations,
+  };
   return byKind[description.kind] as Operations<Description>;
 }
 

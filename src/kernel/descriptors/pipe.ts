@@ -52,7 +52,12 @@ declare module './description.ts' {
 }
 
 export function createPipe(): Pipe {
-  const [readOpeners, writeOpeners, readable, writable] = [{ watchers: [] }, { watchers: [] }, { watchers: [] }, { watchers: [] }];
+  const [readOpeners, writeOpeners, readable, writable] = [
+    { watchers: [] },
+    { watchers: [] },
+    { watchers: [] },
+    { watchers: [] },
+  ];
   const counts = { readers: 0, writers: 0, readOpens: 0, writeOpens: 0 };
   const waitables = { readOpeners, writeOpeners, readable, writable };
   return { queue: createByteQueue(), capacityBytes: DEFAULT_CAPACITY_BYTES, ...counts, ...waitables };

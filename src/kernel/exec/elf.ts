@@ -48,15 +48,21 @@ function parseSegment(header: Buffer): Segment {
 }
 
 function isMappable({ offset, address, fileBytes, memoryBytes }: Segment): boolean {
-  const inRange = Math.min(offset, address, fileBytes) >= 0 && fileBytes <= memoryBytes && address + memoryBytes < 2 ** 38;
+  const inRange =
+    Math.min(offset, address, fileBytes) >= 0 && fileBytes <= memoryBytes && address + memoryBytes < 2 ** 38;
   return inRange && (address - offset) % PAGE_BYTES === 0;
 }
 
 export function parseElf(file: Executable): Elf {
   const header = readBytes(file, 0, 64);
   if (header.length < 64 || header.toString('latin1', 0, IDENTITY.length) !== IDENTITY) fail(ENOEXEC);
-  const [type, headersOffset, headerCount] = [header.readUInt16LE(16), loadPointer(header, 32), header.readUInt16LE(56)];
-  if ((type !== ET_EXEC && type !== ET_DYN) || header.readUInt16LE(18) !== EM_X86_64 || headersOffset < 0) fail(ENOEXEC);
+  const [type, headersOffset, headerCount] = [
+    header.readUInt16LE(16),
+    loadPointer(header, 32),
+    header.readUInt16LE(56),
+  ];
+  if ((type !== ET_EXEC && type !== ET_DYN) || header.readUInt16LE(18) !== EM_X86_64 || headersOffset < 0)
+    fail(ENOEXEC);
   const table = readBytes(file, headersOffset, headerCount * PROGRAM_HEADER_BYTES);
   if (table.length < headerCount * PROGRAM_HEADER_BYTES) fail(ENOEXEC);
   const all = Array.from({ length: headerCount }, (_, at) => parseSegment(table.subarray(at * PROGRAM_HEADER_BYTES)));
@@ -82,7 +88,10 @@ export function mapElf(link: Link, elf: Elf, baseIfRelocatable: number): number 
   for (const { protection, offset, address, fileBytes, memoryBytes } of elf.segments) {
     const skippedBytes = address % PAGE_BYTES;
     const [start, dataEnd] = [base + address - skippedBytes, base + address + fileBytes];
-    const [fileEnd, end] = [fileBytes > 0 ? roundUpToPage(dataEnd) : start, roundUpToPage(base + address + memoryBytes)];
+    const [fileEnd, end] = [
+      fileBytes > 0 ? roundUpToPage(dataEnd) : start,
+      roundUpToPage(base + address + memoryBytes),
+    ];
     if (fileEnd > start) {
       const file = { hostPath: elf.file.hostPath, offset: offset - skippedBytes, writable: false };
       link.map({ address: start, sizeBytes: fileEnd - start, protection, flags: MAP_PRIVATE, file });

@@ -27,7 +27,8 @@ export function runProgram(kernel: Kernel, process: Process, program: Program, e
   const { elf, interpreter, argv, path } = program;
   leaveSpace(kernel, process);
   process.slots.forEach((slot, fd) => slot?.closeOnExec && closeFd(kernel, process, fd));
-  for (const [signal, { handler }] of process.signalActions) if (handler !== SIG_IGN) process.signalActions.delete(signal);
+  for (const [signal, { handler }] of process.signalActions)
+    if (handler !== SIG_IGN) process.signalActions.delete(signal);
   dropPosixTimers(process);
   settingsAfterExec(process.settings, path);
   Object.assign(process, { executable: elf.file.path, argv, environment, execs: process.execs + 1 });
@@ -64,7 +65,7 @@ export function runProgram(kernel: Kernel, process: Process, program: Program, e
 
 function loadStrings(call: Call, address: number, budget: { leftBytes: number }): string[] {
   const pointers: number[] = [];
-  for (let pointer; address && (pointer = loadPointer(call.load(address + pointers.length * 8, 8), 0)); ) {
+  for (let pointer; address && (pointer = loadPointer(call.load(address + pointers.length * 8, 8), 0));) {
     if (pointers.push(pointer) * 8 > budget.leftBytes) fail(E2BIG);
   }
   return pointers.map((pointer) => {

@@ -27,7 +27,11 @@ export type AuxiliaryVector = [type: number, value: number | string][];
 /** Returns the stack pointer. */
 export function buildStack(link: Link, argv: string[], environment: string[], auxiliary: AuxiliaryVector): number {
   // libuv writes the process title over the arguments, so they come first and lie together.
-  const strings = [...argv, ...environment, ...auxiliary.flatMap(([, value]) => (typeof value === 'string' ? value : []))];
+  const strings = [
+    ...argv,
+    ...environment,
+    ...auxiliary.flatMap(([, value]) => (typeof value === 'string' ? value : [])),
+  ];
   const text = Buffer.from(`${strings.join('\0')}\0`, 'latin1');
   const textAddress = STACK_TOP - 8 - text.length;
   let next = textAddress;

@@ -21,7 +21,9 @@ export interface Mapping {
 function overlap(mapping: Mapping, start: number, end: number): Mapping | undefined {
   const address = Math.max(mapping.address, start);
   const lengthBytes = Math.min(mapping.address + mapping.lengthBytes, end) - address;
-  return lengthBytes > 0 ? { ...mapping, address, lengthBytes, offset: mapping.offset + address - mapping.address } : undefined;
+  return lengthBytes > 0
+    ? { ...mapping, address, lengthBytes, offset: mapping.offset + address - mapping.address }
+    : undefined;
 }
 
 export function sharedAt(space: Space, address: number, lengthBytes: number): Mapping[] {
@@ -89,7 +91,11 @@ export const mappingCalls: Handlers = {
   /** The shim has moved it, and passes the new address as the fourth argument. */
   mremap(call) {
     const { space } = call.thread;
-    const moved = sharedAt(space, call.long(0), 1).map((old) => ({ ...old, address: call.long(3), lengthBytes: call.long(2) }));
+    const moved = sharedAt(space, call.long(0), 1).map((old) => ({
+      ...old,
+      address: call.long(3),
+      lengthBytes: call.long(2),
+    }));
     replaceMappings(call, space, [...outside(space, call.long(0), call.long(1)), ...moved]);
     return 0;
   },

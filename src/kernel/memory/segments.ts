@@ -47,7 +47,14 @@ export const segmentCalls: Handlers = {
     if (sizeBytes <= 0) return -EINVAL;
     if (sizeBytes > LARGEST_SEGMENT_BYTES || flags & /* SHM_HUGETLB */ 0o4000) return -ENOMEM;
     const [id, memory] = [++call.world.lastDescriptionId, createSharedMemory(call, roundUpToPage(sizeBytes))];
-    segments.set(id, { ...memory, ipcKey, removed: false, mode: flags & 0o777, sizeBytes, creatorPid: call.process.pid });
+    segments.set(id, {
+      ...memory,
+      ipcKey,
+      removed: false,
+      mode: flags & 0o777,
+      sizeBytes,
+      creatorPid: call.process.pid,
+    });
     return id;
   },
   shmat(call) {
@@ -55,7 +62,10 @@ export const segmentCalls: Handlers = {
     const { space } = call.thread;
     const ends = space.mappings.map((mapping) => mapping.address + mapping.lengthBytes);
     const inArea = ends.filter((end) => end > SHARED_SEGMENTS_START);
-    const [address, lengthBytes] = [call.long(1) || Math.max(SHARED_SEGMENTS_START, ...inArea), roundUpToPage(sizeBytes)];
+    const [address, lengthBytes] = [
+      call.long(1) || Math.max(SHARED_SEGMENTS_START, ...inArea),
+      roundUpToPage(sizeBytes),
+    ];
     if (address % PAGE_BYTES || address < 0 || address + lengthBytes > SHIM_BASE) return -EINVAL;
     const writable = !(call.int(2) & SHM_RDONLY);
     const protection = PROT_READ | (writable ? PROT_WRITE : 0);

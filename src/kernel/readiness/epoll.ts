@@ -88,7 +88,8 @@ export function forgetWatchers(description: Description): void {
 export const epollOperations: Operations<Epoll> = {
   mode: ANONYMOUS_MODE,
   link: () => 'anon_inode:[eventpoll]',
-  explain: (self, world) => [...new Set([...self.items.values()].map((item) => explain(item.description, world)))].join(', '),
+  explain: (self, world) =>
+    [...new Set([...self.items.values()].map((item) => explain(item.description, world)))].join(', '),
   poll: (self, world) => (readyItems(self, world).length > 0 ? READABLE : 0),
   close: (self) => self.items.forEach(remove),
 };
@@ -99,12 +100,21 @@ function epollAt(call: Call): Epoll {
 }
 
 function create(call: Call, flags: number): number {
-  const epoll: Epoll = { ...describeBase(call.world, O_RDWR), kind: 'epoll', items: new Map(), candidates: [], turns: 0 };
+  const epoll: Epoll = {
+    ...describeBase(call.world, O_RDWR),
+    kind: 'epoll',
+    items: new Map(),
+    candidates: [],
+    turns: 0,
+  };
   return flags & ~O_CLOEXEC ? -EINVAL : install(call.process, epoll, flags !== 0);
 }
 
 function reaches(from: Description, epoll: Epoll): boolean {
-  return from === epoll || (from.kind === 'epoll' && [...from.items.values()].some((item) => reaches(item.description, epoll)));
+  return (
+    from === epoll ||
+    (from.kind === 'epoll' && [...from.items.values()].some((item) => reaches(item.description, epoll)))
+  );
 }
 
 function control(call: Call): number {

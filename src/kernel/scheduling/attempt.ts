@@ -90,7 +90,7 @@ export class Attempt implements Call {
   }
 
   loadString(address: number): string {
-    for (let string = ''; string.length < STRING_LIMIT_BYTES; ) {
+    for (let string = ''; string.length < STRING_LIMIT_BYTES;) {
       const bytes = this.loadSome(address + string.length, 1, PAGE_BYTES);
       const end = bytes.indexOf(0);
       string += bytes.toString('latin1', 0, end < 0 ? bytes.length : end);

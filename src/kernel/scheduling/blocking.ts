@@ -84,7 +84,7 @@ export function runWakeEvent(world: World, space: Space): void {
 /** The time of the next event, leaving out wake events that nobody needs any more. */
 export function nextLiveEventNs(world: World): bigint {
   const { timeline } = world;
-  for (let next; (next = timeline.heap[0]) && next.event.owner === 'wake'; ) {
+  for (let next; (next = timeline.heap[0]) && next.event.owner === 'wake';) {
     const { space } = next.event;
     if (wakeTimeNs(world, space) <= next.atNs) break;
     discardNextEvent(timeline);

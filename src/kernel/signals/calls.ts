@@ -74,7 +74,9 @@ export const signalCalls: Handlers = {
       });
       if (dispositionOf(process, signal) === 'ignore') discardPending(process, (pending) => pending === signal);
     }
-    const words = old ? [BigInt(old.handler), BigInt(old.flags >>> 0), BigInt(old.restorer), old.mask] : [0n, 0n, 0n, 0n];
+    const words = old
+      ? [BigInt(old.handler), BigInt(old.flags >>> 0), BigInt(old.restorer), old.mask]
+      : [0n, 0n, 0n, 0n];
     if (oldAddress) call.store(oldAddress, new Uint8Array(new BigUint64Array(words).buffer));
     return 0;
   },
@@ -115,11 +117,13 @@ export const signalCalls: Handlers = {
   },
   kill(call) {
     const [signal, targets] = [checkedSignal(call.int(1)), killTargets(call, call.int(0))];
-    if (signal) for (const target of targets) sendSignal(call, target, { signal, code: SI_USER, pid: call.process.pid });
+    if (signal)
+      for (const target of targets) sendSignal(call, target, { signal, code: SI_USER, pid: call.process.pid });
     return targets.length > 0 ? 0 : -ESRCH;
   },
   tkill: (call) => killThread(call, call.process.node.processes.values(), call.int(0), call.int(1)),
-  tgkill: (call) => killThread(call, call.int(0) > 0 ? killTargets(call, call.int(0)) : fail(EINVAL), call.int(1), call.int(2)),
+  tgkill: (call) =>
+    killThread(call, call.int(0) > 0 ? killTargets(call, call.int(0)) : fail(EINVAL), call.int(1), call.int(2)),
   rt_sigqueueinfo(call) {
     const [signal, bytes] = [checkedSignal(call.int(1)), call.load(call.long(2), 32)];
     const target = call.process.node.processes.get(call.int(0)) ?? fail(ESRCH);

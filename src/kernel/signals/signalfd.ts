@@ -39,7 +39,7 @@ export const signalfdOperations: Operations<SignalFd> = {
   read(self, { thread }, target) {
     if (target.remaining < SIGINFO_BYTES) return -EINVAL;
     let count = 0;
-    for (let info; target.remaining >= SIGINFO_BYTES && (info = findPending(thread, self.mask)); ) {
+    for (let info; target.remaining >= SIGINFO_BYTES && (info = findPending(thread, self.mask));) {
       count += target.put(encode(takePending(thread, info)));
     }
     return count || -EAGAIN;
