@@ -16,8 +16,8 @@ export function findPostgres(): string | undefined {
 }
 
 /** Options for `t.test` that skip it when something is missing. With WEFT_TEST_NO_SKIP=1 that is a failure. */
-export function needs(what: string, found: unknown = findProgram(what)): { skip?: string } {
-  if (found) return {};
-  if (process.env.WEFT_TEST_NO_SKIP === '1') throw new Error(`${what} is missing, and WEFT_TEST_NO_SKIP is set`);
-  return { skip: `${what} is not installed` };
+export function needs(what: string, ...found: [] | [unknown]): { skip?: string } {
+  if (found.length > 0 ? found[0] : findProgram(what)) return {};
+  if (process.env.WEFT_TEST_NO_SKIP === '1') throw new Error(`a test needs ${what}, and WEFT_TEST_NO_SKIP is set`);
+  return { skip: `needs ${what}` };
 }
