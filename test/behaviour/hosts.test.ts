@@ -6,7 +6,8 @@ import { packagePath } from '../../src/base/package-path.ts';
 import { compileGuest } from '../support/c-guest.ts';
 import { runCommand, succeeded } from '../support/command.ts';
 import { temporaryFolder } from '../support/folders.ts';
-import { needs } from '../support/needs.ts';
+import { AS_NOBODY, needs } from '../support/needs.ts';
+import { allowedCpu } from '../support/parallel.ts';
 import { sameRuns } from '../support/repeats.ts';
 import { weftExec } from '../support/weft.ts';
 import { EVERYTHING } from './everything.ts';
@@ -20,10 +21,9 @@ async function makesNoDifference(t, through) {
   sameRuns(t, [await reference, await weftExec(command, { cwd, through })]);
 }
 
-t.test('one core gives the digest of several', needs('taskset'), (t) => {
-  const [, firstCpu] = /Cpus_allowed_list:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'));
-  return makesNoDifference(t, ['taskset', '-c', firstCpu]);
-});
+t.test('one core gives the digest of several', needs('taskset'), (t) =>
+  makesNoDifference(t, ['taskset', '-c', allowedCpu()]),
+);
 
 t.test("a default container's seccomp filter changes nothing", (t) =>
   makesNoDifference(t, [compileGuest('test/behaviour/guests/like-docker.c')]),
@@ -46,8 +46,7 @@ t.test('an ordinary user, with Weft installed elsewhere, gets the digest that ro
   }
   chmodSync(home, 0o777);
   const out = join(home, 'run');
-  const through = ['setpriv', '--reuid=65534', '--regid=65534', '--clear-groups'];
   const weftExecCopy = [process.execPath, join(home, 'bin/weft-exec.cjs'), '--no-live', '--seed', '1', '--out', out];
-  succeeded(await runCommand([...weftExecCopy, '--', ...command], { cwd, through }));
+  succeeded(await runCommand([...weftExecCopy, '--', ...command], { cwd, through: AS_NOBODY }));
   t.equal(JSON.parse(readFileSync(join(out, 'result.json'), 'utf8')).digest, (await reference).result.digest);
 });

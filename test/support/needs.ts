@@ -21,3 +21,6 @@ export function needs(what: string, ...found: [] | [unknown]): { skip?: string }
   if (process.env.WEFT_TEST_NO_SKIP === '1') throw new Error(`a test needs ${what}, and WEFT_TEST_NO_SKIP is set`);
   return { skip: `needs ${what}` };
 }
+
+/** Root can run a command through this to make it an ordinary user's. */
+export const AS_NOBODY = ['setpriv', '--reuid=65534', '--regid=65534', '--clear-groups'];

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 
 /** Like `Promise.all` over a map, with at most `jobs` at work. */
@@ -13,4 +14,9 @@ export async function mapParallel<Item, Mapped>(
   };
   await Promise.all(Array.from({ length: jobs }, worker));
   return results;
+}
+
+/** A CPU that this process may run on, for `taskset`. */
+export function allowedCpu(): string {
+  return /Cpus_allowed_list:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))![1]!;
 }

@@ -6,3 +6,8 @@ export function servicesFolder(): string {
   execFileSync('sh', [packagePath('scripts/install-services.sh')], { stdio: ['ignore', 'inherit', 'inherit'] });
   return packagePath('test/services');
 }
+
+/** Variables that let a CommonJS guest in any folder require those packages. */
+export function servicesEnvironment(): Record<string, string> {
+  return { NODE_PATH: `${servicesFolder()}/node_modules` };
+}

@@ -1,0 +1,83 @@
+// Runs the same programs natively and under Weft, timing whole commands.
+import { packagePath } from '../src/base/package-path.ts';
+import { type CommandOptions, runCommand, startCommand, succeeded } from '../test/support/command.ts';
+import { temporaryFolder } from '../test/support/folders.ts';
+import { allowedCpu } from '../test/support/parallel.ts';
+import { freePort } from '../test/support/ports.ts';
+import { type Run, weftExec, weftRun, writeScenario } from '../test/support/weft.ts';
+import { type Figure, timeRatio } from './row.ts';
+
+export const PATIENT = { timeoutMs: 1_800_000 };
+export const ONE_CORE = ['taskset', '-c', allowedCpu()];
+export const LOOPBACK = '127.0.0.1';
+
+export function guest(script: string, ...args: (string | number)[]): string[] {
+  return [process.execPath, packagePath('bench/guests', script), ...args.map(String)];
+}
+
+export function scenarioNode(name: string, [program, ...args]: string[], more: object = {}): object {
+  return { name, program, args, ...more };
+}
+
+/** A figure means nothing unless all of the work was done. */
+export function expectOutput(actual: string, expected: string | number): void {
+  if (actual.trim() !== `${expected}`.trim()) throw new Error(`the guest printed ${actual.trim()}, not ${expected}`);
+}
+
+function baselineName(through?: string[]): string {
+  return through ? 'native on one core' : 'native';
+}
+
+export async function compareCommand(command: string[], options: CommandOptions = {}): Promise<Figure[]> {
+  const { through, ...shared } = { ...PATIENT, cwd: temporaryFolder(), ...options };
+  const simulated = succeeded(await weftExec(command, shared));
+  const native = succeeded(await runCommand(command, { ...shared, through }));
+  expectOutput(simulated.stdout, native.stdout);
+  return [timeRatio(simulated.wallMs, native.wallMs, baselineName(through))];
+}
+
+export interface Pair {
+  server(host: string, port: number): string[];
+  client(host: string, port: number): string[];
+  /** What the server prints once it listens. */
+  ready?: RegExp;
+  env?: Record<string, string>;
+  /** For the native programs only. */
+  through?: string[];
+  serverThrough?: string[];
+}
+
+/** From the server's start to the client's end, as in a scenario with `start_after`. */
+export async function runPairNatively(pair: Pair): Promise<{ wallMs: number; stdout: string }> {
+  const options = { ...PATIENT, cwd: '/', env: pair.env, through: pair.through };
+  const port = await freePort();
+  const startedMs = performance.now();
+  const server = startCommand([...(pair.serverThrough ?? []), ...pair.server(LOOPBACK, port)], options);
+  try {
+    await server.printed(pair.ready ?? /ready/);
+    const { stdout } = succeeded(await runCommand(pair.client(LOOPBACK, port), options));
+    return { wallMs: performance.now() - startedMs, stdout };
+  } finally {
+    server.child.kill('SIGINT');
+    await server.ended;
+  }
+}
+
+export async function comparePair(pair: Pair): Promise<{ figure: Figure; run: Run; nativeMs: number }> {
+  const [port, env] = [7000, pair.env ?? {}];
+  const nodes = [
+    scenarioNode('server', pair.server('0.0.0.0', port), { env }),
+    scenarioNode('client', pair.client('server', port), { env, workload: true, start_after: [`server:${port}`] }),
+  ];
+  const run = succeeded(await weftRun(writeScenario({ nodes }), PATIENT));
+  const native = await runPairNatively(pair);
+  expectOutput(run.log('client'), native.stdout);
+  return { figure: timeRatio(run.wallMs, native.wallMs, baselineName(pair.through)), run, nativeMs: native.wallMs };
+}
+
+/** The broker's peak memory, beside that of a broker with nothing to do. */
+export async function brokerMemory(run: Run): Promise<Figure[]> {
+  const megabytes = ({ result }: Run) => result.broker_peak_rss_bytes / 1e6;
+  const idle = succeeded(await weftExec(['true']));
+  return [{ value: megabytes(run), unit: ' MB', detail: `running \`true\` takes ${megabytes(idle).toFixed(0)} MB` }];
+}
