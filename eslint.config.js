@@ -7,8 +7,8 @@ import typescript from 'typescript-eslint';
 const layers = [
   ['base'],
   ['timeline', 'wire'],
-  ['scenario'],
-  ['net', 'disk', 'clock'],
+  ['scenario', 'clock'],
+  ['net', 'disk'],
   ['kernel'],
   ['faults', 'host'],
   ['run'],

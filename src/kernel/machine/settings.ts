@@ -28,6 +28,7 @@ export const RESOURCES: readonly (Limit & { name: string; unit: string })[] = [
   { name: 'realtime priority', unit: '', soft: 0n, hard: 0n },
   { name: 'realtime timeout', unit: 'us', soft: UNLIMITED, hard: UNLIMITED },
 ];
+const RLIMIT_FSIZE = 1;
 const RLIMIT_NOFILE = 7;
 
 /** What a process can set about itself. Priority, policy and affinity are only remembered: the seed schedules. */
@@ -83,4 +84,8 @@ export function settingsAfterExec(settings: Settings, executable: string): Setti
 
 export function openFileLimit(settings: Settings): number {
   return Number(settings.limits[RLIMIT_NOFILE]!.soft);
+}
+
+export function fileSizeLimit(settings: Settings): number {
+  return Number(settings.limits[RLIMIT_FSIZE]!.soft);
 }

@@ -1,0 +1,126 @@
+import { SECOND } from '../timeline/time.ts';
+import type { Device } from './device.ts';
+import type { Extents } from './extents.ts';
+import type { SavedPages } from './saved-pages.ts';
+import type { BlobId, HostEntry } from './storage.ts';
+
+/** Every time of an untouched host file, 2020-01-01, so that a checkout's age cannot change a run. */
+export const HOST_TIME_NS = 1_577_836_800n * SECOND;
+
+/** A name in a directory. The root, and files that never had a name, have no parent. */
+export interface Place {
+  parent: Directory | undefined;
+  name: string;
+}
+
+/** Its own place is the one that it was given last. */
+export interface InodeBase extends Place {
+  device: Device;
+  number: number;
+  /** Permission bits only. */
+  mode: number;
+  links: number;
+  opens: number;
+  /** How many uncommitted journal entries mention it. A power cut may bring it back while there are any. */
+  journalled: number;
+  /** The host path that it started from. */
+  origin: string | undefined;
+  /** Whether a guest made or changed it. */
+  touched: boolean;
+  accessedNs: bigint;
+  modifiedNs: bigint;
+  changedNs: bigint;
+  bornNs: bigint;
+  /** Numbers the operations of each kind, for their fates. */
+  sequences?: Map<string, number>;
+}
+
+export interface RegularFile extends InodeBase {
+  type: 'file';
+  sizeBytes: number;
+  /** Absent while the content is still the origin's, or empty. */
+  blob: BlobId | undefined;
+  /** The ranges that take up space. Absent while that is simply all of it. */
+  extents: Extents | undefined;
+  /** Its share of the device's `usedBytes`. */
+  chargedBytes: number;
+  /** Open descriptions through which it was mapped shared and writable. */
+  mappings?: number;
+  /** What the disk holds for pages that a failed fsync left clean in the cache. */
+  dropped?: SavedPages;
+  /** The whole content of a machine file. */
+  text?: Uint8Array;
+}
+
+export interface Directory extends InodeBase {
+  type: 'directory';
+  /** Names looked up or changed so far. `null` hides a name of the origin's. */
+  entries: Map<string, Inode | null>;
+  created: number;
+}
+
+export interface Symlink extends InodeBase {
+  type: 'symlink';
+  target: string;
+}
+
+export interface Special extends InodeBase {
+  type: 'fifo' | 'socket' | 'device';
+  /** The kernel's pipe or socket behind the name. */
+  endpoint?: object;
+  deviceNumber?: number;
+}
+
+export type Inode = RegularFile | Directory | Symlink | Special;
+export type Shape = HostEntry | { type: Special['type']; mode: number };
+export type InodeOf<S extends Shape> = Inode & { type: S['type'] };
+
+/** A 52-bit hash. Numbers that come from names stay the same when unrelated files come and go. */
+export function inodeNumber(identity: string): number {
+  let [low, high] = [0x811c9dc5, 0x9e3779b9];
+  for (let at = 0; at < identity.length; at++) {
+    low = Math.imul(low ^ identity.charCodeAt(at), 0x01000193);
+    high = Math.imul(high ^ low, 0x85ebca6b);
+    high ^= high >>> 15;
+  }
+  return (high >>> 12) * 2 ** 32 + (low >>> 0) || 1;
+}
+
+/** An inode with no name yet. */
+export function createInode<S extends Shape>(device: Device, identity: string, shape: S, timeNs = HOST_TIME_NS) {
+  const base: InodeBase = {
+    device,
+    number: inodeNumber(identity),
+    mode: shape.type === 'symlink' ? 0o777 : shape.mode,
+    parent: undefined,
+    name: '',
+    links: 0,
+    opens: 0,
+    journalled: 0,
+    origin: undefined,
+    touched: false,
+    accessedNs: timeNs,
+    modifiedNs: timeNs,
+    changedNs: timeNs,
+    bornNs: timeNs,
+  };
+  return Object.assign(base, fieldsOf(shape)) as InodeOf<S>;
+}
+
+function fieldsOf(shape: Shape) {
+  const { type } = shape;
+  if (type === 'directory') return { type, entries: new Map(), created: 0 };
+  if (type === 'symlink') return { type, target: shape.target };
+  if (type !== 'file') return { type };
+  return { type, sizeBytes: shape.sizeBytes, blob: undefined, extents: undefined, chargedBytes: shape.sizeBytes };
+}
+
+export function markChanged(inode: Inode, timeNs: bigint): void {
+  inode.touched = true;
+  inode.changedNs = timeNs;
+}
+
+export function markModified(inode: Inode, timeNs: bigint): void {
+  markChanged(inode, timeNs);
+  inode.modifiedNs = timeNs;
+}

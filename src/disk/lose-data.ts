@@ -1,0 +1,111 @@
+// What a power cut does to one file's unsynced data.
+import { drawInteger, drawOne, type Fate } from '../timeline/fate.ts';
+import { putZeros, setSize } from './bytes.ts';
+import type { RegularFile } from './inode.ts';
+import { changedPages, PAGE_BYTES, pageOf, pagesIn, restorePage } from './saved-pages.ts';
+import type { Storage } from './storage.ts';
+import { SECTOR_BYTES, type Unsynced } from './unsynced.ts';
+
+export type Kept = 'nothing' | 'all' | 'prefix' | 'reordered' | 'torn';
+
+/** What is left of a file: its size, and the ranges below that size which did not reach the disk. */
+interface Remains {
+  sizeBytes: number;
+  lost: [start: number, end: number][];
+}
+
+const rangeOf = (page: number): [number, number] => [page * PAGE_BYTES, (page + 1) * PAGE_BYTES];
+
+/**
+ * Returns how many bytes differ from what the cache held, counting whole pages.
+ * `journalEnd` is the last journal sequence that survived, where the model orders sizes with the journal.
+ */
+export function loseData(
+  storage: Storage,
+  file: RegularFile,
+  unsynced: Unsynced,
+  kept: Kept,
+  draw: Fate,
+  journalEnd: number | undefined,
+): number {
+  const { saved, durableBytes, floorBytes } = unsynced;
+  const cachedBytes = file.sizeBytes;
+  const overwritten = changedPages(storage, saved, file, floorBytes);
+  const truncationLost = journalEnd === undefined ? kept === 'nothing' : unsynced.truncatedAt > journalEnd;
+  if (floorBytes < durableBytes && truncationLost) {
+    setSize(storage, file, durableBytes);
+    for (const page of saved.slots.keys()) restorePage(storage, saved, file, page, durableBytes);
+    return Math.max(cachedBytes, durableBytes) - floorBytes + overwritten.length * PAGE_BYTES;
+  }
+
+  const remains = drawRemains(file, unsynced, overwritten, kept, draw);
+  if (journalEnd !== undefined && unsynced.resizedAt > journalEnd) remains.sizeBytes = floorBytes;
+  setSize(storage, file, remains.sizeBytes);
+  let lostBytes = cachedBytes - remains.sizeBytes;
+  for (const [start, limit] of remains.lost) {
+    const end = Math.min(limit, remains.sizeBytes);
+    const oldEnd = Math.min(end, floorBytes);
+    for (let page = pageOf(start); page < pagesIn(oldEnd); page++) {
+      if (saved.slots.has(page)) restorePage(storage, saved, file, page, oldEnd, start);
+    }
+    putZeros(storage, file, Math.max(start, floorBytes), end);
+    lostBytes += Math.max(0, end - start);
+  }
+  return lostBytes;
+}
+
+function drawRemains(file: RegularFile, unsynced: Unsynced, overwritten: number[], kept: Kept, draw: Fate): Remains {
+  const { floorBytes } = unsynced;
+  switch (kept) {
+    case 'all':
+      return { sizeBytes: file.sizeBytes, lost: [] };
+    case 'nothing':
+      return { sizeBytes: floorBytes, lost: overwritten.map(rangeOf) };
+    case 'torn':
+      return tear(file, unsynced, draw);
+    case 'prefix': {
+      const sizeBytes = drawShorterSize(file, unsynced, draw);
+      const lost = sizeBytes > floorBytes ? [] : overwritten.slice(drawInteger(draw, overwritten.length));
+      return { sizeBytes, lost: lost.map(rangeOf) };
+    }
+    case 'reordered':
+      return reorder(file, unsynced, overwritten, draw);
+  }
+}
+
+/** A size that the file once had, or the end of one of its new pages. */
+function drawShorterSize(file: RegularFile, { floorBytes, sizes }: Unsynced, draw: Fate): number {
+  const sizeBytes = drawOne(draw, [floorBytes, ...sizes]);
+  const pageEnd = pageOf(floorBytes + drawInteger(draw, file.sizeBytes - floorBytes)) * PAGE_BYTES;
+  return draw() < 0.5 && pageEnd > floorBytes ? pageEnd : sizeBytes;
+}
+
+function reorder(file: RegularFile, unsynced: Unsynced, overwritten: number[], draw: Fate): Remains {
+  const { floorBytes } = unsynced;
+  // In ordered mode a size is written only after the data below it, so appends leave no holes.
+  const ordered = file.device.model === 'ext4';
+  const sizeBytes = ordered || draw() < 0.25 ? drawShorterSize(file, unsynced, draw) : file.sizeBytes;
+  const pages = new Set(overwritten);
+  if (sizeBytes > floorBytes) {
+    if (ordered) pages.delete(pageOf(floorBytes));
+    else for (const page of appendedPages(file, floorBytes, sizeBytes)) pages.add(page);
+  }
+  return { sizeBytes, lost: [...pages].filter(() => draw() < 0.5).map(rangeOf) };
+}
+
+/** Holes are left out: there is nothing in them to lose, and they can be vast. */
+function* appendedPages(file: RegularFile, start: number, end: number): Generator<number> {
+  const bounds = file.extents?.bounds ?? [];
+  for (let index = 0; index < bounds.length; index += 2) {
+    const [from, to] = [Math.max(start, bounds[index]!), Math.min(end, bounds[index + 1]!)];
+    for (let page = pageOf(from); from < to && page < pagesIn(to); page++) yield page;
+  }
+}
+
+function tear(file: RegularFile, { tearable, floorBytes }: Unsynced, draw: Fate): Remains {
+  const { start, end } = tearable!;
+  const firstSector = Math.floor(start / SECTOR_BYTES) + 1;
+  const at = (firstSector + drawInteger(draw, Math.ceil(end / SECTOR_BYTES) - firstSector)) * SECTOR_BYTES;
+  const lostEnd = pagesIn(end) * PAGE_BYTES;
+  return { sizeBytes: lostEnd > floorBytes ? Math.max(at, floorBytes) : file.sizeBytes, lost: [[at, lostEnd]] };
+}

@@ -1,0 +1,140 @@
+// Keeps what is durable and a seeded choice of the rest.
+import type { DiskModel } from '../scenario/scenario.ts';
+import { drawInteger, drawOne, type Fate, fate } from '../timeline/fate.ts';
+import { SECOND } from '../timeline/time.ts';
+import { isReachable } from './bytes.ts';
+import type { Device } from './device.ts';
+import { joinPath, setEntry } from './directory.ts';
+import { countHit, layerWith } from './faults.ts';
+import { type FileSystem, pathOf } from './file-system.ts';
+import type { Directory, Inode, RegularFile } from './inode.ts';
+import { commitWhile, type JournalEntry, retire } from './journal.ts';
+import { settle } from './lifetime.ts';
+import { type Kept, loseData } from './lose-data.ts';
+import { fromBytePath } from './path-text.ts';
+import { discardPages, PAGE_BYTES, restorePage } from './saved-pages.ts';
+import type { Storage } from './storage.ts';
+import { isExpired, type Unsynced } from './unsynced.ts';
+
+const EXT4_COMMIT_INTERVAL_NS = 5n * SECOND;
+const USUAL_TEAR_PROBABILITY = 0.15;
+
+/** What a power cut threw away. Paths are ordinary strings, for people. */
+export interface Discarded {
+  model: DiskModel;
+  /** Changes to directories that were undone, oldest first. */
+  names: { operation: JournalEntry['operation']; path: string; to?: string }[];
+  files: { path: string; kept: Kept; lostBytes: number }[];
+}
+
+type Extent = 'nothing' | 'all' | 'some';
+const EXTENTS: Extent[] = ['nothing', 'nothing', 'nothing', 'all', 'some', 'some', 'some', 'some', 'some', 'some'];
+
+/** Call it once all the node's descriptors are closed. */
+export function powerCut(files: FileSystem, storage: Storage): Discarded {
+  const { device } = files.root;
+  const cut = files.powerCuts++;
+  const fateOf = (what: string | number) => fate(files.timeline.seed, `disk:${files.index}:cut:${cut}:${what}`);
+  const extent = drawOne(fateOf('extent'), EXTENTS);
+  const discarded: Discarded = { model: device.model, names: [], files: [] };
+  const shownPath = (inode: Inode) => fromBytePath(pathOf(files, inode));
+
+  const journalEnd = device.model === 'ext4' ? drawJournalEnd(storage, device, extent, fateOf('journal')) : undefined;
+  const { entries } = device.journal;
+  const lost = entries.filter(
+    journalEnd === undefined ? losesApart(entries, extent, fateOf) : (entry) => entry.sequence > journalEnd,
+  );
+  for (const { operation, changes } of lost.reverse()) {
+    const [path, to] = changes.map(({ directory, name }) => joinPath(shownPath(directory), fromBytePath(name)));
+    discarded.names.unshift({ operation, path: path!, ...(to !== undefined && { to }) });
+    for (const { directory, name, before } of changes.toReversed()) setEntry(directory, name, before);
+  }
+  for (const entry of entries.splice(0)) retire(storage, device.journal, entry);
+  device.journal.committedSequence = device.journal.lastSequence;
+
+  for (const [file, unsynced] of device.unsynced) {
+    if (isReachable(file) && !isExpired(file, unsynced)) {
+      const draw = fateOf(file.number);
+      const kept = drawKept(files, unsynced, extent, draw);
+      const lostBytes = loseData(storage, file, unsynced, kept, draw, journalEnd);
+      if (lostBytes > 0)
+        discarded.files.push({ path: shownPath(file), kept: kept === 'all' ? 'prefix' : kept, lostBytes });
+    }
+    discardPages(storage, unsynced.saved);
+  }
+  device.unsynced.clear();
+
+  for (const inode of inodesBelow(files.root)) {
+    if (inode.type === 'fifo' || inode.type === 'socket') inode.endpoint = undefined;
+    const lostBytes = inode.type === 'file' ? revealDroppedPages(storage, inode) : 0;
+    if (lostBytes > 0) discarded.files.push({ path: shownPath(inode), kept: 'nothing', lostBytes });
+  }
+  empty(storage, files.sharedMemory);
+  return discarded;
+}
+
+function drawJournalEnd(storage: Storage, device: Device, extent: Extent, draw: Fate): number {
+  commitWhile(storage, device, (entry) => entry.atNs <= device.timeline.nowNs - EXT4_COMMIT_INTERVAL_NS);
+  const { committedSequence, lastSequence } = device.journal;
+  if (extent === 'nothing') return committedSequence;
+  if (extent === 'all' || draw() < 0.5) return lastSequence;
+  return committedSequence + drawInteger(draw, lastSequence - committedSequence);
+}
+
+/** Each directory keeps a prefix of its entries, less those that rest on a lost one. Ask in the journal's order. */
+function losesApart(entries: JournalEntry[], extent: Extent, fateOf: (what: number) => Fate) {
+  const directoryOf = (entry: JournalEntry) => entry.changes[0]!.directory;
+  const toKeep = new Map<Directory, number>();
+  for (const entry of entries) toKeep.set(directoryOf(entry), (toKeep.get(directoryOf(entry)) ?? 0) + 1);
+  for (const [directory, count] of extent === 'all' ? [] : toKeep) {
+    const draw = fateOf(directory.number);
+    toKeep.set(directory, extent === 'nothing' ? 0 : draw() < 0.6 ? count : drawInteger(draw, count));
+  }
+  const behind = new Set<Inode>();
+  return (entry: JournalEntry): boolean => {
+    const left = toKeep.get(directoryOf(entry))!;
+    toKeep.set(directoryOf(entry), left - 1);
+    const lost = left <= 0 || entry.inodes.some((inode) => behind.has(inode));
+    if (lost) for (const inode of entry.inodes) behind.add(inode);
+    return lost;
+  };
+}
+
+function drawKept(files: FileSystem, unsynced: Unsynced, extent: Extent, draw: Fate): Kept {
+  const layer = layerWith(files, 'tornWriteProbability');
+  const tearProbability = layer?.faults.tornWriteProbability ?? (extent === 'some' ? USUAL_TEAR_PROBABILITY : 0);
+  if (draw() < tearProbability && unsynced.tearable) {
+    if (layer) countHit(files, layer);
+    return 'torn';
+  }
+  // A lie that costs nothing would test nothing.
+  if (unsynced.liedAbout)
+    return extent === 'some' ? drawOne<Kept>(draw, ['nothing', 'prefix', 'reordered']) : 'nothing';
+  return extent === 'some' ? drawOne<Kept>(draw, ['nothing', 'all', 'prefix', 'reordered']) : extent;
+}
+
+function revealDroppedPages(storage: Storage, file: RegularFile): number {
+  const { dropped } = file;
+  if (!dropped) return 0;
+  for (const page of dropped.slots.keys()) restorePage(storage, dropped, file, page, file.sizeBytes);
+  discardPages(storage, dropped);
+  file.dropped = undefined;
+  return Math.min(file.sizeBytes, dropped.slots.size * PAGE_BYTES);
+}
+
+function inodesBelow(top: Directory): Inode[] {
+  const found: Inode[] = [top];
+  for (const inode of found) {
+    if (inode.type !== 'directory') continue;
+    for (const child of inode.entries.values()) if (child?.device === top.device) found.push(child);
+  }
+  return found;
+}
+
+function empty(storage: Storage, top: Directory): void {
+  for (const inode of inodesBelow(top).slice(1)) {
+    inode.links = 0;
+    settle(storage, inode);
+  }
+  top.entries.clear();
+}

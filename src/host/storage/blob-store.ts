@@ -1,0 +1,187 @@
+// The bytes that guests wrote. Small blobs stay in memory while there is room, and the rest live in scratch files.
+import {
+  constants,
+  copyFileSync,
+  ftruncateSync,
+  linkSync,
+  mkdirSync,
+  rmSync,
+  unlinkSync,
+  writeFileSync,
+  chmodSync,
+} from 'node:fs';
+import { fromBytePath, toBytePath } from '../../disk/path-text.ts';
+import { type BlobId, CHUNK_BYTES } from '../../disk/storage.ts';
+import { OpenFiles } from './open-files.ts';
+import { realPath } from './real-path.ts';
+
+const LARGEST_IN_MEMORY_BYTES = 4 * 2 ** 20;
+const MEMORY_BUDGET_BYTES = 48 * 2 ** 20;
+const NO_BYTES = new Uint8Array(0);
+
+interface Blob {
+  sizeBytes: number;
+  /** All zeros past `sizeBytes`. Absent once the blob is in a file. */
+  memory: Uint8Array | undefined;
+  path: string | undefined;
+  /** A fork may have the same memory or file, so it must be copied before it changes. */
+  shared: boolean;
+  /** Guests may have mapped the file, so it must stay the same one. */
+  exposed: boolean;
+}
+
+export class BlobStore {
+  private readonly blobs = new Map<BlobId, Blob>();
+  private readonly files = new OpenFiles(constants.O_RDWR | constants.O_CREAT);
+  private readonly folder: string;
+  private lastId = 0;
+  private lastFileNumber = 0;
+  private memoryBytes = 0;
+
+  constructor(scratchDir: string) {
+    this.folder = `${toBytePath(scratchDir)}/blobs`;
+  }
+
+  create(): BlobId {
+    this.blobs.set(++this.lastId, { sizeBytes: 0, memory: NO_BYTES, path: undefined, shared: false, exposed: false });
+    return this.lastId;
+  }
+
+  /** The kernel does the copying, and shares blocks where the file system can. */
+  createFromFile(hostPath: string, sizeBytes: number): BlobId {
+    const path = this.copyOf(hostPath);
+    this.blobs.set(++this.lastId, { sizeBytes, memory: undefined, path, shared: false, exposed: false });
+    return this.lastId;
+  }
+
+  read(id: BlobId, offset: number, lengthBytes: number): Uint8Array {
+    const { memory, path } = this.blobs.get(id)!;
+    return memory ? memory.subarray(offset, offset + lengthBytes) : this.files.read(path!, offset, lengthBytes);
+  }
+
+  write(id: BlobId, offset: number, bytes: Uint8Array): void {
+    const blob = this.blobs.get(id)!;
+    const sizeBytes = Math.max(blob.sizeBytes, offset + bytes.length);
+    this.prepare(blob, sizeBytes);
+    if (blob.memory) blob.memory.set(bytes, offset);
+    else this.files.write(blob.path!, offset, bytes);
+    blob.sizeBytes = sizeBytes;
+  }
+
+  resize(id: BlobId, sizeBytes: number): void {
+    const blob = this.blobs.get(id)!;
+    if (sizeBytes === blob.sizeBytes) return;
+    this.prepare(blob, sizeBytes);
+    if (blob.memory) blob.memory.fill(0, sizeBytes, blob.sizeBytes);
+    else ftruncateSync(this.files.fd(blob.path!), sizeBytes);
+    blob.sizeBytes = sizeBytes;
+  }
+
+  delete(id: BlobId): void {
+    const { memory, path } = this.blobs.get(id)!;
+    this.blobs.delete(id);
+    if (memory) this.memoryBytes -= memory.length;
+    else this.removeFile(path!);
+  }
+
+  expose(id: BlobId): string {
+    const blob = this.blobs.get(id)!;
+    if (blob.memory) this.spill(blob);
+    else this.prepare(blob, blob.sizeBytes);
+    blob.exposed = true;
+    return blob.path!;
+  }
+
+  /** Makes a new file at `hostPath` with the blob's bytes. */
+  saveAs(id: BlobId, hostPath: string): void {
+    const blob = this.blobs.get(id)!;
+    if (blob.memory) return writeFileSync(realPath(hostPath), blob.memory.subarray(0, blob.sizeBytes), { flag: 'wx' });
+    if (blob.shared || !this.share(blob, hostPath)) this.copySparsely(blob, hostPath);
+  }
+
+  fork(scratchDir: string): BlobStore {
+    const copy = new BlobStore(scratchDir);
+    copy.lastId = this.lastId;
+    copy.memoryBytes = this.memoryBytes;
+    for (const [id, blob] of this.blobs) {
+      const path = blob.memory ? undefined : copy.newPath();
+      if (path === undefined) blob.shared = true;
+      else if (!this.share(blob, path)) this.copySparsely(blob, path);
+      copy.blobs.set(id, { ...blob, path, exposed: false });
+    }
+    return copy;
+  }
+
+  dispose(): void {
+    this.files.closeAll();
+    this.blobs.clear();
+    if (this.lastFileNumber > 0) rmSync(fromBytePath(this.folder), { recursive: true, force: true });
+  }
+
+  /** Makes the blob this store's own, with room for this size. */
+  private prepare(blob: Blob, sizeBytes: number): void {
+    const { memory } = blob;
+    if (!memory) {
+      if (!blob.shared) return;
+      const path = this.newPath();
+      this.copySparsely(blob, path);
+      this.removeFile(blob.path!);
+      blob.path = path;
+    } else if (blob.shared || sizeBytes > memory.length) {
+      const capacityBytes = sizeBytes > memory.length ? Math.max(sizeBytes, memory.length * 2) : memory.length;
+      const totalBytes = this.memoryBytes + capacityBytes - memory.length;
+      if (capacityBytes > LARGEST_IN_MEMORY_BYTES || totalBytes > MEMORY_BUDGET_BYTES) return this.spill(blob);
+      blob.memory = new Uint8Array(capacityBytes);
+      blob.memory.set(memory);
+      this.memoryBytes = totalBytes;
+    }
+    blob.shared = false;
+  }
+
+  private spill(blob: Blob): void {
+    blob.path = this.newPath();
+    this.files.write(blob.path, 0, blob.memory!.subarray(0, blob.sizeBytes));
+    this.memoryBytes -= blob.memory!.length;
+    blob.memory = undefined;
+    blob.shared = false;
+  }
+
+  /** Gives the blob's file a second name, if it can be replaced when it next changes. */
+  private share(blob: Blob, path: string): boolean {
+    if (blob.exposed) return false;
+    try {
+      linkSync(realPath(blob.path!), realPath(path));
+    } catch {
+      return false;
+    }
+    return (blob.shared = true);
+  }
+
+  /** A plain copy would fill in the holes, which a guest can make as large as it likes. */
+  private copySparsely(blob: Blob, path: string): void {
+    const zeros = Buffer.alloc(Math.min(CHUNK_BYTES, blob.sizeBytes));
+    ftruncateSync(this.files.fd(path), blob.sizeBytes);
+    for (let offset = 0; offset < blob.sizeBytes; offset += CHUNK_BYTES) {
+      const bytes = this.files.read(blob.path!, offset, Math.min(CHUNK_BYTES, blob.sizeBytes - offset));
+      if (!bytes.equals(zeros.subarray(0, bytes.length))) this.files.write(path, offset, bytes);
+    }
+    this.files.close(path);
+  }
+
+  private copyOf(hostPath: string): string {
+    const path = this.newPath();
+    copyFileSync(realPath(hostPath), realPath(path), constants.COPYFILE_FICLONE);
+    chmodSync(realPath(path), 0o700);
+    return path;
+  }
+
+  private newPath(): string {
+    if (this.lastFileNumber === 0) mkdirSync(fromBytePath(this.folder), { recursive: true, mode: 0o700 });
+    return `${this.folder}/${++this.lastFileNumber}`;
+  }
+
+  private removeFile(path: string): void {
+    this.files.close(path);
+    unlinkSync(realPath(path));
+  }
+}

@@ -1,0 +1,130 @@
+// The host's files as guests may see them. Nothing here writes.
+import { constants, lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { joinPath } from '../../disk/directory.ts';
+import { fromBytePath, toBytePath } from '../../disk/path-text.ts';
+import type { HostEntry } from '../../disk/storage.ts';
+import { OpenFiles } from './open-files.ts';
+import { realPath } from './real-path.ts';
+
+const RUNS_FOLDER = '.weft';
+const MOST_REMEMBERED = 200_000;
+const IMPLIED_DIRECTORY: HostEntry = { type: 'directory', mode: 0o755 };
+
+export interface RootMap {
+  guest: string;
+  host: string;
+}
+
+const isWithin = (path: string, top: string) => path === top || path.startsWith(joinPath(top, ''));
+
+/** Resolves the symlinks in as much of the path as exists. */
+function canonical(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return join(canonical(dirname(path)), basename(path));
+  }
+}
+
+export class HostView {
+  // The first answer stands for the whole run, so that all nodes see one host.
+  private readonly entries = new Map<string, HostEntry | null>();
+  private readonly listings = new Map<string, string[]>();
+  private readonly loaded = new Set<string>();
+  private readonly hidden = new Set<string>();
+  private readonly rootMap: RootMap | undefined;
+  // Should a file become a FIFO or a symlink behind our back, opening it must neither block nor follow.
+  private readonly files = new OpenFiles(constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
+
+  constructor(hiddenPaths: string[], rootMap: RootMap | undefined) {
+    for (const path of hiddenPaths) this.hide(path);
+    this.rootMap = rootMap && { guest: toBytePath(rootMap.guest), host: toBytePath(canonical(resolve(rootMap.host))) };
+  }
+
+  hide(path: string): void {
+    this.hidden.add(toBytePath(canonical(resolve(path))));
+  }
+
+  hostPath(path: string): string {
+    const { rootMap } = this;
+    return rootMap && isWithin(path, rootMap.guest) ? join(rootMap.host, path.slice(rootMap.guest.length)) : path;
+  }
+
+  inspect(path: string): HostEntry | undefined {
+    let entry = this.entries.get(path);
+    if (entry === undefined) {
+      entry = this.describe(this.hostPath(path));
+      if (entry?.type !== 'directory' && this.nameTowardsRoot(path) !== undefined) entry = IMPLIED_DIRECTORY;
+      if (this.entries.size < MOST_REMEMBERED) this.entries.set(path, entry);
+    }
+    return entry ?? undefined;
+  }
+
+  list(path: string): readonly string[] {
+    let names = this.listings.get(path);
+    if (!names) {
+      const found = new Set(this.readNames(this.hostPath(path))).add(this.nameTowardsRoot(path) ?? '');
+      names = [...found].filter((name) => name !== '' && this.inspect(joinPath(path, name)));
+      this.listings.set(path, names);
+    }
+    return names;
+  }
+
+  isReadable(path: string): boolean {
+    try {
+      this.files.fd(this.hostPath(path));
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  read(path: string, offset: number, lengthBytes: number): Uint8Array {
+    return this.files.read(this.expose(path), offset, lengthBytes);
+  }
+
+  expose(path: string): string {
+    const hostPath = this.hostPath(path);
+    this.loaded.add(hostPath);
+    return hostPath;
+  }
+
+  loadedFiles(): string[] {
+    return [...this.loaded].map(fromBytePath).sort();
+  }
+
+  closeFiles(): void {
+    this.files.closeAll();
+  }
+
+  /** The next name on the way down to a moved project, whose old ancestors may be gone. */
+  private nameTowardsRoot(path: string): string | undefined {
+    const guest = this.rootMap?.guest;
+    if (guest === undefined || guest === path || !isWithin(guest, path)) return undefined;
+    return guest.slice(joinPath(path, '').length).split('/')[0];
+  }
+
+  private describe(hostPath: string): HostEntry | null {
+    if (this.hidden.has(hostPath) || hostPath.endsWith(`/${RUNS_FOLDER}`)) return null;
+    try {
+      const stats = lstatSync(realPath(hostPath), { throwIfNoEntry: false });
+      if (!stats) return null;
+      const mode = stats.mode & 0o7777;
+      if (stats.isFile()) return { type: 'file', mode, sizeBytes: stats.size };
+      if (stats.isDirectory()) return { type: 'directory', mode };
+      return stats.isSymbolicLink() ? { type: 'symlink', target: readlinkSync(realPath(hostPath), 'latin1') } : null;
+    } catch {
+      // What the user may not look at does not exist for guests.
+      return null;
+    }
+  }
+
+  private readNames(hostPath: string): string[] {
+    try {
+      return readdirSync(realPath(hostPath), 'latin1');
+    } catch {
+      return [];
+    }
+  }
+}

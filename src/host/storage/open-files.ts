@@ -1,0 +1,51 @@
+import { closeSync, openSync, readSync, writeSync } from 'node:fs';
+import { CHUNK_BYTES } from '../../disk/storage.ts';
+import { realPath } from './real-path.ts';
+
+const MOST_OPEN = 64;
+
+// Shared by all storages, which is safe because what a read returns is valid only until the next call.
+const readBuffer = Buffer.allocUnsafeSlow(CHUNK_BYTES);
+
+/** Keeps a few real files open, however many the guests use. */
+export class OpenFiles {
+  private readonly fds = new Map<string, number>();
+
+  constructor(private readonly flags: number) {}
+
+  fd(path: string): number {
+    let fd = this.fds.get(path);
+    if (fd === undefined) {
+      if (this.fds.size === MOST_OPEN) this.close(this.fds.keys().next().value!);
+      this.fds.set(path, (fd = openSync(realPath(path), this.flags, 0o700)));
+    }
+    return fd;
+  }
+
+  /** Bytes past the real end read as zeros, so that a file which shrinks on the host still has the size guests saw. */
+  read(path: string, offset: number, lengthBytes: number): Buffer {
+    const fd = this.fd(path);
+    const bytes = lengthBytes <= CHUNK_BYTES ? readBuffer.subarray(0, lengthBytes) : Buffer.allocUnsafe(lengthBytes);
+    for (let filled = 0; filled < lengthBytes;) {
+      const countBytes = readSync(fd, bytes, filled, lengthBytes - filled, offset + filled);
+      if (countBytes === 0) return bytes.fill(0, filled);
+      filled += countBytes;
+    }
+    return bytes;
+  }
+
+  write(path: string, offset: number, bytes: Uint8Array): void {
+    const fd = this.fd(path);
+    for (let done = 0; done < bytes.length;) done += writeSync(fd, bytes, done, bytes.length - done, offset + done);
+  }
+
+  close(path: string): void {
+    const fd = this.fds.get(path);
+    if (fd !== undefined) closeSync(fd);
+    this.fds.delete(path);
+  }
+
+  closeAll(): void {
+    for (const path of this.fds.keys()) this.close(path);
+  }
+}

@@ -1,0 +1,23 @@
+import { findDirectory, pathOf, resolveOnHost } from '../../disk/file-system.ts';
+import type { Directory } from '../../disk/inode.ts';
+import type { Process } from '../process/process.ts';
+import type { GuestNode, Kernel } from '../world.ts';
+
+export interface FileContext {
+  cwd: Directory;
+  umask: number;
+}
+
+/** `cwd` is absolute, with one character for each byte. Returns nothing if the node has no such folder. */
+export function createFileContext({ outside }: Kernel, node: GuestNode, cwd: string): FileContext | undefined {
+  const directory = findDirectory(outside.storage, node.files, resolveOnHost(outside.storage, cwd));
+  return directory && { cwd: directory, umask: 0o022 };
+}
+
+export function copyFileContext(context: FileContext): FileContext {
+  return { ...context };
+}
+
+export function currentDirectory(process: Process): string {
+  return pathOf(process.node.files, process.files.cwd);
+}

@@ -1,0 +1,136 @@
+// Calls that add a name.
+import {
+  EADDRINUSE,
+  EACCES,
+  ECONNREFUSED,
+  EEXIST,
+  EINVAL,
+  ENAMETOOLONG,
+  ENOENT,
+  EPERM,
+  EXDEV,
+} from '../../base/errno.ts';
+import type { Inode, Shape } from '../../disk/inode.ts';
+import { addName, makeInode, type Name } from '../../disk/names.ts';
+import { type Call, CallFailure, fail, type Handlers } from '../call.ts';
+import {
+  AT_EMPTY_PATH,
+  AT_FDCWD,
+  AT_SYMLINK_FOLLOW,
+  AT_SYMLINK_NOFOLLOW,
+  PATH_MAX,
+  S_IFMT,
+  TYPE_BITS,
+  W_OK,
+} from './constants.ts';
+import { takeDiskTime } from './latency.ts';
+import { permits, requireAccess } from './permission.ts';
+import { existingAt, type Found, orFail, resolvePath } from './resolve.ts';
+import { announceName, IN_ATTRIB, IN_CREATE, tellWatchers } from './watch.ts';
+
+declare module '../../disk/inode.ts' {
+  interface InodeBase {
+    /** Made by O_TMPFILE, and so allowed to get a name while it has none. */
+    linkable?: boolean;
+  }
+}
+
+/** Checks that the name is free and may be made. */
+export function vacant(call: Call, { parent, name, inode }: Found): Name {
+  if (inode || !parent) {
+    takeDiskTime(call, inode, 'lookup');
+    fail(EEXIST);
+  }
+  if (parent.links === 0) fail(ENOENT);
+  requireAccess(parent, W_OK);
+  return { parent, name };
+}
+
+function vacantAt(call: Call, dirFd: number, path: string, forDirectory = false): Name {
+  const found = orFail(resolvePath(call, dirFd, path, 'never'));
+  return found.trailingSlash && !forDirectory && !found.inode ? fail(ENOENT) : vacant(call, found);
+}
+
+function enter(call: Call, place: Name, inode: Inode): void {
+  addName(call.process.node.files, call.outside.storage, place, inode);
+  announceName(place, inode, IN_CREATE);
+  takeDiskTime(call, inode, 'create');
+}
+
+export function masked(call: Call, mode: number): number {
+  return mode & 0o7777 & ~call.process.files.umask;
+}
+
+export function create<S extends Shape>(call: Call, place: Name, shape: S) {
+  const inode = makeInode(call.process.node.files, place, shape);
+  enter(call, place, inode);
+  return inode;
+}
+
+function mkdir(call: Call, dirFd: number, pathAddress: number, mode: number): number {
+  const place = vacantAt(call, dirFd, call.loadString(pathAddress), true);
+  create(call, place, { type: 'directory', mode: masked(call, mode) & 0o1777 });
+  return 0;
+}
+
+function mknod(call: Call, dirFd: number, pathAddress: number, mode: number): number {
+  const typeBits = mode & S_IFMT || TYPE_BITS.file;
+  const type = (['file', 'fifo', 'socket'] as const).find((type) => TYPE_BITS[type] === typeBits);
+  if (!type) return typeBits === TYPE_BITS.symlink ? -EINVAL : -EPERM;
+  create(call, vacantAt(call, dirFd, call.loadString(pathAddress)), { type, mode: masked(call, mode), sizeBytes: 0 });
+  return 0;
+}
+
+function symlink(call: Call, targetAddress: number, dirFd: number, pathAddress: number): number {
+  const target = call.loadString(targetAddress);
+  if (target === '') return -ENOENT;
+  if (target.length >= PATH_MAX) return -ENAMETOOLONG;
+  create(call, vacantAt(call, dirFd, call.loadString(pathAddress)), { type: 'symlink', target });
+  return 0;
+}
+
+function link(call: Call, fromFd: number, fromAddress: number, toFd: number, toAddress: number, flags: number): number {
+  if (flags & ~(AT_SYMLINK_FOLLOW | AT_EMPTY_PATH)) return -EINVAL;
+  const lookupFlags = (flags & AT_EMPTY_PATH) | (flags & AT_SYMLINK_FOLLOW ? 0 : AT_SYMLINK_NOFOLLOW);
+  const { inode } = existingAt(call, fromFd, fromAddress, lookupFlags);
+  const place = vacantAt(call, toFd, call.loadString(toAddress));
+  if (inode.device !== place.parent.device) return -EXDEV;
+  if (inode.type === 'directory') return -EPERM;
+  if (inode.links === 0 && !inode.linkable) return -ENOENT;
+  inode.linkable = false;
+  tellWatchers(inode, IN_ATTRIB);
+  enter(call, place, inode);
+  return 0;
+}
+
+/** Gives a Unix socket a name. Returns 0 or a negated errno. */
+export function bindSocketPath(call: Call, path: string, socket: object): number {
+  try {
+    create(call, vacantAt(call, AT_FDCWD, path), { type: 'socket', mode: masked(call, 0o777) }).endpoint = socket;
+    return 0;
+  } catch (failure) {
+    if (!(failure instanceof CallFailure)) throw failure;
+    return failure.errno === EEXIST ? -EADDRINUSE : -failure.errno;
+  }
+}
+
+/** The socket that was bound to the path, which may have closed since, or a negated errno. */
+export function lookupSocketPath(call: Call, path: string): object | number {
+  const found = resolvePath(call, AT_FDCWD, path, 'always');
+  if (typeof found === 'number') return found;
+  const { inode } = found;
+  if (!inode) return -ENOENT;
+  if (!permits(inode, W_OK)) return -EACCES;
+  return (inode.type === 'socket' && inode.endpoint) || -ECONNREFUSED;
+}
+
+export const createCalls: Handlers = {
+  mkdir: (call) => mkdir(call, AT_FDCWD, call.long(0), call.int(1)),
+  mkdirat: (call) => mkdir(call, call.int(0), call.long(1), call.int(2)),
+  mknod: (call) => mknod(call, AT_FDCWD, call.long(0), call.int(1)),
+  mknodat: (call) => mknod(call, call.int(0), call.long(1), call.int(2)),
+  symlink: (call) => symlink(call, call.long(0), AT_FDCWD, call.long(1)),
+  symlinkat: (call) => symlink(call, call.long(0), call.int(1), call.long(2)),
+  link: (call) => link(call, AT_FDCWD, call.long(0), AT_FDCWD, call.long(1), 0),
+  linkat: (call) => link(call, call.int(0), call.long(1), call.int(2), call.long(3), call.int(4)),
+};

@@ -1,0 +1,88 @@
+// Advisory locks. Record locks belong to a process or a description, and `flock` is a separate world.
+import { EAGAIN, EINVAL } from '../../base/errno.ts';
+import type { Inode } from '../../disk/inode.ts';
+import { notify, type Waitable } from '../../timeline/timeline.ts';
+import type { Call, Handlers } from '../call.ts';
+import type { Description } from '../descriptors/description.ts';
+import type { Process } from '../process/process.ts';
+import type { Kernel } from '../world.ts';
+import { type OpenFile, pathOfDescription, usableAt } from './open-file.ts';
+
+const [LOCK_SH, LOCK_EX, LOCK_NB, LOCK_UN] = [1, 2, 4, 8];
+
+export interface Lock {
+  family: 'record' | 'flock';
+  owner: Process | OpenFile;
+  exclusive: boolean;
+  start: number;
+  /** Infinity reaches past any end of the file. */
+  end: number;
+}
+
+declare module '../../disk/inode.ts' {
+  interface InodeBase {
+    locks?: { held: Lock[]; released: Waitable };
+  }
+}
+
+const overlap = (a: Lock, b: Lock) => a.family === b.family && a.start < b.end && b.start < a.end;
+
+export function conflictWith(inode: Inode, wanted: Lock): Lock | undefined {
+  return inode.locks?.held.find(
+    (held) => held.owner !== wanted.owner && overlap(held, wanted) && (held.exclusive || wanted.exclusive),
+  );
+}
+
+/** Takes the range out of its owner's locks. */
+export function unlock({ locks, device }: Inode, range: Lock): void {
+  if (!locks) return;
+  locks.held = locks.held.flatMap((held) => {
+    if (held.owner !== range.owner || !overlap(held, range)) return [held];
+    notify(device.timeline, locks.released);
+    return [
+      { ...held, end: range.start },
+      { ...held, start: range.end },
+    ].filter((part) => part.start < part.end);
+  });
+}
+
+export function lock(call: Call, self: OpenFile, wanted: Lock, wait: boolean): number {
+  const { inode } = self;
+  const locks = (inode.locks ??= { held: [], released: { watchers: [] } });
+  if (conflictWith(inode, wanted)) {
+    return wait ? call.block({ on: [locks.released], what: `a lock on ${pathOfDescription(self)}` }) : -EAGAIN;
+  }
+  unlock(inode, wanted);
+  const joins = (held: Lock) =>
+    held.owner === wanted.owner &&
+    held.family === wanted.family &&
+    held.exclusive === wanted.exclusive &&
+    (held.end === wanted.start || held.start === wanted.end);
+  const joined = [wanted, ...locks.held.filter(joins)];
+  const [start, end] = [Math.min(...joined.map(({ start }) => start)), Math.max(...joined.map(({ end }) => end))];
+  locks.held = [...locks.held.filter((held) => !joins(held)), { ...wanted, start, end }];
+  return 0;
+}
+
+export function releaseLocksOf(owner: Lock['owner'], { locks, device }: Inode): void {
+  if (!locks?.held.some((held) => held.owner === owner)) return;
+  locks.held = locks.held.filter((held) => held.owner !== owner);
+  notify(device.timeline, locks.released);
+}
+
+/** Closing any descriptor of a file drops all of the process's record locks on it. */
+export function releaseProcessLocks(_kernel: Kernel, process: Process, description: Description): void {
+  if (description.kind === 'file') releaseLocksOf(process, description.inode);
+}
+
+export const lockCalls: Handlers = {
+  flock(call) {
+    const [self, operation] = [usableAt(call, call.int(0)), call.int(1) & ~LOCK_NB];
+    if (operation !== LOCK_SH && operation !== LOCK_EX && operation !== LOCK_UN) return -EINVAL;
+    if (self.kind !== 'file') return 0;
+    const wanted: Lock = { family: 'flock', owner: self, exclusive: operation === LOCK_EX, start: 0, end: Infinity };
+    // Linux gives up the old lock first, also when the new one cannot be had.
+    unlock(self.inode, wanted);
+    return operation === LOCK_UN ? 0 : lock(call, self, wanted, !(call.int(1) & LOCK_NB));
+  },
+};

@@ -1,0 +1,66 @@
+// The description of an open file or directory, or with O_PATH of any inode.
+import { EBADF } from '../../base/errno.ts';
+import { type FileSystem, pathOf, placeOf } from '../../disk/file-system.ts';
+import type { Inode, Place } from '../../disk/inode.ts';
+import { type Call, fail } from '../call.ts';
+import { describeBase, type Description, type DescriptionBase } from '../descriptors/description.ts';
+import { O_ACCMODE, O_PATH, O_RDONLY, O_RDWR, O_WRONLY } from '../descriptors/flags.ts';
+import { descriptionAt } from '../descriptors/table.ts';
+
+export interface OpenFile extends DescriptionBase {
+  kind: 'file';
+  files: FileSystem;
+  inode: Inode;
+  /** The name that it was opened by, which matters when the inode has several. */
+  place: Place;
+  /** For a directory, an index into `listing`. */
+  offset: number;
+  listing: string[] | undefined;
+  /** Whether it has been mapped shared and writable. */
+  mapped: boolean;
+}
+
+declare module '../descriptors/description.ts' {
+  interface DescriptionsByKind {
+    file: OpenFile;
+  }
+}
+
+export function describeFile(call: Call, inode: Inode, { parent, name }: Place, flags: number): OpenFile {
+  inode.opens++;
+  const { files } = call.process.node;
+  return Object.assign(describeBase(call.world, flags), {
+    kind: 'file' as const,
+    files,
+    inode,
+    place: { parent, name },
+    offset: 0,
+    listing: undefined,
+    mapped: false,
+  });
+}
+
+export function canRead({ flags }: Description): boolean {
+  return !(flags & O_PATH) && ((flags & O_ACCMODE) === O_RDONLY || (flags & O_ACCMODE) === O_RDWR);
+}
+
+export function canWrite({ flags }: Description): boolean {
+  return (flags & O_ACCMODE) === O_WRONLY || (flags & O_ACCMODE) === O_RDWR;
+}
+
+/** A description that can do more than name a place. */
+export function usableAt(call: Call, fd: number): Description {
+  const description = descriptionAt(call, fd);
+  return description.flags & O_PATH ? fail(EBADF) : description;
+}
+
+/** Where the file is now, or was last. */
+export function placeOfFile({ files, inode, place }: OpenFile): Place {
+  return place.parent?.entries.get(place.name) === inode ? place : placeOf(files, inode);
+}
+
+export function pathOfDescription(description: Description): string | undefined {
+  if (description.kind !== 'file') return undefined;
+  const place = placeOfFile(description);
+  return place.parent ? pathOf(description.files, place) : `/${place.name}`;
+}

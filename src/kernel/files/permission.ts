@@ -1,0 +1,24 @@
+// The guest user owns every file but the machine's own, which are root's.
+import { EACCES } from '../../base/errno.ts';
+import type { Inode } from '../../disk/inode.ts';
+import { fail } from '../call.ts';
+import type { Kernel } from '../world.ts';
+
+export function isOwned(inode: Inode): boolean {
+  return inode.device.kind !== 'machine';
+}
+
+/** `wanted` is a mask of R_OK, W_OK and X_OK. */
+export function permits(inode: Inode, wanted: number): boolean {
+  return ((isOwned(inode) ? inode.mode >> 6 : inode.mode) & wanted) === wanted;
+}
+
+export function requireAccess(inode: Inode, wanted: number): void {
+  if (!permits(inode, wanted)) fail(EACCES);
+}
+
+/** The guest's rights end where those of the user who runs Weft do. */
+export function isBackingReadable({ outside }: Kernel, inode: Inode): boolean {
+  if (inode.type !== 'file' || inode.blob !== undefined || inode.origin === undefined) return true;
+  return outside.storage.isReadable(inode.origin);
+}

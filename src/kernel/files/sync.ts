@@ -1,0 +1,65 @@
+import { EINVAL, ESPIPE } from '../../base/errno.ts';
+import { isStorageDevice } from '../../disk/device.ts';
+import { drawDelay } from '../../disk/faults.ts';
+import { PAGE_BYTES, pagesIn } from '../../disk/saved-pages.ts';
+import { syncEverything, syncInode } from '../../disk/sync.ts';
+import type { Call, Handlers } from '../call.ts';
+import { operationsOf } from '../descriptors/kinds.ts';
+import { mappingsIn } from '../memory/mappings.ts';
+import { S_IFMT, TYPE_BITS } from './constants.ts';
+import { canWrite, type OpenFile, usableAt } from './open-file.ts';
+
+const [MS_ASYNC, MS_INVALIDATE, MS_SYNC] = [1, 2, 4];
+const POSIX_FADV_NOREUSE = 5;
+
+function syncDelayNs({ files, inode }: OpenFile): bigint {
+  return isStorageDevice(inode.device) ? drawDelay(files, inode, 'fsync') : 0n;
+}
+
+function fsync(call: Call): number {
+  const self = usableAt(call, call.int(0));
+  if (self.kind !== 'file' || self.inode.device.kind === 'machine') return -EINVAL;
+  const delayNs = syncDelayNs(self);
+  if (delayNs > 0n) call.takeTime(delayNs);
+  return syncInode(self.files, call.outside.storage, self.inode);
+}
+
+function sync(call: Call): number {
+  const { files } = call.process.node;
+  syncEverything(files, call.outside.storage);
+  call.takeTime(drawDelay(files, files.root, 'sync'));
+  return 0;
+}
+
+export const syncCalls: Handlers = {
+  fsync,
+  fdatasync: fsync,
+  sync,
+  syncfs: (call) => usableAt(call, call.int(0)) && sync(call),
+  msync(call) {
+    const [address, lengthBytes, flags] = [call.long(0), call.long(1), call.int(2)];
+    const contradictory = flags & MS_ASYNC && flags & MS_SYNC;
+    if (address % PAGE_BYTES !== 0 || flags & ~(MS_ASYNC | MS_INVALIDATE | MS_SYNC) || contradictory) return -EINVAL;
+    if (!(flags & MS_SYNC)) return 0;
+    let [result, delayNs] = [0, 0n];
+    for (const mapping of mappingsIn(call.process, address, pagesIn(lengthBytes) * PAGE_BYTES)) {
+      const { description: self, offset } = mapping;
+      if (self.kind !== 'file' || !canWrite(self) || result < 0) continue;
+      result = syncInode(self.files, call.outside.storage, self.inode, [offset, offset + mapping.lengthBytes]);
+      delayNs += syncDelayNs(self);
+    }
+    if (delayNs > 0n) call.takeTime(delayNs);
+    return result;
+  },
+  // It only starts writeback: it flushes neither metadata nor the drive's cache, and so promises nothing.
+  sync_file_range(call) {
+    const self = usableAt(call, call.int(0));
+    if (call.long(1) < 0 || call.long(2) < 0 || call.int(3) & ~0x7) return -EINVAL;
+    return self.kind === 'file' ? 0 : -ESPIPE;
+  },
+  fadvise64(call) {
+    if ((operationsOf(usableAt(call, call.int(0))).mode & S_IFMT) === TYPE_BITS.fifo) return -ESPIPE;
+    return call.long(2) < 0 || call.int(3) < 0 || call.int(3) > POSIX_FADV_NOREUSE ? -EINVAL : 0;
+  },
+  readahead: (call) => (usableAt(call, call.int(0)).kind === 'file' ? 0 : -EINVAL),
+};
