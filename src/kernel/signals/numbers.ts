@@ -56,3 +56,4 @@ export function encodeSignalInfo({ signal, code, pid, value = 0, address }: Sign
   bytes.writeBigInt64LE(BigInt.asIntN(64, BigInt(value)), 24);
   return bytes;
 }
+export const SIGXFSZ = 25;
