@@ -22,6 +22,8 @@ export interface Connection {
   blackholedBy: string | undefined;
   /** Something in the middle has ended it, and answers what still comes with RST. */
   severed: boolean;
+  /** The server has turned a segment away, so a later one must not open the stream with a gap. */
+  disowned: boolean;
 }
 
 /** One direction of a connection. Its packets never overtake each other, which stands for reassembly. */

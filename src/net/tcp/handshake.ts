@@ -31,7 +31,7 @@ export function connect(network: Network, socket: TcpSocket, destination: Endpoi
 export function createClientEnd(socket: TcpSocket, remoteHost: Host, remote: Endpoint, out: Link, back: Link): End {
   const key = `tcp:${out.from}>${out.to}#${out.connections++}`;
   return createEnd(socket, {
-    connection: { blackholedBy: undefined, severed: false },
+    connection: { blackholedBy: undefined, severed: false, disowned: false },
     peer: undefined,
     remote,
     remoteHost,

@@ -54,7 +54,8 @@ export function findListener(client: End): Listener | undefined {
 
 /** Makes the server's end and queues it. As with SYN cookies, the server kept nothing of the handshake until now. */
 export function admit(network: Network, client: End): End | undefined {
-  const listener = findListener(client);
+  const listener = client.connection.disowned ? undefined : findListener(client);
+  client.connection.disowned = !listener;
   if (!listener) return undefined;
   const { host, family, options, inertOptions, fixedPort } = listener.socket;
   const socket = Object.assign(createTcpSocket(host, family), { inertOptions, fixedPort, local: client.remote });
