@@ -1,0 +1,64 @@
+import fc from 'fast-check';
+import t from 'tap';
+import { affordableBytes, createExtents, setExtent } from '../../src/disk/extents.ts';
+import { drawDelay, injectError } from '../../src/disk/faults.ts';
+import { setDiskFaults } from '../../src/disk/file-system.ts';
+import { createDisk } from './model.ts';
+
+t.test('a full disk gives a short write, still takes overwrites, and has room again after a delete', async (t) => {
+  const disk = createDisk({ enospcAfterBytes: 10 });
+  t.equal(disk.write('a', 'x'.repeat(16)), 10);
+  t.equal(disk.write('a', 'x'), 0);
+  t.equal(disk.write('a', 'yy', 0), 2);
+  disk.remove('a');
+  t.equal(disk.write('b', 'x'.repeat(10)), 10);
+  t.match(disk.files, { faultsFired: 2, errorsInjected: 2 });
+});
+
+t.test('a window counts space from when it opens, and only one that hits has fired', async (t) => {
+  const disk = createDisk();
+  disk.write('a', 'x'.repeat(100));
+  setDiskFaults(disk.files, 'full', { enospcAfterBytes: 3 });
+  setDiskFaults(disk.files, 'errors', { eioRead: 1 });
+  t.equal(disk.write('a', 'hello'), 3);
+  t.equal(disk.write('/dev/shm/a', 'hello'), 5);
+  setDiskFaults(disk.files, 'full', undefined);
+  t.equal(disk.write('a', 'hello'), 5);
+  t.same([...disk.files.firedIds], ['full']);
+});
+
+t.test("a file's delays do not depend on other files or on other faults", async (t) => {
+  const delays = (disturb) => {
+    const disk = createDisk({ eioWrite: 0.5 });
+    for (const name of ['a', 'b']) disk.write(name, 'x');
+    return [1, 2, 3].map(() => {
+      disturb(disk);
+      return drawDelay(disk.files, disk.inode('a'), 'write');
+    });
+  };
+  const alone = delays(() => {});
+  t.equal(new Set(alone).size, 3);
+  t.same(
+    delays(({ files, inode }) => [drawDelay(files, inode('b'), 'write'), injectError(files, inode('a'), 'eioWrite')]),
+    alone,
+  );
+});
+
+t.test('extents agree with a flag for each byte', async (t) => {
+  const step = fc.tuple(fc.nat(30), fc.nat(10), fc.boolean(), fc.nat(10));
+  const agrees = fc.property(fc.array(step), (steps) => {
+    const [extents, flags] = [createExtents(0), Array(40).fill(false)];
+    return steps.every(([start, length, allocated, freeBytes]) => {
+      setExtent(extents, start, start + length, allocated);
+      flags.fill(allocated, start, start + length);
+      const unaffordable = flags.findIndex(
+        (_, at) => flags.slice(0, at + 1).filter((flag) => !flag).length > freeBytes,
+      );
+      return (
+        extents.totalBytes === flags.filter(Boolean).length &&
+        affordableBytes(extents, 0, 40, freeBytes) === (unaffordable < 0 ? 40 : unaffordable)
+      );
+    });
+  });
+  t.doesNotThrow(() => fc.assert(agrees, { seed: 1, numRuns: 500 }));
+});

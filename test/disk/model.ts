@@ -1,0 +1,109 @@
+// Drives the disk model directly, over a real storage, with no guest.
+import { basename, dirname, join, resolve } from 'node:path';
+import { createClock } from '../../src/clock/clock.ts';
+import { readBytes } from '../../src/disk/bytes.ts';
+import { resizeFile, roomFor, writeFile } from '../../src/disk/content.ts';
+import { listNames, lookup } from '../../src/disk/directory.ts';
+import { runDiskEvent } from '../../src/disk/events.ts';
+import { createFileSystems, findDirectory, powerCut } from '../../src/disk/file-system.ts';
+import { addName, makeInode, moveName, removeName } from '../../src/disk/names.ts';
+import { syncInode } from '../../src/disk/sync.ts';
+import { createStorage } from '../../src/host/storage/index.ts';
+import { createTimeline, nextEventNs, takeNextEvent } from '../../src/timeline/timeline.ts';
+import { seeds } from '../support/size.ts';
+import { temporaryFolder } from '../support/folders.ts';
+
+const emptyFolder = temporaryFolder();
+
+/** Nodes that share one timeline and one storage. Paths given to them are relative to `folder`. */
+export function createDisks({
+  seed = 1,
+  folder = emptyFolder,
+  count = 1,
+  volumes = [],
+  storage: options = {},
+  ...disk
+} = {}) {
+  const timeline = createTimeline(BigInt(seed));
+  const storage = createStorage({ scratchDir: temporaryFolder(), hiddenPaths: [], ...options });
+  const nodes = Array.from({ length: count }, () => ({ disk: { model: 'posix', ...disk } }));
+  const scenario = { nodes, volumes: volumes.map((path) => join(folder, path)) };
+  const clocks = nodes.map(() => createClock(0n));
+  return createFileSystems(scenario, timeline, clocks, storage).map((files) => drive(files, storage, folder));
+}
+
+export const createDisk = (options?) => createDisks(options)[0];
+
+export function drive(files, storage, folder) {
+  const place = (path) => ({
+    parent: findDirectory(storage, files, dirname(resolve(folder, path))),
+    name: basename(resolve(folder, path)),
+  });
+  const inode = (path) => place(path).parent && lookup(storage, place(path).parent, place(path).name);
+  const make = (path, shape) => {
+    const made = makeInode(files, place(path), shape);
+    addName(files, storage, place(path), made);
+    return made;
+  };
+  return {
+    files,
+    storage,
+    folder,
+    inode,
+    mkdir: (path) => make(path, { type: 'directory', mode: 0o755 }),
+    symlink: (target, path) => make(path, { type: 'symlink', target }),
+    link: (from, to) => addName(files, storage, place(to), inode(from)),
+    remove: (path) => removeName(files, storage, place(path)),
+    rename: (from, to) => moveName(files, storage, place(from), place(to)),
+    list: (path = '.') => listNames(storage, inode(path)),
+    truncate: (path, sizeBytes) => resizeFile(files, storage, inode(path), sizeBytes),
+    sync: (...paths) => paths.map((path) => syncInode(files, storage, inode(path))).at(-1),
+    cut: () => powerCut(files, storage),
+    /** Creates the file if need be, appends unless given an offset, and returns how much fitted. */
+    write(path, text, offset?) {
+      const file = inode(path) ?? make(path, { type: 'file', mode: 0o644, sizeBytes: 0 });
+      const roomBytes = roomFor(files, file, offset ?? file.sizeBytes, text.length);
+      if (roomBytes > 0) {
+        writeFile(files, storage, file, offset ?? file.sizeBytes, Buffer.from(text.slice(0, roomBytes), 'latin1'));
+      }
+      return roomBytes;
+    },
+    read: (path) => inode(path) && contentOf(storage, inode(path)),
+    wait(durationNs) {
+      const untilNs = files.timeline.nowNs + durationNs;
+      while (nextEventNs(files.timeline) <= untilNs) runDiskEvent(takeNextEvent(files.timeline), storage);
+      files.timeline.nowNs = untilNs;
+    },
+  };
+}
+
+export function contentOf(storage, file) {
+  let text = '';
+  while (text.length < file.sizeBytes) {
+    text += Buffer.from(readBytes(storage, file, text.length, Infinity)).toString('latin1');
+  }
+  return text;
+}
+
+/** The distinct things that `observe` finds after `act` and a power cut, over many seeds. */
+export function outcomes(options, act, observe) {
+  const found = seeds(150).map((seed) => {
+    const disk = createDisk({ ...options, seed });
+    act(disk);
+    disk.cut();
+    const outcome = observe(disk);
+    disk.storage.dispose();
+    return outcome;
+  });
+  return [...new Set(found)].sort();
+}
+
+/** Shortens runs of one character: "aaab" becomes "a:3 b:1", with 0 for a zero byte. */
+export function runs(text) {
+  return (
+    text
+      ?.match(/(.)\1*/gs)
+      ?.map((run) => `${run[0].replace('\0', '0')}:${run.length}`)
+      .join(' ') ?? text
+  );
+}
