@@ -1,3 +1,5 @@
+import { createHash } from 'node:crypto';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { buildSync } from 'esbuild';
 import { buildNative } from './build-native.ts';
 import { buildScenarioReaders } from './build-scenario-readers.ts';
@@ -13,3 +15,7 @@ buildSync({
 });
 
 buildScenarioReaders();
+
+// Runs record this, since another build of Weft may order events differently.
+const built = ['weft.cjs', 'weft-shim', 'weft-door.so'].map((name) => readFileSync(`dist/${name}`));
+writeFileSync('dist/build-id', createHash('sha256').update(Buffer.concat(built)).digest('hex').slice(0, 16));

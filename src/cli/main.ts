@@ -1,1 +1,19 @@
-export {};
+import { UsageError, WeftError } from '../base/errors.ts';
+import { runCommandLine } from './commands.ts';
+import { EXIT, say } from './output.ts';
+
+function explain(error: unknown): string {
+  if (error instanceof UsageError || error instanceof WeftError) return error.message;
+  if (error instanceof Error && 'syscall' in error) return `the host refused something that Weft needs: ${error.message}`;
+  return `this is a bug in Weft; please report it:\n${error instanceof Error ? error.stack : String(error)}`;
+}
+
+export async function main(args: string[]): Promise<void> {
+  try {
+    process.exitCode = await runCommandLine(args);
+  } catch (error) {
+    say(explain(error));
+    // Under `weft-exec` every other status is the guest's.
+    process.exitCode = error instanceof UsageError && args[0] !== 'exec' ? EXIT.usage : EXIT.error;
+  }
+}

@@ -114,6 +114,8 @@ export interface EventSpec {
   action: Action;
   /** How long after firing it heals: a window closes, a pause ends, a stopped node starts. Absent means never. */
   forNs?: bigint;
+  /** It fires only before this time, and heals by then. That keeps an anchored fault inside the chaos window. */
+  untilNs?: bigint;
 }
 
 /** Without `node` and `port`: the connection of the anchoring call if it has one, else all of them. */

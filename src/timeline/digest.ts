@@ -2,7 +2,7 @@
 import { xxh3 } from '@node-rs/xxhash';
 
 export const RECORD_BYTES = 32;
-const BLOCK_RECORDS = 2048;
+export const BLOCK_RECORDS = 2048;
 
 /** A record's kind is a syscall number, or one of these. */
 export const RECORD_KINDS = { start: 2000, exit: 2001, signal: 2002, fault: 2003, heal: 2004, input: 2005 };

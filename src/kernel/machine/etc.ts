@@ -1,4 +1,5 @@
 // The files of /etc that tell one machine from another. The rest of it is the host's.
+import { basename } from 'node:path';
 import { nodeAddress } from '../../net/network.ts';
 import { DOOR_PATH } from '../../wire/layout.ts';
 import { identifier } from './identifiers.ts';
@@ -32,4 +33,5 @@ export const etcEntries: Entries = {
   'machine-id': lines((viewer) => [identifier(viewer, 'machine-id')]),
   // Unlike LD_PRELOAD, this survives an emptied environment and does not show in it.
   'ld.so.preload': text(DOOR_PATH),
+  [basename(DOOR_PATH)]: ({ outside }) => ({ type: 'file', bytes: outside.doorLibrary }),
 };

@@ -1,5 +1,6 @@
 // The vocabulary of the synthetic file trees. Entries are functions, so that a lookup builds only what it names.
 import type { Description } from '../descriptors/description.ts';
+import type { Outside } from '../outside.ts';
 import type { Process } from '../process/process.ts';
 import type { World } from '../world.ts';
 
@@ -14,6 +15,7 @@ export type Synthetic =
 /** The process that is looking. */
 export interface Viewer {
   world: World;
+  outside: Outside;
   process: Process;
 }
 

@@ -15,6 +15,7 @@ export interface Mapping {
   /** Names the shared object, whatever its address in each process. */
   key: string;
   offset: number;
+  writable: boolean;
   description: Description | undefined;
 }
 
@@ -73,7 +74,7 @@ export const mappingCalls: Handlers = {
     if (!description || isZeroDevice(description)) {
       link.map({ address, sizeBytes, protection, flags: flags | MAP_ANONYMOUS });
       const key = `memory:${++call.world.lastDescriptionId}`;
-      if (shared) space.mappings.push({ ...range, key, offset: 0, description: undefined });
+      if (shared) space.mappings.push({ ...range, key, offset: 0, writable: true, description: undefined });
       return 0;
     }
 
@@ -81,7 +82,7 @@ export const mappingCalls: Handlers = {
     if (typeof source === 'number') return source;
     const offset = call.long(5);
     link.map({ address, sizeBytes, protection, flags, file: { ...source, offset } });
-    if (shared) space.mappings.push(...copyMappings([{ ...range, key: source.key, offset, description }]));
+    if (shared) space.mappings.push(...copyMappings([{ ...range, key: source.key, writable: source.writable, offset, description }]));
     return 0;
   },
   munmap(call) {

@@ -71,7 +71,7 @@ export const segmentCalls: Handlers = {
     const protection = PROT_READ | (writable ? PROT_WRITE : 0);
     const file = { hostPath, offset: 0, writable };
     call.outside.guests.linkOf(space.id).map({ address, sizeBytes: lengthBytes, protection, flags: MAP_SHARED, file });
-    space.mappings.push({ address, lengthBytes, key, offset: 0, description: undefined });
+    space.mappings.push({ address, lengthBytes, key, offset: 0, writable: true, description: undefined });
     return address;
   },
   shmdt(call) {

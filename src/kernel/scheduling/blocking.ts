@@ -1,6 +1,6 @@
 // Blocked calls, and the timers that wake a space.
 import { earlier, NEVER } from '../../timeline/time.ts';
-import { discardNextEvent, nextEventNs, schedule } from '../../timeline/timeline.ts';
+import { discardNextEvent, nextEventNs, schedule, type TimelineEvent } from '../../timeline/timeline.ts';
 import type { BlockedCall, Space, Thread } from '../process/process.ts';
 import { type EpollItem, itemChanged } from '../readiness/epoll.ts';
 import type { World } from '../world.ts';
@@ -10,6 +10,11 @@ declare module '../../timeline/timeline.ts' {
   interface EventsByOwner {
     wake: { owner: 'wake'; space: Space };
   }
+}
+
+/** How the layers above the kernel watch something: the event runs whenever it is notified. */
+export interface EventWatcher {
+  event: TimelineEvent;
 }
 
 function updateDeadline(space: Space): void {
@@ -51,8 +56,9 @@ export function wakeWatchers(world: World): void {
   if (changed.length === 0) return;
   // An epoll set that becomes ready adds itself to the list.
   for (let at = 0; at < changed.length; at++) {
-    for (const watcher of changed[at]!.watchers as (Thread | EpollItem)[]) {
+    for (const watcher of changed[at]!.watchers as (Thread | EpollItem | EventWatcher)[]) {
       if ('epoll' in watcher) itemChanged(watcher, world);
+      else if ('event' in watcher) schedule(world.timeline, world.timeline.nowNs, watcher.event);
       else wake(world, watcher);
     }
   }

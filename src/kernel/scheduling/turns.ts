@@ -73,7 +73,9 @@ export function serve(kernel: Kernel, space: Space): void {
     settle(kernel);
   }
   const { node } = space.owner;
-  if (node.watch && !space.ended) outside.clockTicked(node, request.field('clockTicks'));
+  if (!node.watch) return;
+  outside.clockTicked(node, request.field('clockTicks'));
+  settle(kernel);
 }
 
 export interface Bounds {

@@ -82,6 +82,7 @@ export const eventFormat = object(
       ),
     ),
     for: optional(time('How long until it heals')),
+    until: optional(time('From this time on it no longer fires, and what "for" would heal later heals now')),
     action: Type.Unsafe<Static<(typeof actions)[number]>>({
       type: 'object',
       description: 'What happens, such as { "type": "crash", "node": 0 }',

@@ -24,6 +24,7 @@ export function readEvents(fields: Field<EventFile>[], nodes: NodeNames, baseDir
       id: field.value.id ?? unusedId(`event${index}`, ids),
       trigger: readTrigger(field, nodes, baseDir),
       action,
+      untilNs: field.get('until')?.read(parseDelay),
       forNs: field.get('for')?.read(parseDelay),
     });
   });

@@ -5,12 +5,12 @@ import type { Action, EventSpec } from '../scenario.ts';
 import { writeDiskFaults, writeLinkQuality } from './faults.ts';
 import { type Spelling, writeTime } from './spelling.ts';
 
-export function writeEvent({ id, trigger, action, forNs }: EventSpec, spell: Spelling): EventFile {
+export function writeEvent({ id, trigger, action, forNs, untilNs }: EventSpec, spell: Spelling): EventFile {
   const when =
     'atNs' in trigger
       ? { at: formatDuration(trigger.atNs) }
       : { on: { ...trigger.on, node: spell.node(trigger.on.node), path: ifDefined(trigger.on.path, spell.path) } };
-  return { id, ...when, for: writeTime(forNs), action: writeAction(action, spell) };
+  return { id, ...when, for: writeTime(forNs), until: writeTime(untilNs), action: writeAction(action, spell) };
 }
 
 function writeAction(action: Action, spell: Spelling): ActionFile {

@@ -1,0 +1,111 @@
+// The draws that every kind of chaos shares: where a fault lands, and how long it lasts.
+import type { Action, Anchor, CallFamily, EventSpec, Scenario } from '../scenario/scenario.ts';
+import { drawInteger, drawMagnitude, drawOne, type Fate } from '../timeline/fate.ts';
+import type { Profile, Site } from './profile.ts';
+
+const SHORTEST_NS = 1e4;
+const USUAL_LONGEST_NS = 60e9;
+
+/** What one fault is drawn from. Times are plain numbers here, since a draw needs no exact nanoseconds. */
+export interface Aim {
+  draw: Fate;
+  scenario: Scenario;
+  profile: Profile;
+  /** Faults begin in this span, and have healed by `untilNs`. */
+  startNs: number;
+  endNs: number;
+  untilNs: number;
+  /** The nodes that node faults may hit. */
+  nodes: number[];
+  /** Whether this is the first of its kind, which should be sure to fire. */
+  first: boolean;
+}
+
+export interface Spot {
+  trigger: EventSpec['trigger'];
+  /** When it is expected to fire. */
+  atNs: number;
+}
+
+export interface DrawnFault {
+  spot: Spot;
+  action: Action;
+  forNs?: number;
+}
+
+export interface ChaosDraw {
+  /** Calls without which this kind can do nothing. */
+  needs?: CallFamily[];
+  /** How many a minute of virtual time may hold. */
+  mostPerMinute: number;
+  draw(aim: Aim): DrawnFault;
+}
+
+/** Rounded to three figures, so that schedules are pleasant to read. */
+export function toNs(valueNs: number): bigint {
+  return BigInt(Math.round(Number(valueNs.toPrecision(3))));
+}
+
+function countBefore(timesNs: number[], limitNs: number): number {
+  let [low, high] = [0, timesNs.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (timesNs[middle]! < limitNs) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+export function sitesFor(aim: Aim, families: readonly CallFamily[], node?: number): Site[] {
+  return aim.profile.sites.filter(
+    (site) =>
+      families.includes(site.filter.call) &&
+      (node === undefined || site.node === node) &&
+      countBefore(site.timesNs, aim.endNs) > countBefore(site.timesNs, aim.startNs),
+  );
+}
+
+export function drawTime({ draw, startNs, endNs }: Aim): Spot {
+  const atNs = Math.floor(startNs + draw() * (endNs - startNs));
+  return { trigger: { atNs: BigInt(atNs) }, atNs };
+}
+
+/** Each site is as likely as the next, so a rare rename gets as many faults as a constant read. */
+export function drawCall(aim: Aim, sites: Site[], when?: Anchor['when']): Spot {
+  const { draw } = aim;
+  if (sites.length === 0) return drawTime(aim);
+  const { node, filter, timesNs } = drawOne(draw, sites);
+  const first = countBefore(timesNs, aim.startNs);
+  const count = countBefore(timesNs, aim.endNs) - first;
+  // Handshakes and set-up come first, and would otherwise be lost among the rest.
+  const index = first + (draw() < 0.3 ? Math.floor(drawMagnitude(draw, 1, count + 1)) - 1 : drawInteger(draw, count));
+  // Before a connect there is no connection yet.
+  when ??= filter.call === 'connect' || draw() < 0.5 ? 'after' : 'before';
+  return { trigger: { on: { ...filter, node, nth: index + 1, when } }, atNs: timesNs[index]! };
+}
+
+/** Mostly at one of these calls. A rehearsal sees only the start of a long run, so there it is mostly at a time. */
+export function drawSpot(aim: Aim, sites: Site[], when?: Anchor['when']): Spot {
+  const seenNs = Math.max(0, ...sites.map(({ timesNs }) => timesNs.at(-1)!));
+  const share = aim.profile.endNs === undefined ? Math.min(1, (2 * seenNs) / aim.endNs) : 1;
+  return aim.first || aim.draw() < 0.75 * share ? drawCall(aim, sites, when) : drawTime(aim);
+}
+
+/** Any order of magnitude, or one of the longest, or close to a timeout that the program really uses. */
+export function drawSpan({ draw, profile }: Aim, longestNs: number): number {
+  const timeoutsNs = profile.timeoutsNs.filter((timeoutNs) => timeoutNs / 2 < longestNs);
+  const style = drawInteger(draw, timeoutsNs.length > 0 ? 3 : 2);
+  if (style === 2) return Math.min(longestNs, drawOne(draw, timeoutsNs) * drawMagnitude(draw, 0.5, 3));
+  return drawMagnitude(draw, Math.min(style === 0 ? SHORTEST_NS : longestNs / 30, longestNs), longestNs);
+}
+
+export function drawDuration(aim: Aim, { atNs }: Spot): number {
+  const usualNs = Math.max(USUAL_LONGEST_NS, (aim.endNs - aim.startNs) / 20);
+  return drawSpan(aim, Math.max(1, Math.min(aim.untilNs - atNs, aim.draw() < 0.9 ? usualNs : Infinity)));
+}
+
+/** A fault that is in force for a while, from just before one of these calls. */
+export function drawWindow(aim: Aim, sites: Site[], action: Action): DrawnFault {
+  const spot = drawSpot(aim, sites, 'before');
+  return { spot, action, forNs: drawDuration(aim, spot) };
+}

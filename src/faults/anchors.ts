@@ -1,0 +1,65 @@
+// Faults that land on a call. They count the guest's own calls, so the transport makes no difference.
+import type { Call } from '../kernel/call.ts';
+import type { GuestNode } from '../kernel/world.ts';
+import type { Anchor } from '../scenario/scenario.ts';
+import { later } from '../timeline/time.ts';
+import type { CallLog } from './call-log.ts';
+import { factsOf, matches } from './families.ts';
+import { fire } from './fire.ts';
+import type { ArmedAnchor, Stage } from './stage.ts';
+
+/** A clock read is two ticks, one before it and one after. */
+export function countOf({ call, nth, when }: Anchor): number {
+  return call === 'clock' ? nth * 2 - Number(when === 'before') : nth;
+}
+
+/** Tells the node's shims how far they may go without a crossing. */
+export function updateWatch({ faults }: Stage, node: GuestNode, logged: boolean): void {
+  const watch = { postBudget: Infinity, clockCountdown: Infinity };
+  let watched = logged || faults.awaitingReturn.length > 0;
+  for (const { anchor, left } of faults.armed) {
+    if (anchor.node !== node.index) continue;
+    watched = true;
+    if (anchor.call === 'clock') watch.clockCountdown = Math.min(watch.clockCountdown, left);
+    if (anchor.call === 'send' || anchor.call === 'recv') watch.postBudget = Math.min(watch.postBudget, left - 1);
+  }
+  if (watch.clockCountdown === Infinity) watch.clockCountdown = 0;
+  node.watch = watched ? watch : undefined;
+}
+
+function countDown({ faults }: Stage, by: number, counts: (anchor: Anchor) => boolean): ArmedAnchor[] {
+  const due = faults.armed.filter((armed) => counts(armed.anchor) && (armed.left -= by) <= 0);
+  if (due.length > 0) faults.armed = faults.armed.filter((armed) => armed.left > 0);
+  return due;
+}
+
+export function beforeCall(stage: Stage, call: Call, log: CallLog | undefined): void {
+  const [{ node }, facts] = [call.process, factsOf(call)];
+  log?.addCall(call, facts);
+  if (!facts) return;
+  for (const { event, anchor } of countDown(stage, 1, (anchor) => anchor.node === node.index && matches(anchor, facts))) {
+    if (anchor.when === 'before') fire(stage, event, facts.socket);
+    else stage.faults.awaitingReturn.push({ thread: call.thread, event, socket: facts.socket });
+  }
+  updateWatch(stage, node, log !== undefined);
+}
+
+export function afterCall(stage: Stage, call: Call): void {
+  const { faults } = stage;
+  if (faults.awaitingReturn.length === 0) return;
+  const due = faults.awaitingReturn.filter(({ thread }) => thread === call.thread);
+  faults.awaitingReturn = faults.awaitingReturn.filter(({ thread }) => thread !== call.thread && !thread.ended);
+  for (const { event, socket } of due) fire(stage, event, socket);
+}
+
+export function clockTicked(stage: Stage, node: GuestNode, ticks: number, log: CallLog | undefined): void {
+  const { timeline, scheduler } = stage.kernel.world;
+  if (ticks === 0) return;
+  log?.addClockTicks(node.index, scheduler.reachedNs, ticks);
+  for (const { event } of countDown(stage, ticks, (anchor) => anchor.node === node.index && anchor.call === 'clock')) {
+    // The guest crossed just for this, before its horizon, so no event is skipped.
+    timeline.nowNs = later(timeline.nowNs, scheduler.reachedNs);
+    fire(stage, event);
+  }
+  updateWatch(stage, node, log !== undefined);
+}

@@ -1,0 +1,23 @@
+import type { EventSpec } from '../scenario/scenario.ts';
+import { scheduleFirst } from '../timeline/timeline.ts';
+import { countOf, updateWatch } from './anchors.ts';
+import type { CallLog } from './call-log.ts';
+import type { Stage } from './stage.ts';
+
+/** `past` is what happened before the snapshot that the run starts from. */
+export function armEvents(stage: Stage, events: EventSpec[], past: CallLog | undefined, logged: boolean): void {
+  const { timeline, nodes } = stage.kernel.world;
+  events.forEach((event, position) => {
+    const { trigger } = event;
+    if ('atNs' in trigger) return scheduleFirst(timeline, trigger.atNs, position, { owner: 'fault', step: 'fire', event });
+    stage.faults.armed.push({ event, anchor: trigger.on, left: countOf(trigger.on) - (past?.progressOf(trigger.on) ?? 0) });
+  });
+  for (const node of nodes) updateWatch(stage, node, logged);
+}
+
+/** Whether none of the events would have fired before a snapshot that was taken at `atNs`. */
+export function comesAfter(events: EventSpec[], atNs: bigint, past: CallLog): boolean {
+  return events.every(({ trigger }) =>
+    'atNs' in trigger ? trigger.atNs >= atNs : countOf(trigger.on) > past.progressOf(trigger.on),
+  );
+}

@@ -1,0 +1,52 @@
+import type { Call } from '../kernel/call.ts';
+import type { Anchor } from '../scenario/scenario.ts';
+import { SYSCALLS } from '../wire/syscalls.ts';
+import { type CallFacts, type CallFilter, matches } from './families.ts';
+
+const CALL_LIMIT = 200_000;
+const TIMEOUT_ARGS = new Map([
+  [SYSCALLS.epoll_wait.number, 3],
+  [SYSCALLS.epoll_pwait.number, 3],
+  [SYSCALLS.poll.number, 2],
+]);
+
+export interface LoggedCall extends Omit<CallFacts, 'socket'> {
+  node: number;
+  atNs: number;
+}
+
+/** What a run did, for aiming faults at it and for counting anchors that begin before a snapshot. */
+export class CallLog {
+  readonly calls: LoggedCall[] = [];
+  /** By node: when it had read the clock how often. */
+  readonly clockTicks: { atNs: number; total: number }[][] = [];
+  /** The waits that event loops asked for, with when each node first did. */
+  readonly waits: { node: number; atNs: number; timeoutMs: number }[] = [];
+
+  get full(): boolean {
+    return this.calls.length >= CALL_LIMIT || this.waits.length >= CALL_LIMIT;
+  }
+
+  addCall(call: Call, facts: CallFacts | undefined): void {
+    const [node, atNs, timeoutArg] = [call.process.node.index, Number(call.nowNs), TIMEOUT_ARGS.get(call.number)];
+    if (facts) this.calls.push({ node, atNs, family: facts.family, paths: facts.paths, ports: facts.ports });
+    if (timeoutArg && call.int(timeoutArg) > 0) this.waits.push({ node, atNs, timeoutMs: call.int(timeoutArg) });
+  }
+
+  addClockTicks(node: number, atNs: bigint, ticks: number): void {
+    if (ticks > 0) (this.clockTicks[node] ??= []).push({ atNs: Number(atNs), total: this.ticksOf(node) + ticks });
+  }
+
+  ticksOf(node: number): number {
+    return this.clockTicks[node]?.at(-1)?.total ?? 0;
+  }
+
+  matching(node: number, filter: CallFilter): LoggedCall[] {
+    return this.calls.filter((call) => call.node === node && matches(filter, call));
+  }
+
+  /** How much of an anchor's count has gone by. */
+  progressOf(anchor: Anchor): number {
+    return anchor.call === 'clock' ? this.ticksOf(anchor.node) : this.matching(anchor.node, anchor).length;
+  }
+}

@@ -1,0 +1,30 @@
+import { relative } from 'node:path';
+import { roughDuration } from '../scenario/duration.ts';
+import type { Anchor, EventSpec, Scenario } from '../scenario/scenario.ts';
+import { effectOf } from './fire.ts';
+
+const SUFFIXES: Partial<Record<Intl.LDMLPluralRule, string>> = { one: 'st', two: 'nd', few: 'rd' };
+
+function describeAnchor({ node, call, nth, when, path, port }: Anchor, { nodes }: Scenario): string {
+  const ordinal = `${nth}${SUFFIXES[new Intl.PluralRules('en', { type: 'ordinal' }).select(nth)] ?? 'th'}`;
+  const { name, cwd } = nodes[node]!;
+  const shownPath = path?.startsWith(cwd) ? `./${relative(cwd, path)}` : path;
+  const where = (shownPath ? ` in ${shownPath}` : '') + (port === undefined ? '' : ` on port ${port}`);
+  return `Just ${when} ${name}'s ${ordinal} ${call === 'clock' ? 'clock read' : call}${where}`;
+}
+
+/** One plain sentence. */
+export function describeEvent({ trigger, action, forNs }: EventSpec, scenario: Scenario): string {
+  const when = 'atNs' in trigger ? `At ${roughDuration(trigger.atNs)}` : describeAnchor(trigger.on, scenario);
+  const what = effectOf(action).describe(
+    action,
+    scenario.nodes.map((node) => node.name),
+  );
+  if (forNs === undefined) return `${when}, ${what}.`;
+  const restarts = action.type === 'crash' || action.type === 'stop';
+  return `${when}, ${what}${restarts ? `, to start again ${roughDuration(forNs)} later` : ` for ${roughDuration(forNs)}`}.`;
+}
+
+export function isFault({ action }: EventSpec): boolean {
+  return !effectOf(action).benign;
+}

@@ -1,0 +1,75 @@
+// What a fault-free rehearsal shows about where faults are worth putting.
+import { dirname } from 'node:path';
+import type { CallFamily, Scenario } from '../scenario/scenario.ts';
+import type { CallLog, LoggedCall } from './call-log.ts';
+import type { CallFilter } from './families.ts';
+
+export const DISK_CHANGES: CallFamily[] = ['write', 'fsync', 'rename', 'unlink', 'mkdir', 'rmdir'];
+export const NETWORK_CALLS: CallFamily[] = ['connect', 'accept', 'send', 'recv'];
+const FIRST_EPHEMERAL_PORT = 32768;
+const LONG_WAIT_MS = 10;
+const SITE_LIMIT = 200;
+
+/** One kind of call that a node makes, such as its renames in one folder. */
+export interface Site {
+  node: number;
+  filter: CallFilter;
+  /** When each of them came, boot included. */
+  timesNs: number[];
+}
+
+export interface Profile {
+  /** When the workload first did something that a fault could disturb. Snapshots are taken just before. */
+  bootEndNs: number;
+  /** When the rehearsal ended by itself, if it did. */
+  endNs: number | undefined;
+  sites: Site[];
+  timeoutsNs: number[];
+}
+
+function filterOf({ family, paths, ports }: LoggedCall): CallFilter {
+  // Names of temporary files and ephemeral ports differ from seed to seed.
+  if (paths) return { call: family, path: dirname(paths[0]!) };
+  return { call: family, port: ports?.find((port) => port > 0 && port < FIRST_EPHEMERAL_PORT) };
+}
+
+function callSites(log: CallLog): Site[] {
+  const changes = log.calls.filter((call) => DISK_CHANGES.includes(call.family));
+  const changedFolders = new Set(changes.map((call) => filterOf(call).path));
+  const sites = new Map<string, Omit<Site, 'timesNs'>>();
+  for (const call of log.calls) {
+    const filter = filterOf(call);
+    // Loading modules is most of what a program does with files, and is of no interest.
+    const ofInterest = filter.path === undefined || (filter.path !== '/' && changedFolders.has(filter.path));
+    if (ofInterest) sites.set(`${call.node} ${filter.call} ${filter.path} ${filter.port}`, { node: call.node, filter });
+  }
+  return [...sites.values()]
+    .slice(-SITE_LIMIT)
+    .map((site) => ({ ...site, timesNs: log.matching(site.node, site.filter).map((call) => call.atNs) }));
+}
+
+function clockSites(log: CallLog): Site[] {
+  return log.clockTicks.flatMap((crossings, node) => {
+    const timesNs: number[] = [];
+    for (const { atNs, total } of crossings) while (timesNs.length < Math.min(total / 2, 1e6)) timesNs.push(atNs);
+    return { node, filter: { call: 'clock' }, timesNs };
+  });
+}
+
+export function buildProfile(scenario: Scenario, log: CallLog, lastNs: bigint, ended: boolean): Profile {
+  const drives = ({ node }: { node: number }) => scenario.nodes[node]!.workload || !scenario.nodes.some((n) => n.workload);
+  const firstAction = log.calls.find(
+    (call) => drives(call) && (DISK_CHANGES.includes(call.family) || (call.ports && call.family !== 'close')),
+  );
+  const firstWait = log.waits.find((wait) => drives(wait) && wait.timeoutMs >= LONG_WAIT_MS);
+  const bootEndNs = firstAction?.atNs ?? firstWait?.atNs ?? 0;
+  // A wait is what is left of a timer, so round it, and keep each value once to give rare long ones their share.
+  const timeoutsMs = new Set(log.waits.map(({ timeoutMs }) => Number(timeoutMs.toPrecision(2))));
+  return {
+    // A program that sleeps before it first acts has booted by then, and faults should reach that sleep too.
+    bootEndNs: Math.min(bootEndNs, (firstWait?.atNs ?? Infinity) + LONG_WAIT_MS * 1e6),
+    endNs: ended ? Number(lastNs) : undefined,
+    sites: [...callSites(log), ...clockSites(log)],
+    timeoutsNs: [...timeoutsMs].map((timeoutMs) => timeoutMs * 1e6),
+  };
+}

@@ -1,0 +1,70 @@
+import { WeftError } from '../base/errors.ts';
+import { ANSWER_OFFSET, AREA_BYTES, REQUEST_OFFSET } from '../wire/layout.ts';
+import { Link, type Transport } from '../wire/link.ts';
+import { corruptMailbox } from '../wire/request.ts';
+import { addon, type Channel } from './addon.ts';
+
+const PATIENCE_MS = 50;
+const ANSWER_LIMIT_MS = 120_000;
+
+/** A shim on the host, and the broker's end of its channel. */
+export class GuestProcess implements Transport {
+  readonly channel: Channel;
+  readonly memory: ArrayBuffer;
+  readonly link: Link;
+  /** 0 until it is started, and again once it is reaped, since the host may then give the pid to another. */
+  hostPid = 0;
+  private readonly envelope: Uint32Array;
+
+  constructor(sharedMemory: boolean) {
+    this.channel = new (addon().Channel)(sharedMemory);
+    this.memory = this.channel.memory;
+    this.envelope = new Uint32Array(this.memory, 0, 2);
+    this.link = new Link(this);
+  }
+
+  send(lengthBytes: number): void {
+    this.channel.send(lengthBytes);
+  }
+
+  private receive(): boolean {
+    if (this.channel.receive(PATIENCE_MS)) return this.envelope[1]! <= AREA_BYTES || corruptMailbox();
+    const status = addon().reap(this.hostPid, false);
+    if (status < 0) return false;
+    this.hostPid = 0;
+    if ((status & 0x7f) === 0) throw new WeftError('the shim could not go on; `weft doctor` checks this machine');
+    throw new WeftError(`a guest was killed from outside by signal ${status & 0x7f}; the host may be out of memory`);
+  }
+
+  awaitAnswer(): void {
+    for (const deadlineMs = performance.now() + ANSWER_LIMIT_MS; !this.receive(); ) {
+      if (performance.now() > deadlineMs) throw new WeftError('a guest has stopped answering; was it stopped from outside?');
+    }
+    if (this.envelope[0] !== ANSWER_OFFSET) corruptMailbox();
+  }
+
+  /**
+   * Waits a moment for the running guest. `request` means that the link has one, and a number is for how many
+   * nanoseconds of CPU time the guest has made no call, to which `answerSpin` must reply.
+   */
+  awaitRequest(): 'request' | 'nothing' | bigint {
+    if (!this.receive()) return 'nothing';
+    if (this.envelope[0] === ANSWER_OFFSET) return new BigInt64Array(this.memory, ANSWER_OFFSET, 1)[0]!;
+    if (this.envelope[0] !== REQUEST_OFFSET) corruptMailbox();
+    this.link.request.open(this.envelope[1]!);
+    return 'request';
+  }
+
+  answerSpin(park: boolean): void {
+    this.send(park ? 8 : 0);
+  }
+
+  /** Makes it cross at its next call, or report that it makes none. */
+  probe(): void {
+    if (this.hostPid) process.kill(this.hostPid, 'SIGURG');
+  }
+
+  kill(): void {
+    if (this.hostPid) process.kill(this.hostPid, 'SIGKILL');
+  }
+}

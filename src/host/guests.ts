@@ -1,0 +1,86 @@
+import { getSystemErrorName } from 'node:util';
+import { WeftError } from '../base/errors.ts';
+import { packagePath } from '../base/package-path.ts';
+import type { Guests } from '../kernel/outside.ts';
+import type { Link } from '../wire/link.ts';
+import { addon } from './addon.ts';
+import { GuestProcess } from './guest-process.ts';
+
+export const TRANSPORTS = ['mailbox', 'socket'] as const;
+export type TransportName = (typeof TRANSPORTS)[number];
+
+let coreClaimed = false;
+
+export class HostGuests implements Guests {
+  readonly takeHints: boolean;
+  private readonly bySpace = new Map<number, GuestProcess>();
+  private dying: GuestProcess[] = [];
+
+  constructor(private readonly transport: TransportName) {
+    this.takeHints = transport === 'mailbox';
+    if (!coreClaimed) addon().claimCore();
+    coreClaimed = true;
+  }
+
+  processOf(spaceId: number): GuestProcess {
+    return this.bySpace.get(spaceId)!;
+  }
+
+  linkOf(spaceId: number): Link {
+    return this.processOf(spaceId).link;
+  }
+
+  private add(spaceId: number): GuestProcess {
+    const guest = new GuestProcess(this.transport === 'mailbox');
+    this.bySpace.set(spaceId, guest);
+    return guest;
+  }
+
+  spawn(spaceId: number): Link {
+    const guest = this.add(spaceId);
+    guest.hostPid = guest.channel.spawn(packagePath('dist/weft-shim'));
+    return guest.link;
+  }
+
+  private forkFrom(parent: GuestProcess, spaceId: number, tid: number, childPid: number): Link {
+    const guest = this.add(spaceId);
+    parent.channel.pass(guest.channel);
+    const hostPid = parent.link.fork(tid, childPid);
+    if (hostPid <= 0) throw new WeftError(`the host could not fork a guest: ${getSystemErrorName(hostPid)}`);
+    guest.hostPid = hostPid;
+    return guest.link;
+  }
+
+  fork(parentSpaceId: number, spaceId: number, tid: number, childPid: number): Link {
+    return this.forkFrom(this.processOf(parentSpaceId), spaceId, tid, childPid);
+  }
+
+  /** Forks every guest, for a copy of the world. */
+  copy(): HostGuests {
+    const copy = new HostGuests(this.transport);
+    for (const [spaceId, guest] of this.bySpace) copy.forkFrom(guest, spaceId, 0, 0);
+    return copy;
+  }
+
+  // Its mailbox stays until `sweep`, because the call that ended it may still be reading there.
+  end(spaceId: number): void {
+    const guest = this.processOf(spaceId);
+    guest.kill();
+    this.bySpace.delete(spaceId);
+    this.dying.push(guest);
+  }
+
+  /** Frees what ended guests held. Call it between turns. */
+  sweep(block = false): void {
+    if (this.dying.length === 0) return;
+    this.dying = this.dying.filter((guest) => {
+      guest.channel.close();
+      return guest.hostPid !== 0 && addon().reap(guest.hostPid, block) < 0;
+    });
+  }
+
+  dispose(): void {
+    for (const spaceId of this.bySpace.keys()) this.end(spaceId);
+    this.sweep(true);
+  }
+}

@@ -1,0 +1,38 @@
+// The outcome of a run that no node ended.
+import { describeWaiting } from '../kernel/waiting.ts';
+import { listeners } from '../net/network.ts';
+import { roughDuration } from '../scenario/duration.ts';
+import type { Outcome } from './outcome.ts';
+import type { RunState } from './state.ts';
+import { tailLines } from './tail.ts';
+
+export function describeNodes({ world, nodes }: RunState): string[] {
+  return world.nodes.flatMap((node) => {
+    const { name, startAfter } = node.spec;
+    if (nodes[node.index]!.phase !== 'waiting') return describeWaiting(world, node);
+    const ports = startAfter.map((listener) => `${world.nodes[listener.node]!.spec.name}:${listener.port}`);
+    return `${name}: has not started, since it waits for ${ports.join(' and ')} to listen`;
+  });
+}
+
+export function outcomeAtRest(state: RunState, atUntil: boolean): Outcome {
+  const { world, nodes } = state;
+  const { attached } = world.console;
+  const { untilNs } = world.scenario;
+  // A server that nobody has called is not stuck: it would go on waiting until the limit.
+  const serving = attached && untilNs !== undefined && listeners(world.network).some((port) => port.guestConnections === 0);
+  const end = atUntil || serving ? 'until' : 'standstill';
+  const when = end === 'until' ? `the run reached its limit of ${roughDuration(untilNs!)}` : 'nothing can happen any more';
+  const stalled = world.nodes.filter((node) => node.spec.workload && nodes[node.index]!.phase !== 'exited');
+  if (stalled.length === 0 || (attached && end === 'until')) return { verdict: 'passed', reason: when, end, details: [] };
+
+  const names = stalled.map((node) => node.spec.name).join(', ');
+  const logs = stalled.flatMap(({ index, spec }) => tailLines(nodes[index]!).slice(-5).map((line) => `${spec.name}: ${line}`));
+  return {
+    verdict: 'failed',
+    reason: attached ? `deadlock: ${when}` : `${names} stalled: ${when}`,
+    end,
+    signature: `${names} stalled`,
+    details: [...(attached ? [] : logs), ...describeNodes(state)],
+  };
+}

@@ -1,0 +1,41 @@
+import { accessSync, constants } from 'node:fs';
+import { delimiter, isAbsolute, join } from 'node:path';
+import { GUEST_HOME, GUEST_USER } from '../kernel/machine/identity.ts';
+import type { NodeSpec, Scenario } from '../scenario/scenario.ts';
+
+const STANDARD_PATH = ['/usr/local/sbin', '/usr/local/bin', '/usr/sbin', '/usr/bin', '/sbin', '/bin'];
+/** Shells change these between two commands, and they would make one seed give two runs. */
+const VOLATILE = ['_', 'OLDPWD', 'SHLVL', 'PWD'];
+
+function holdsProgram(folder: string, name: string): boolean {
+  try {
+    accessSync(join(folder, name), constants.X_OK);
+    return isAbsolute(folder);
+  } catch {
+    return false;
+  }
+}
+
+/** Only those of the user's folders that supply a program, so that the rest of their PATH cannot change a run. */
+function fixedPath({ nodes }: Scenario, userPath: string): string {
+  const folders = userPath.split(delimiter);
+  const names = new Set(['node', ...nodes.map((node) => node.program).filter((program) => !program.includes('/'))]);
+  const supplying = [...names].flatMap((name) => {
+    const found = folders.find((folder) => holdsProgram(folder, name));
+    return !found || found === STANDARD_PATH.find((folder) => holdsProgram(folder, name)) ? [] : found;
+  });
+  return [...new Set([...supplying, ...STANDARD_PATH])].join(delimiter);
+}
+
+export function baseEnvironment(scenario: Scenario, user: NodeJS.ProcessEnv): Record<string, string> {
+  if (!scenario.inheritEnv) {
+    return { PATH: fixedPath(scenario, user.PATH ?? ''), HOME: GUEST_HOME, USER: GUEST_USER, LANG: 'C.UTF-8' };
+  }
+  const names = Object.keys(user).filter((name) => !VOLATILE.includes(name));
+  return Object.fromEntries(names.sort().map((name) => [name, user[name]!]));
+}
+
+export function environmentOf(node: NodeSpec, base: Record<string, string>): Record<string, string> {
+  const own = { PWD: node.cwd, WEFT_NODE_ID: `${node.id}`, WEFT_NODE_NAME: node.name };
+  return { ...base, PATH: base.PATH ?? STANDARD_PATH.join(delimiter), ...own, ...node.env };
+}

@@ -1,0 +1,60 @@
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { UsageError } from '../../base/errors.ts';
+import { FILES, type ResultFile } from './layout.ts';
+
+const DEFAULT_PARENT = '.weft';
+const KEPT_RUNS = 20;
+const MARKER = '# A Weft run folder.\n*\n';
+
+function claim(folder: string): void {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  writeFileSync(join(folder, FILES.ignore), MARKER, { mode: 0o600 });
+}
+
+function isWefts(folder: string): boolean {
+  const marker = join(folder, FILES.ignore);
+  return existsSync(marker) && readFileSync(marker, 'utf8') === MARKER;
+}
+
+/** Only runs that ended without failing are ever removed. */
+function prune(parent: string): void {
+  const names = readdirSync(parent).filter((name) => /^\d{8}-\d{6}-/.test(name));
+  for (const folder of names.sort().slice(0, -KEPT_RUNS).map((name) => join(parent, name))) {
+    try {
+      const { verdict, end } = JSON.parse(readFileSync(join(folder, FILES.result), 'utf8')) as ResultFile;
+      if (verdict !== 'failed' && end !== 'incomplete' && isWefts(folder)) rmSync(folder, { recursive: true, force: true });
+    } catch {
+      // It is a hunt's, or another run is pruning it.
+    }
+  }
+}
+
+function createDefault(name: string): string {
+  const parent = resolve(DEFAULT_PARENT);
+  if (!existsSync(parent)) claim(parent);
+  prune(parent);
+  const stamp = new Date().toISOString().replace(/[-:]|\..*/g, '').replace('T', '-');
+  return mkdtempSync(join(parent, `${stamp}-${name.replace(/[^\w.-]+/g, '_').slice(0, 40)}-`));
+}
+
+function emptyOut(folder: string, ownNames: string[]): void {
+  if (!statSync(folder).isDirectory()) throw new UsageError(`--out: ${folder} is a file; name a new or empty folder`);
+  const names = readdirSync(folder);
+  const foreign = isWefts(folder) ? undefined : names[0];
+  if (foreign) throw new UsageError(`--out: ${folder} holds ${foreign}, which is not Weft's; name a new or empty folder`);
+  for (const name of ownNames) rmSync(join(folder, name), { recursive: true, force: true });
+}
+
+/** A folder that only the user can read, and that git ignores. In one that Weft made before, its own files go. */
+export function createFolder(out: string | undefined, name: string, ownNames = Object.values(FILES)): string {
+  try {
+    const folder = out === undefined ? createDefault(name) : resolve(out);
+    if (out !== undefined && existsSync(folder)) emptyOut(folder, ownNames);
+    claim(folder);
+    return folder;
+  } catch (error) {
+    if (!(error instanceof Error && 'syscall' in error)) throw error;
+    throw new UsageError(`cannot create the run folder (${error.message}); choose another place with --out`);
+  }
+}

@@ -1,0 +1,124 @@
+import { randomBytes } from 'node:crypto';
+import { chmodSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import type { GuestNode } from '../../kernel/world.ts';
+import { scenarioToValue } from '../../scenario/serialise.ts';
+import { unfinishedBlock } from '../../timeline/digest.ts';
+import type { TimedInput } from '../live/inputs.ts';
+import type { RunResult } from '../result.ts';
+import type { Run } from '../run.ts';
+import type { Schedule } from '../schedule.ts';
+import type { Extension, RunSetup } from '../setup.ts';
+import { Appender } from './appender.ts';
+import { hashFile, hashSecret, machineFingerprint } from './fingerprint.ts';
+import { FILES, FORMAT_VERSION, type Manifest, type ResultFile } from './layout.ts';
+import { movePath, projectRoot } from './root.ts';
+import { TraceWriter } from './trace.ts';
+
+const LOG_LIMIT_BYTES = 256 << 20;
+
+export function resultToFile(result: RunResult): ResultFile {
+  return {
+    verdict: result.verdict,
+    reason: result.reason,
+    digest: result.digest,
+    faults_fired: result.faultsFired,
+    seed: `${result.seed}`,
+    virtual_time_ns: `${result.virtualTimeNs}`,
+    end: result.end,
+    signature: result.signature,
+    details: result.details,
+    firings: result.firings.map(({ id, atNs, healedNs, fired }) => ({ id, at_ns: `${atNs}`, healed_ns: healedNs?.toString(), fired })),
+    exactly_replayable: result.exactlyReplayable,
+    crossings: result.crossings,
+    broker_peak_rss_bytes: process.resourceUsage().maxRSS * 1024,
+  };
+}
+
+/** Fills a run folder. From its first moment the folder is either usable or says that it is incomplete. */
+export class FolderWriter implements Extension {
+  private run!: Run;
+  private readonly manifest: Manifest;
+  private readonly logs: Appender[];
+  private readonly trace: TraceWriter;
+  private inputs: Appender | undefined;
+  /** The nodes that wrote files. */
+  readonly disks: string[] = [];
+
+  constructor(
+    readonly folder: string,
+    schedule: Schedule,
+    private readonly setup: RunSetup,
+  ) {
+    const { attached, terminal, environment, rootMap } = setup;
+    const root = rootMap?.guest ?? projectRoot(schedule);
+    const salt = schedule.inheritEnv ? randomBytes(16).toString('hex') : undefined;
+    const variables = Object.entries(environment).map(([name, value]) => [name, salt ? hashSecret(salt, value) : value] as const);
+    this.manifest = {
+      format: FORMAT_VERSION,
+      attached,
+      terminal,
+      root,
+      root_from_folder: relative(folder, rootMap?.host ?? root),
+      environment: Object.fromEntries(variables),
+      environment_salt: salt,
+    };
+    chmodSync(folder, 0o700);
+    const reason = 'incomplete: the run did not finish';
+    this.write(FILES.result, { verdict: 'inconclusive', reason, end: 'incomplete', seed: `${schedule.seed}` });
+    this.write(FILES.manifest, this.manifest);
+    this.writeSchedule(schedule);
+    mkdirSync(join(folder, FILES.logs));
+    this.logs = schedule.nodes.map(({ name }) => new Appender(join(folder, FILES.logs, `${name}.log`), LOG_LIMIT_BYTES));
+    this.trace = new TraceWriter(join(folder, FILES.trace));
+  }
+
+  private write(name: string, value: unknown): void {
+    const path = join(this.folder, name);
+    writeFileSync(`${path}.new`, `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600 });
+    renameSync(`${path}.new`, path);
+  }
+
+  writeSchedule(schedule: Schedule): void {
+    this.write(FILES.schedule, scenarioToValue(schedule));
+  }
+
+  attach(run: Run): void {
+    this.run = run;
+    run.state.world.digest.traced = true;
+  }
+
+  output(node: GuestNode, _: number, bytes: Uint8Array): void {
+    if (this.logs[node.index]!.append(bytes)) return;
+    this.run.notice(`the log of ${node.spec.name} is cut off at its limit of ${LOG_LIMIT_BYTES >> 20} MiB`);
+  }
+
+  recordInput({ atNs, input }: TimedInput): void {
+    const bytes = 'bytes' in input ? Buffer.from(input.bytes).toString('base64') : undefined;
+    this.inputs ??= new Appender(join(this.folder, FILES.inputs));
+    this.inputs.append(Buffer.from(`${JSON.stringify({ at_ns: `${atNs}`, ...input, bytes })}\n`));
+    this.inputs.flush();
+  }
+
+  breathe(): void {
+    for (const log of this.logs) log.flush();
+    for (const block of this.run.state.world.digest.finished.splice(0)) this.trace.add(block);
+  }
+
+  finish(result: RunResult): void {
+    const [{ storage, state }, { rootMap }] = [this.run, this.setup];
+    this.breathe();
+    this.trace.add(unfinishedBlock(state.world.digest));
+    for (const { spec, files } of state.world.nodes) {
+      if (storage.exportDisk(files, join(this.folder, FILES.disks, spec.name))) this.disks.push(spec.name);
+    }
+    const seenAs = (path: string) => (rootMap ? movePath(path, rootMap.host, rootMap.guest) : path);
+    const files = Object.fromEntries(storage.loadedFiles().map((path) => [seenAs(path), hashFile(path)]));
+    this.write(FILES.manifest, { ...this.manifest, fingerprint: { ...machineFingerprint(), files } });
+    this.write(FILES.result, resultToFile(result));
+  }
+
+  dispose(): void {
+    for (const file of [...this.logs, this.trace, this.inputs]) file?.close();
+  }
+}

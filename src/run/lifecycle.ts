@@ -1,0 +1,127 @@
+// When nodes start and stop, and what an exit means for the run.
+import { UsageError } from '../base/errors.ts';
+import { powerCut } from '../disk/file-system.ts';
+import { startNode } from '../kernel/node.ts';
+import { endAllProcesses } from '../kernel/process/exit.ts';
+import type { GuestNode } from '../kernel/world.ts';
+import { isListening, setNodeUp } from '../net/network.ts';
+import { SECOND } from '../timeline/time.ts';
+import { schedule } from '../timeline/timeline.ts';
+import { environmentOf } from './environment.ts';
+import { exitFailure, type Outcome } from './outcome.ts';
+import type { Run } from './run.ts';
+import { firstPid } from './state.ts';
+import { tailLines } from './tail.ts';
+
+const DEFAULT_RESTART_NS = SECOND;
+
+/** `review` looks at a node once the fault that stopped it has scheduled its healing. */
+export interface LifecycleEvent {
+  owner: 'lifecycle';
+  step: 'start' | 'review';
+  node: GuestNode;
+  boots: number;
+}
+
+declare module '../timeline/timeline.ts' {
+  interface EventsByOwner {
+    lifecycle: LifecycleEvent;
+  }
+}
+
+function plan(run: Run, step: LifecycleEvent['step'], node: GuestNode, delayNs: bigint): void {
+  const { timeline } = run.state.world;
+  schedule(timeline, timeline.nowNs + delayNs, { owner: 'lifecycle', step, node, boots: node.boots });
+}
+
+/** Its first start must not depend on how far the listener's guest has run ahead, so it is an event of its own. */
+export function startWaitingNodes(run: Run): void {
+  const { world, nodes } = run.state;
+  run.state.listenersSeen = world.network.listenersChanged;
+  for (const node of world.nodes) {
+    const ready = node.spec.startAfter.every((listener) => isListening(world.network, listener.node, listener.port));
+    if (nodes[node.index]!.phase !== 'waiting' || !ready) continue;
+    nodes[node.index]!.phase = 'down';
+    plan(run, 'start', node, node.spec.startAfter.length > 0 ? 1n : 0n);
+  }
+}
+
+export function start(run: Run, node: GuestNode, always: boolean): void {
+  const state = run.state.nodes[node.index]!;
+  if (node.main || (state.phase !== 'down' && !always)) return;
+  if (state.poweredOff) [node.clock.bootNs, node.lastPid] = [run.state.world.timeline.nowNs, firstPid(node.index)];
+  Object.assign(state, { phase: 'up', poweredOff: false, tail: [], tailBytes: 0, diskErrorsAtStart: node.files.errorsInjected });
+  const problem = startNode(run.kernel, node, environmentOf(node.spec, run.setup.environment));
+  if (!problem) return;
+  const reason = run.setup.attached ? problem : `${node.spec.name}: ${problem}`;
+  if (node.boots === 0) throw new UsageError(reason);
+  run.end({ verdict: 'failed', reason, end: 'exit', signature: reason, details: [] });
+}
+
+export function stop(run: Run, node: GuestNode, mode: 'power' | 'kill' | 'graceful'): boolean {
+  const { kernel } = run;
+  const state = run.state.nodes[node.index]!;
+  if (mode === 'graceful') {
+    if (state.phase !== 'up') return false;
+    state.phase = 'stopping';
+    return true;
+  }
+  if (mode === 'power' ? state.poweredOff || node.boots === 0 : !node.main) return false;
+  if (node.main) state.phase = 'down';
+  endAllProcesses(kernel, node, mode === 'power');
+  if (mode === 'power') {
+    state.poweredOff = true;
+    setNodeUp(kernel.world.network, node.index, false);
+    const discarded = powerCut(node.files, kernel.outside.storage);
+    run.state.powerCuts.push({ node: node.index, atNs: kernel.world.timeline.nowNs, discarded });
+  }
+  plan(run, 'review', node, 0n);
+  return true;
+}
+
+function hasStartPending({ state }: Run, node: GuestNode): boolean {
+  const events = state.faults.armed.map((armed) => armed.event);
+  for (const { event } of state.world.timeline.heap) {
+    if (event.owner === 'lifecycle' && event.step === 'start' && event.node === node) return true;
+    if (event.owner !== 'fault') continue;
+    if (event.step === 'fire') events.push(event.event);
+    else if (event.step === 'heal' && event.firing.event.action.type !== 'pause') {
+      if (state.nodes[node.index]!.phase === 'down' && event.firing.hit.some((hit) => hit.node === node && hit.boots === node.boots)) return true;
+    }
+  }
+  return events.some(({ action }) => action.type === 'start' && action.node === node.index);
+}
+
+function endIfOver(run: Run): void {
+  const { world, nodes } = run.state;
+  const workloads = world.nodes.filter((node) => node.spec.workload);
+  const isOver = (node: GuestNode) => !node.main && !hasStartPending(run, node);
+  const passed = (reason: string): Outcome => ({ verdict: 'passed', reason, end: 'exit', details: [] });
+  if (workloads.length === 0) {
+    if (world.nodes.every(isOver)) run.end(passed('every node has exited'));
+  } else if (workloads.every((node) => nodes[node.index]!.phase === 'exited' && isOver(node))) {
+    run.end(passed('every workload exited with status 0'));
+  }
+}
+
+export function runLifecycleEvent(run: Run, { step, node, boots }: LifecycleEvent): void {
+  if (node.boots !== boots) return;
+  if (step === 'start') return start(run, node, false);
+  // Being stopped by a fault is no exit for a workload.
+  const stranded = node.spec.workload && run.state.nodes[node.index]!.phase === 'down' && !hasStartPending(run, node);
+  if (stranded) plan(run, 'start', node, DEFAULT_RESTART_NS);
+  else endIfOver(run);
+}
+
+export function nodeExited(run: Run, node: GuestNode, waitStatus: number): void {
+  const [state, { workload, restartNs, name }] = [run.state.nodes[node.index]!, node.spec];
+  const ordered = state.phase === 'stopping';
+  state.lastWaitStatus = waitStatus;
+  state.phase = ordered || waitStatus !== 0 ? 'down' : 'exited';
+  if (ordered || waitStatus === 0) return plan(run, 'review', node, 0n);
+
+  // Stopping on a disk that fails is correct behaviour for a server.
+  const hadDiskError = node.files.errorsInjected > state.diskErrorsAtStart;
+  if (!workload && (restartNs !== undefined || hadDiskError)) plan(run, 'start', node, restartNs ?? DEFAULT_RESTART_NS);
+  else run.end(exitFailure(name, waitStatus, tailLines(state)));
+}

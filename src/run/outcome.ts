@@ -1,0 +1,42 @@
+import { signalName } from '../kernel/signals/numbers.ts';
+import { exitCode, killingSignal } from '../kernel/process/wait.ts';
+
+export type Verdict = 'passed' | 'failed' | 'inconclusive';
+
+export interface Outcome {
+  verdict: Verdict;
+  reason: string;
+  /** `standstill` means that nothing could happen any more. */
+  end: 'exit' | 'until' | 'standstill' | 'check' | 'interrupted';
+  /** Equal for failures that are the same. */
+  signature?: string;
+  /** More lines for people: the end of a log, or what each process waits for. */
+  details: string[];
+}
+
+const TELLING_LINE = /^(?!\s+at )(?=.*(fail|error|fatal|panic|assert))/i;
+
+/** The line that most likely says why a program gave up. */
+export function lastWords(lines: string[]): string {
+  const said = lines.filter((line) => line.trim() !== '');
+  const line = said.findLast((line) => /^(FAIL|\w*Error\b)/.test(line)) ?? said.findLast((line) => TELLING_LINE.test(line));
+  return (line ?? said.at(-1) ?? '').trim().slice(0, 300);
+}
+
+/** Two messages are alike if they differ only in numbers, such as times, ids and addresses. */
+export function likeness(message: string): string {
+  return message.replace(/\b[\da-f]{8,}\b|[\da-f]*\d[\da-f]*/gi, '#').replace(/#([^\p{L}#]*#)+/gu, '#');
+}
+
+export function exitFailure(name: string, waitStatus: number, lines: string[]): Outcome {
+  const signal = killingSignal(waitStatus);
+  const how = signal ? `was killed by ${signalName(signal)}` : `exited with status ${exitCode(waitStatus)}`;
+  const message = lastWords(lines);
+  return {
+    verdict: 'failed',
+    reason: `${name} ${how}${message && `: ${message}`}`,
+    end: 'exit',
+    signature: `${name} ${how}: ${likeness(message)}`,
+    details: lines.slice(-12).map((line) => `${name}: ${line}`),
+  };
+}

@@ -1,0 +1,44 @@
+import type { TransportName } from '../host/guests.ts';
+import type { Terminal } from '../kernel/descriptors/console.ts';
+import type { GuestNode } from '../kernel/world.ts';
+import type { TimelineEvent } from '../timeline/timeline.ts';
+import type { Run } from './run.ts';
+
+/** What a run needs besides its schedule. Equal setups and schedules give equal digests. */
+export interface RunSetup {
+  transport: TransportName;
+  /** Whether the first node's standard streams are the user's, as under `weft-exec`. */
+  attached: boolean;
+  terminal?: Terminal;
+  /** What nodes' own variables are added to. */
+  environment: Record<string, string>;
+  /** Weft's own folders, which guests must not see. */
+  hiddenPaths: string[];
+  /** For a project that has moved since the run was recorded. */
+  rootMap?: { guest: string; host: string };
+  notice(text: string): void;
+}
+
+/** Takes part in a run from above. What must survive a snapshot belongs in `state.extensions`. */
+export interface Extension {
+  /** The run is about to take its first step, from its start or from a snapshot. */
+  attach?(run: Run): void;
+  output?(node: GuestNode, stream: 1 | 2, bytes: Uint8Array): void;
+  setRawInput?(raw: boolean): void;
+  /** Sees the events whose owner the run does not know. */
+  runEvent?(event: TimelineEvent): void;
+  /** Holds the world before this time. It is asked very often. */
+  limitNs?(): bigint;
+  /**
+   * Nothing can happen before the limit. Return true, once the world can go on, to keep the run going. Otherwise the
+   * run ends if it is over, and `drive` returns either way.
+   */
+  standstill?(): boolean | Promise<boolean>;
+  /** Every few milliseconds of wall time, between two turns. */
+  breathe?(): void;
+  /** Whether input from outside is waiting, so that a spinning guest must be interrupted now. */
+  urgent?(): boolean;
+  /** The run has its outcome, and its guests are still there. This may replace the outcome. */
+  conclude?(): void | Promise<void>;
+  dispose?(): void;
+}

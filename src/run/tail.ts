@@ -1,0 +1,17 @@
+import type { NodeState } from './state.ts';
+
+const TAIL_BYTES = 8192;
+
+export function addToTail(node: NodeState, bytes: Uint8Array): void {
+  const kept = Uint8Array.prototype.slice.call(bytes, -TAIL_BYTES);
+  node.tailBytes += kept.length;
+  node.tail.push(kept);
+  if (node.tailBytes < 2 * TAIL_BYTES) return;
+  node.tail = [new Uint8Array(Buffer.concat(node.tail).subarray(-TAIL_BYTES))];
+  node.tailBytes = TAIL_BYTES;
+}
+
+export function tailLines(node: NodeState): string[] {
+  const text = Buffer.concat(node.tail).toString().trimEnd();
+  return text === '' ? [] : text.split(/\r?\n/);
+}
