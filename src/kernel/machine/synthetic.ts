@@ -17,13 +17,13 @@ export function mayBeSynthetic(absolutePath: string): boolean {
 }
 
 /** Takes a path whose parent is already resolved. `undefined` leaves it to the disk. */
-export function lookupSynthetic({ world }: Kernel, process: Process, absolutePath: string): Synthetic | undefined {
+export function lookupSynthetic({ world, outside }: Kernel, process: Process, absolutePath: string): Synthetic | undefined {
   if (!mayBeSynthetic(absolutePath)) return undefined;
   const names = absolutePath.split('/').filter((name) => name !== '');
   if (names[0] === 'etc' && !Object.hasOwn(etcEntries, names[1] ?? '')) return undefined;
   if (names[0] === 'dev' && names[1] === 'shm') return undefined;
 
-  const viewer = { world, process };
+  const viewer = { world, outside, process };
   let found = root(viewer);
   for (const name of names) {
     if (found.type !== 'folder' || !Object.hasOwn(found.entries, name)) return { type: 'missing' };
