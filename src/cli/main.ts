@@ -4,7 +4,8 @@ import { EXIT, say } from './output.ts';
 
 function explain(error: unknown): string {
   if (error instanceof UsageError || error instanceof WeftError) return error.message;
-  if (error instanceof Error && 'syscall' in error) return `the host refused something that Weft needs: ${error.message}`;
+  if (error instanceof Error && 'syscall' in error)
+    return `the host refused something that Weft needs: ${error.message}`;
   return `this is a bug in Weft; please report it:\n${error instanceof Error ? error.stack : String(error)}`;
 }
 

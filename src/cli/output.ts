@@ -7,7 +7,7 @@ const nap = new Int32Array(new SharedArrayBuffer(4));
 
 /** Blocks until all is written, which keeps stdout and stderr in order. Returns false if the reader has gone. */
 export function writeAll(fd: 1 | 2, bytes: Uint8Array): boolean {
-  for (let written = 0; written < bytes.length; ) {
+  for (let written = 0; written < bytes.length;) {
     try {
       written += writeSync(fd, bytes, written);
     } catch (error) {

@@ -37,7 +37,11 @@ export function beforeCall(stage: Stage, call: Call, log: CallLog | undefined): 
   const [{ node }, facts] = [call.process, factsOf(call)];
   log?.addCall(call, facts);
   if (!facts) return;
-  for (const { event, anchor } of countDown(stage, 1, (anchor) => anchor.node === node.index && matches(anchor, facts))) {
+  for (const { event, anchor } of countDown(
+    stage,
+    1,
+    (anchor) => anchor.node === node.index && matches(anchor, facts),
+  )) {
     if (anchor.when === 'before') fire(stage, event, facts.socket);
     else stage.faults.awaitingReturn.push({ thread: call.thread, event, socket: facts.socket });
   }

@@ -9,8 +9,13 @@ export function armEvents(stage: Stage, events: EventSpec[], past: CallLog | und
   const { timeline, nodes } = stage.kernel.world;
   events.forEach((event, position) => {
     const { trigger } = event;
-    if ('atNs' in trigger) return scheduleFirst(timeline, trigger.atNs, position, { owner: 'fault', step: 'fire', event });
-    stage.faults.armed.push({ event, anchor: trigger.on, left: countOf(trigger.on) - (past?.progressOf(trigger.on) ?? 0) });
+    if ('atNs' in trigger)
+      return scheduleFirst(timeline, trigger.atNs, position, { owner: 'fault', step: 'fire', event });
+    stage.faults.armed.push({
+      event,
+      anchor: trigger.on,
+      left: countOf(trigger.on) - (past?.progressOf(trigger.on) ?? 0),
+    });
   });
   for (const node of nodes) updateWatch(stage, node, logged);
 }

@@ -34,7 +34,11 @@ export function drawChaos(scenario: Scenario, seed: bigint, profile: Profile, no
     return Array.from({ length: count }, (_, index): EventSpec => {
       let id = `${kind}-${index + 1}`;
       while (taken.has(id)) id += '+';
-      const { spot, action, forNs } = DRAWS[kind].draw({ ...base, draw: fate(seed, `chaos:${id}`), first: index === 0 });
+      const { spot, action, forNs } = DRAWS[kind].draw({
+        ...base,
+        draw: fate(seed, `chaos:${id}`),
+        first: index === 0,
+      });
       const healing = forNs === undefined ? {} : { forNs: toNs(forNs) };
       return { id, trigger: spot.trigger, action, ...healing, untilNs: chaos.untilNs };
     });

@@ -1,7 +1,8 @@
 // Sorts a guest's calls into the families that anchors name.
 import { type Call, CallFailure } from '../kernel/call.ts';
 import { AT_FDCWD } from '../kernel/exec/program.ts';
-import { absolutePath, pathOfDescription } from '../kernel/files/index.ts';
+import { absolutePath } from '../kernel/files/resolve.ts';
+import { pathOfDescription } from '../kernel/files/open-file.ts';
 import { socketOf, socketPorts } from '../kernel/sockets/index.ts';
 import type { Anchor, CallFamily } from '../scenario/scenario.ts';
 import { type SyscallName, SYSCALLS } from '../wire/syscalls.ts';
@@ -32,7 +33,9 @@ function onDescriptor(fileFamily?: CallFamily, socketFamily?: CallFamily): Class
 
 function onPaths(family: CallFamily, withDirFd: boolean, ...pathArgs: number[]): Classify {
   return (call) => {
-    const paths = pathArgs.map((arg) => [withDirFd ? call.int(arg - 1) : AT_FDCWD, call.loadString(call.long(arg))] as const);
+    const paths = pathArgs.map(
+      (arg) => [withDirFd ? call.int(arg - 1) : AT_FDCWD, call.loadString(call.long(arg))] as const,
+    );
     if (paths[0]![1] === '') return onDescriptor(family)(call);
     return { family, paths: paths.map(([dirFd, path]) => toText(absolutePath(call, dirFd, path))) };
   };
@@ -48,7 +51,10 @@ const CLASSIFIERS: [SyscallName[], Classify][] = [
   [['open', 'creat'], onPaths('open', false, 0)],
   [['openat'], onPaths('open', true, 1)],
   [['read', 'readv', 'pread64', 'preadv', 'preadv2', 'recvfrom', 'recvmsg', 'recvmmsg'], onDescriptor('read', 'recv')],
-  [['write', 'writev', 'pwrite64', 'pwritev', 'pwritev2', 'sendto', 'sendmsg', 'sendmmsg'], onDescriptor('write', 'send')],
+  [
+    ['write', 'writev', 'pwrite64', 'pwritev', 'pwritev2', 'sendto', 'sendmsg', 'sendmmsg'],
+    onDescriptor('write', 'send'),
+  ],
   [['sendfile', 'ftruncate', 'fallocate'], onDescriptor('write', 'send')],
   [['fsync', 'fdatasync'], onDescriptor('fsync')],
   [['rename'], onPaths('rename', false, 0, 1)],
@@ -66,7 +72,9 @@ const CLASSIFIERS: [SyscallName[], Classify][] = [
   [['close'], onDescriptor('close', 'close')],
 ];
 
-const byNumber = new Map(CLASSIFIERS.flatMap(([names, classify]) => names.map((name) => [SYSCALLS[name].number, classify])));
+const byNumber = new Map(
+  CLASSIFIERS.flatMap(([names, classify]) => names.map((name) => [SYSCALLS[name].number, classify])),
+);
 
 export function factsOf(call: Call): CallFacts | undefined {
   try {

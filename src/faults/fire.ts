@@ -10,8 +10,7 @@ import { endGrace, processEffects } from './kinds/process.ts';
 import type { Effect, Effects, Firing, Stage } from './stage.ts';
 
 export type FaultEvent =
-  | { owner: 'fault'; step: 'fire'; event: EventSpec }
-  | { owner: 'fault'; step: 'heal' | 'endGrace'; firing: Firing };
+  { owner: 'fault'; step: 'fire'; event: EventSpec } | { owner: 'fault'; step: 'heal' | 'endGrace'; firing: Firing };
 
 declare module '../timeline/timeline.ts' {
   interface EventsByOwner {
@@ -50,7 +49,8 @@ export function fire(stage: Stage, event: EventSpec, socket?: object): void {
   if (!effectOf(action).fire(stage, action, firing, socket)) return;
   stage.faults.firings.push(firing);
   note(stage, RECORD_KINDS.fault, firing);
-  if (forNs !== undefined) schedule(timeline, earlier(after(atNs, forNs), untilNs), { owner: 'fault', step: 'heal', firing });
+  if (forNs !== undefined)
+    schedule(timeline, earlier(after(atNs, forNs), untilNs), { owner: 'fault', step: 'heal', firing });
 }
 
 export function runFaultEvent(stage: Stage, event: FaultEvent): void {

@@ -57,7 +57,8 @@ function clockSites(log: CallLog): Site[] {
 }
 
 export function buildProfile(scenario: Scenario, log: CallLog, lastNs: bigint, ended: boolean): Profile {
-  const drives = ({ node }: { node: number }) => scenario.nodes[node]!.workload || !scenario.nodes.some((n) => n.workload);
+  const drives = ({ node }: { node: number }) =>
+    scenario.nodes[node]!.workload || !scenario.nodes.some((n) => n.workload);
   const firstAction = log.calls.find(
     (call) => drives(call) && (DISK_CHANGES.includes(call.family) || (call.ports && call.family !== 'close')),
   );

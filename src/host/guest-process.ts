@@ -37,8 +37,9 @@ export class GuestProcess implements Transport {
   }
 
   awaitAnswer(): void {
-    for (const deadlineMs = performance.now() + ANSWER_LIMIT_MS; !this.receive(); ) {
-      if (performance.now() > deadlineMs) throw new WeftError('a guest has stopped answering; was it stopped from outside?');
+    for (const deadlineMs = performance.now() + ANSWER_LIMIT_MS; !this.receive();) {
+      if (performance.now() > deadlineMs)
+        throw new WeftError('a guest has stopped answering; was it stopped from outside?');
     }
     if (this.envelope[0] !== ANSWER_OFFSET) corruptMailbox();
   }

@@ -43,7 +43,14 @@ export function setupFor(scenario: Scenario, surroundings: Surroundings, hiddenP
   const { transport = 'mailbox', attachment, env = process.env } = surroundings;
   const environment = baseEnvironment(scenario, env);
   const notice = (text: string) => surroundings.notice(text);
-  return { transport, attached: attachment !== undefined, terminal: attachment?.terminal, environment, hiddenPaths, notice };
+  return {
+    transport,
+    attached: attachment !== undefined,
+    terminal: attachment?.terminal,
+    environment,
+    hiddenPaths,
+    notice,
+  };
 }
 
 /** What every run of a schedule has, recorded or not. */
@@ -64,7 +71,11 @@ async function runInto(writer: FolderWriter, schedule: Schedule, setup: RunSetup
 }
 
 /** Draws the chaos, if there is any, and runs with the outside world attached. */
-export async function recordRun(seeded: Schedule, surroundings: Surroundings, more: Extension[] = []): Promise<RecordedRun> {
+export async function recordRun(
+  seeded: Schedule,
+  surroundings: Surroundings,
+  more: Extension[] = [],
+): Promise<RecordedRun> {
   const folder = createFolder(surroundings.out, seeded.name);
   const setup = setupFor(seeded, surroundings, [folder]);
   const writer = new FolderWriter(folder, seeded, setup);
@@ -76,7 +87,9 @@ export async function recordRun(seeded: Schedule, surroundings: Surroundings, mo
 
   const { live } = surroundings;
   const mayGoLive = live === undefined && setup.attached && schedule.untilNs === undefined;
-  const outside = new OutsideWorld(live ? 'always' : mayGoLive ? 'auto' : 'never', (input) => writer.recordInput(input));
+  const outside = new OutsideWorld(live ? 'always' : mayGoLive ? 'auto' : 'never', (input) =>
+    writer.recordInput(input),
+  );
   const extensions = [...more, outside];
   if (schedule.writeThrough.length > 0) extensions.push(writeThrough());
   if (schedule.untilNs === undefined) extensions.push(endlessRunNotice());

@@ -9,7 +9,7 @@ import { install } from './descriptors/table.ts';
 import { runProgram } from './exec/exec.ts';
 import { findProgram, type Program } from './exec/program.ts';
 import { createFileContext } from './files/context.ts';
-import { openNull } from './machine/index.ts';
+import { openNull } from './machine/devices.ts';
 import { createProcess } from './process/create.ts';
 import { type Process, spacesOf } from './process/process.ts';
 import { attend, dequeue } from './scheduling/run-queue.ts';

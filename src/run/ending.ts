@@ -20,14 +20,21 @@ export function outcomeAtRest(state: RunState, atUntil: boolean): Outcome {
   const { attached } = world.console;
   const { untilNs } = world.scenario;
   // A server that nobody has called is not stuck: it would go on waiting until the limit.
-  const serving = attached && untilNs !== undefined && listeners(world.network).some((port) => port.guestConnections === 0);
+  const serving =
+    attached && untilNs !== undefined && listeners(world.network).some((port) => port.guestConnections === 0);
   const end = atUntil || serving ? 'until' : 'standstill';
-  const when = end === 'until' ? `the run reached its limit of ${roughDuration(untilNs!)}` : 'nothing can happen any more';
+  const when =
+    end === 'until' ? `the run reached its limit of ${roughDuration(untilNs!)}` : 'nothing can happen any more';
   const stalled = world.nodes.filter((node) => node.spec.workload && nodes[node.index]!.phase !== 'exited');
-  if (stalled.length === 0 || (attached && end === 'until')) return { verdict: 'passed', reason: when, end, details: [] };
+  if (stalled.length === 0 || (attached && end === 'until'))
+    return { verdict: 'passed', reason: when, end, details: [] };
 
   const names = stalled.map((node) => node.spec.name).join(', ');
-  const logs = stalled.flatMap(({ index, spec }) => tailLines(nodes[index]!).slice(-5).map((line) => `${spec.name}: ${line}`));
+  const logs = stalled.flatMap(({ index, spec }) =>
+    tailLines(nodes[index]!)
+      .slice(-5)
+      .map((line) => `${spec.name}: ${line}`),
+  );
   return {
     verdict: 'failed',
     reason: attached ? `deadlock: ${when}` : `${names} stalled: ${when}`,

@@ -50,7 +50,13 @@ export function start(run: Run, node: GuestNode, always: boolean): void {
   const state = run.state.nodes[node.index]!;
   if (node.main || (state.phase !== 'down' && !always)) return;
   if (state.poweredOff) [node.clock.bootNs, node.lastPid] = [run.state.world.timeline.nowNs, firstPid(node.index)];
-  Object.assign(state, { phase: 'up', poweredOff: false, tail: [], tailBytes: 0, diskErrorsAtStart: node.files.errorsInjected });
+  Object.assign(state, {
+    phase: 'up',
+    poweredOff: false,
+    tail: [],
+    tailBytes: 0,
+    diskErrorsAtStart: node.files.errorsInjected,
+  });
   const problem = startNode(run.kernel, node, environmentOf(node.spec, run.setup.environment));
   if (!problem) return;
   const reason = run.setup.attached ? problem : `${node.spec.name}: ${problem}`;
@@ -86,7 +92,11 @@ function hasStartPending({ state }: Run, node: GuestNode): boolean {
     if (event.owner !== 'fault') continue;
     if (event.step === 'fire') events.push(event.event);
     else if (event.step === 'heal' && event.firing.event.action.type !== 'pause') {
-      if (state.nodes[node.index]!.phase === 'down' && event.firing.hit.some((hit) => hit.node === node && hit.boots === node.boots)) return true;
+      if (
+        state.nodes[node.index]!.phase === 'down' &&
+        event.firing.hit.some((hit) => hit.node === node && hit.boots === node.boots)
+      )
+        return true;
     }
   }
   return events.some(({ action }) => action.type === 'start' && action.node === node.index);

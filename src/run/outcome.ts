@@ -19,7 +19,8 @@ const TELLING_LINE = /^(?!\s+at )(?=.*(fail|error|fatal|panic|assert))/i;
 /** The line that most likely says why a program gave up. */
 export function lastWords(lines: string[]): string {
   const said = lines.filter((line) => line.trim() !== '');
-  const line = said.findLast((line) => /^(FAIL|\w*Error\b)/.test(line)) ?? said.findLast((line) => TELLING_LINE.test(line));
+  const line =
+    said.findLast((line) => /^(FAIL|\w*Error\b)/.test(line)) ?? said.findLast((line) => TELLING_LINE.test(line));
   return (line ?? said.at(-1) ?? '').trim().slice(0, 300);
 }
 

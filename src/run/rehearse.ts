@@ -21,9 +21,21 @@ export async function rehearse(schedule: Schedule, setup: RunSetup, limitNs?: bi
   try {
     await run.drive();
     const { outcome, world, faults } = run.state;
-    const profile = buildProfile(schedule, log, world.digest.lastNs, outcome !== undefined && outcome.end !== 'standstill');
-    const firstTimedNs = schedule.events.reduce((first, { trigger }) => earlier(first, 'atNs' in trigger ? trigger.atNs : NEVER), NEVER);
-    return { profile, log, snapshotPointNs: snapshotPointNs(schedule, profile, earlier(firstTimedNs, faults.firings[0]?.atNs ?? NEVER)) };
+    const profile = buildProfile(
+      schedule,
+      log,
+      world.digest.lastNs,
+      outcome !== undefined && outcome.end !== 'standstill',
+    );
+    const firstTimedNs = schedule.events.reduce(
+      (first, { trigger }) => earlier(first, 'atNs' in trigger ? trigger.atNs : NEVER),
+      NEVER,
+    );
+    return {
+      profile,
+      log,
+      snapshotPointNs: snapshotPointNs(schedule, profile, earlier(firstTimedNs, faults.firings[0]?.atNs ?? NEVER)),
+    };
   } finally {
     run.dispose();
   }

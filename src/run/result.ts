@@ -23,7 +23,8 @@ export interface RunResult extends Outcome {
 
 export function asksForFaults({ events, network, nodes }: Scenario): boolean {
   const faultyDisk = nodes.some(
-    ({ disk }) => disk.fsyncLies || disk.enospcAfterBytes !== undefined || disk.eioRead || disk.eioWrite || disk.eioFsync,
+    ({ disk }) =>
+      disk.fsyncLies || disk.enospcAfterBytes !== undefined || disk.eioRead || disk.eioWrite || disk.eioFsync,
   );
   return events.some(isFault) || network.partition !== undefined || faultyDisk;
 }
@@ -33,14 +34,23 @@ function standingFaultsFired({ state: { world } }: Run): number {
   const { network, nodes } = world;
   const disks = nodes.filter(({ files }) => files.faultsFired > 0 && files.firedIds.size === 0);
   const skewed = nodes.filter(({ spec }) => spec.skewNs !== 0n);
-  return Number(network.staticLosses > 0) + Number(network.firedIds.has(INITIAL_PARTITION_ID)) + disks.length + skewed.length;
+  return (
+    Number(network.staticLosses > 0) + Number(network.firedIds.has(INITIAL_PARTITION_ID)) + disks.length + skewed.length
+  );
 }
 
 function qualify(run: Run, faultsFired: number): Outcome {
   const { outcome, unsupported, powerCuts, world } = run.state;
-  const inconclusive = (reason: string): Outcome => ({ ...outcome!, verdict: 'inconclusive', reason, signature: undefined });
+  const inconclusive = (reason: string): Outcome => ({
+    ...outcome!,
+    verdict: 'inconclusive',
+    reason,
+    signature: undefined,
+  });
   if (unsupported.size > 0) {
-    return inconclusive(`a guest used ${[...unsupported].join(', ')}, which Weft does not model; otherwise ${outcome!.reason}`);
+    return inconclusive(
+      `a guest used ${[...unsupported].join(', ')}, which Weft does not model; otherwise ${outcome!.reason}`,
+    );
   }
   if (outcome!.verdict === 'passed' && faultsFired === 0 && asksForFaults(run.schedule)) {
     return inconclusive(`no requested fault fired, and ${outcome!.reason}`);

@@ -66,7 +66,15 @@ export class Run implements Stage, Bounds {
   fork(schedule: Schedule, extensions: Extension[]): Run {
     const [state, scratchDir] = [structuredClone(this.state), createScratch()];
     state.world.scenario = schedule;
-    const run = new Run(state, this.setup, extensions, this.guests.copy(), this.storage.fork(scratchDir), scratchDir, undefined);
+    const run = new Run(
+      state,
+      this.setup,
+      extensions,
+      this.guests.copy(),
+      this.storage.fork(scratchDir),
+      scratchDir,
+      undefined,
+    );
     armEvents(run, schedule.events, this.log, false);
     return run;
   }
@@ -174,7 +182,7 @@ export class Run implements Stage, Bounds {
   /** Goes on until the run has its outcome, or an extension holds it at a limit. */
   async drive(): Promise<void> {
     for (const extension of this.extensions) extension.attach?.(this);
-    for (let going = true; going; ) {
+    for (let going = true; going;) {
       going = this.step();
       if (!this.inTurn) this.breathe();
       if (going) await setImmediate();

@@ -38,7 +38,9 @@ export function rehearsalOf(schedule: Schedule): Schedule {
 /** Where the seed takes over from the boot seed, which is before every fault. */
 export function snapshotPointNs(schedule: Schedule, profile: Profile, firstFiringNs: bigint): bigint {
   const beforeChaosEndsNs = Number(schedule.chaos?.untilNs ?? Infinity) / 2;
-  return reseedTimeNs(schedule) ?? BigInt(Math.floor(Math.min(profile.bootEndNs, Number(firstFiringNs), beforeChaosEndsNs)));
+  return (
+    reseedTimeNs(schedule) ?? BigInt(Math.floor(Math.min(profile.bootEndNs, Number(firstFiringNs), beforeChaosEndsNs)))
+  );
 }
 
 export function completeSchedule(schedule: Schedule, profile: Profile, pointNs: bigint): Schedule {

@@ -47,21 +47,19 @@ export function createRunState(schedule: Schedule, storage: Storage, attached: b
   const timeline = createTimeline(schedule.bootSeed);
   const clocks = schedule.nodes.map((spec) => createClock(schedule.startTimeNs + spec.skewNs));
   const fileSystems = createFileSystems(schedule, timeline, clocks, storage);
-  const nodes = schedule.nodes.map(
-    (spec, index): GuestNode => ({
-      index,
-      spec,
-      boots: 0,
-      clock: clocks[index]!,
-      files: fileSystems[index]!,
-      processes: new Map(),
-      main: undefined,
-      lastPid: firstPid(index),
-      paused: false,
-      watch: undefined,
-      segments: new Map(),
-    }),
-  );
+  const nodes = schedule.nodes.map((spec, index): GuestNode => ({
+    index,
+    spec,
+    boots: 0,
+    clock: clocks[index]!,
+    files: fileSystems[index]!,
+    processes: new Map(),
+    main: undefined,
+    lastPid: firstPid(index),
+    paused: false,
+    watch: undefined,
+    segments: new Map(),
+  }));
   return {
     world: {
       scenario: schedule,

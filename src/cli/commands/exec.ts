@@ -27,7 +27,12 @@ export function passOutputOn(): Extension & { readerGone: boolean } {
     output(_, stream, bytes) {
       if (writeAll(stream, bytes)) return;
       this.readerGone = true;
-      run.end({ verdict: 'inconclusive', reason: 'the reader of the output has gone', end: 'interrupted', details: [] });
+      run.end({
+        verdict: 'inconclusive',
+        reason: 'the reader of the output has gone',
+        end: 'interrupted',
+        details: [],
+      });
     },
   };
 }
@@ -40,9 +45,12 @@ export async function execCommand(command: string[], options: RunOptions & Recor
   }
   const output = passOutputOn();
   const attachment = { terminal: currentTerminal() };
-  const { result, folder, disks, interruptedBy } = await recordRun(schedule, { ...options, attachment, notice: say }, [output]);
+  const { result, folder, disks, interruptedBy } = await recordRun(schedule, { ...options, attachment, notice: say }, [
+    output,
+  ]);
 
-  if (disks.length > 0) say(`the files that it wrote are in ${shown(`${folder}/disks/${disks[0]}`)}, and yours are unchanged`);
+  if (disks.length > 0)
+    say(`the files that it wrote are in ${shown(`${folder}/disks/${disks[0]}`)}, and yours are unchanged`);
   if (result.end === 'interrupted') return 128 + (output.readerGone ? SIGPIPE : interruptedBy!);
   if (result.verdict === 'inconclusive') say(`inconclusive: ${printable(result.reason)}`);
   if (result.end === 'until') return 0;

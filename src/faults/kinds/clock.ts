@@ -44,7 +44,10 @@ export const clockChaos = {
       if (style < 0.1) return drawRestart(aim, byNs);
       const { node, ...timing } = drawVictim(aim, ['clock']);
       const partsPerMillion = sign * Math.round(drawMagnitude(draw, 10, 10_000));
-      return { ...timing, action: style < 0.25 ? { type: 'clock_drift', node, partsPerMillion } : { type: 'clock_step', node, byNs } };
+      return {
+        ...timing,
+        action: style < 0.25 ? { type: 'clock_drift', node, partsPerMillion } : { type: 'clock_step', node, byNs },
+      };
     },
   },
 } satisfies Record<string, ChaosDraw>;

@@ -46,7 +46,10 @@ export const diskChaos = {
   'disk-full': {
     needs: ['write'],
     mostPerMinute: 10,
-    draw: (aim) => drawDisk(aim, ['write'], { enospcAfterBytes: Math.floor(drawMagnitude(aim.draw, 1, aim.first ? 256 : 1 << 18)) - 1 }),
+    draw: (aim) =>
+      drawDisk(aim, ['write'], {
+        enospcAfterBytes: Math.floor(drawMagnitude(aim.draw, 1, aim.first ? 256 : 1 << 18)) - 1,
+      }),
   },
   'disk-error': {
     needs: ['write', 'fsync'],
@@ -63,7 +66,9 @@ export const diskChaos = {
     mostPerMinute: 10,
     draw(aim) {
       const highNs = drawSpan(aim, 5e9);
-      return drawDisk(aim, DISK_CHANGES, { latency: { kind: 'uniform', lowNs: toNs(highNs / 4), highNs: toNs(highNs) } });
+      return drawDisk(aim, DISK_CHANGES, {
+        latency: { kind: 'uniform', lowNs: toNs(highNs / 4), highNs: toNs(highNs) },
+      });
     },
   },
   'fsync-lies': { needs: ['fsync'], mostPerMinute: 6, draw: (aim) => drawDisk(aim, ['fsync'], { fsyncLies: 1 }) },

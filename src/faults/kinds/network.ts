@@ -44,7 +44,10 @@ export const networkEffects: Effects<NetworkAction['type']> = {
     },
   },
   split: { ...onNetwork, describe: ({ links }) => `TCP writes${onLinks(links)} arrive cut up or joined` },
-  reset: { ...onNetwork, describe: (action, names) => `${connections(action, names)} ends by ${action.mode.toUpperCase()}` },
+  reset: {
+    ...onNetwork,
+    describe: (action, names) => `${connections(action, names)} ends by ${action.mode.toUpperCase()}`,
+  },
   blackhole: { ...onNetwork, describe: (action, names) => `${connections(action, names)} goes silent` },
   dns: {
     ...onNetwork,
@@ -82,9 +85,17 @@ export const networkChaos = {
     needs: NETWORK_CALLS,
     mostPerMinute: 12,
     draw: (aim) =>
-      drawWindow(aim, sendingSites(aim), { type: 'degrade', ...someLinks(aim), loss: aim.first ? 0.5 : drawProbability(aim.draw, 0.7) }),
+      drawWindow(aim, sendingSites(aim), {
+        type: 'degrade',
+        ...someLinks(aim),
+        loss: aim.first ? 0.5 : drawProbability(aim.draw, 0.7),
+      }),
   },
-  split: { needs: ['send'], mostPerMinute: 12, draw: (aim) => drawWindow(aim, sitesFor(aim, ['send']), { type: 'split' }) },
+  split: {
+    needs: ['send'],
+    mostPerMinute: 12,
+    draw: (aim) => drawWindow(aim, sitesFor(aim, ['send']), { type: 'split' }),
+  },
   partition: {
     needs: NETWORK_CALLS,
     mostPerMinute: 8,

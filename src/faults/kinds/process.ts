@@ -14,7 +14,8 @@ import type { Effects, Firing, Stage } from '../stage.ts';
 import { step } from './step.ts';
 
 const nodeAt = (stage: Stage, index: number) => stage.kernel.world.nodes[index]!;
-const stillHit = (firing: Firing) => firing.hit.filter(({ node, boots }) => node.boots === boots).map(({ node }) => node);
+const stillHit = (firing: Firing) =>
+  firing.hit.filter(({ node, boots }) => node.boots === boots).map(({ node }) => node);
 
 function hit(firing: Firing, node: GuestNode): true {
   firing.hit.push({ node, boots: node.boots });
@@ -78,7 +79,9 @@ export const processEffects: Effects<'crash' | 'stop' | 'start' | 'pause'> = {
       return hit(firing, node);
     },
     heal(stage, _, firing) {
-      const holding = stage.faults.firings.filter(({ event, healedNs }) => event.action.type === 'pause' && healedNs === undefined);
+      const holding = stage.faults.firings.filter(
+        ({ event, healedNs }) => event.action.type === 'pause' && healedNs === undefined,
+      );
       const stillHeld = holding.flatMap(stillHit);
       for (const node of stillHit(firing)) if (!stillHeld.includes(node)) setPaused(stage.kernel, node, false);
     },

@@ -1,14 +1,15 @@
 // The calls that work on any kind of descriptor.
 import { EBADF, EINVAL, ENOTTY } from '../../base/errno.ts';
 import { type Call, fail, type Handlers } from '../call.ts';
-import { fileControl } from '../files/index.ts';
+import { fileControl } from '../files/control.ts';
 import { openFileLimit } from '../machine/settings.ts';
 import { noteWrite } from '../scheduling/hints.ts';
 import { O_ACCMODE, O_APPEND, O_CLOEXEC, O_NONBLOCK, O_PATH, O_RDONLY, O_WRONLY } from './flags.ts';
 import { operationsOf } from './kinds.ts';
 import { resizePipe } from './pipe.ts';
 import { closeFd, descriptionAt, install, lowestFreeFd } from './table.ts';
-import { loadSpans, oneSpan, readInto, type Span, writeFrom } from './transfer.ts';
+import { loadSpans, oneSpan, type Span } from './buffers.ts';
+import { readInto, writeFrom } from './transfer.ts';
 
 const [F_DUPFD, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_SETOWN, F_GETOWN_EX] = [0, 1, 2, 3, 4, 8, 16];
 const [F_DUPFD_CLOEXEC, F_SETPIPE_SZ, F_GETPIPE_SZ] = [1030, 1031, 1032];

@@ -1,9 +1,9 @@
 import type { Waitable } from '../../timeline/timeline.ts';
 import type { Call } from '../call.ts';
 import type { Kernel, World } from '../world.ts';
-import type { Payload, Target } from './transfer.ts';
+import type { Payload, Target } from './buffers.ts';
 
-/** Each kind of description adds its type here, and its operations in `kinds.ts`. */
+/** Each kind of description adds its type here, and its operations in `handlers.ts`. */
 // eslint-disable-next-line @typescript-eslint/no-empty-object-type
 export interface DescriptionsByKind {}
 export type Kind = keyof DescriptionsByKind;

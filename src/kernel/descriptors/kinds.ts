@@ -1,33 +1,16 @@
-import { fileOperations } from '../files/index.ts';
-import { deviceOperations } from '../machine/index.ts';
-import { epollOperations } from '../readiness/epoll.ts';
-import { signalfdOperations } from '../signals/signalfd.ts';
-import { socketOperations } from '../sockets/index.ts';
-import { timerfdOperations } from '../timers/timerfd.ts';
 import type { World } from '../world.ts';
-import { streamOperations, terminalOperations } from './console.ts';
 import type { Description, DescriptionsByKind, Kind, Operations } from './description.ts';
-import { eventfdOperations } from './eventfd.ts';
-import { pipeOperations } from './pipe.ts';
 
 type OperationsByKind = { [K in Kind]: Operations<DescriptionsByKind[K]> };
 
-// Built on first use, because the kinds import this file's users.
-let byKind: OperationsByKind | undefined;
+let byKind: OperationsByKind;
+
+/** The kinds use this file, so importing them here would make a cycle. */
+export function registerKinds(operations: OperationsByKind): void {
+  byKind = operations;
+}
 
 export function operationsOf(description: Description): Operations<Description> {
-  byKind ??= {
-    ...fileOperations,
-    ...socketOperations,
-    ...deviceOperations,
-    pipe: pipeOperations,
-    eventfd: eventfdOperations,
-    stream: streamOperations,
-    terminal: terminalOperations,
-    epoll: epollOperations,
-    signalfd: signalfdOperations,
-    timerfd: timerfdOperations,
-  };
   return byKind[description.kind] as Operations<Description>;
 }
 

@@ -18,7 +18,7 @@ import {
   WRITABLE,
 } from './flags.ts';
 import { install, lowestFreeFd } from './table.ts';
-import type { Target } from './transfer.ts';
+import type { Target } from './buffers.ts';
 
 export const PIPE_MODE = 0o010600;
 /** A write up to this size is never split. */

@@ -2,8 +2,8 @@ import { ENOEXEC } from '../../base/errno.ts';
 import { PAGE_BYTES } from '../../wire/layout.ts';
 import type { Link } from '../../wire/link.ts';
 import { fail } from '../call.ts';
-import { loadPointer } from '../descriptors/transfer.ts';
-import type { Executable } from '../files/index.ts';
+import { loadPointer } from '../descriptors/buffers.ts';
+import type { Executable } from '../files/mapping.ts';
 import { MAP_ANONYMOUS, MAP_PRIVATE, PROT_EXEC, PROT_READ, PROT_WRITE, roundUpToPage } from '../memory/flags.ts';
 
 /** The magic number, 64-bit class and little-endian order. */

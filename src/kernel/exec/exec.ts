@@ -4,7 +4,7 @@ import { drawInteger } from '../../timeline/fate.ts';
 import { INTERPRETER_BASE, PAGE_BYTES, PROGRAM_BASE, STACK_SIZE_BYTES } from '../../wire/layout.ts';
 import { type Call, fail, type Handlers } from '../call.ts';
 import { closeFd } from '../descriptors/table.ts';
-import { loadPointer } from '../descriptors/transfer.ts';
+import { loadPointer } from '../descriptors/buffers.ts';
 import { GUEST_GID, GUEST_UID } from '../machine/identity.ts';
 import { settingsAfterExec } from '../machine/settings.ts';
 import { createSpace, createThread, drawForProcess, sendKeys } from '../process/create.ts';

@@ -1,7 +1,7 @@
 // Works out what an exec would run. Nothing has changed yet if it fails.
 import { ELOOP, ENOEXEC, EPERM } from '../../base/errno.ts';
 import { fail } from '../call.ts';
-import { type Executable, openExecutable } from '../files/index.ts';
+import { type Executable, openExecutable } from '../files/mapping.ts';
 import type { Process } from '../process/process.ts';
 import type { Kernel } from '../world.ts';
 import { type Elf, parseElf, readBytes } from './elf.ts';

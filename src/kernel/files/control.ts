@@ -3,7 +3,7 @@ import { EBADF, EINVAL } from '../../base/errno.ts';
 import { type Call, fail } from '../call.ts';
 import type { Description } from '../descriptors/description.ts';
 import { O_PATH } from '../descriptors/flags.ts';
-import { loadPointer } from '../descriptors/transfer.ts';
+import { loadPointer } from '../descriptors/buffers.ts';
 import { conflictWith, type Lock, lock, unlock } from './locks.ts';
 import { canRead, canWrite, type OpenFile } from './open-file.ts';
 import { addSeals, sealsOf } from './seals.ts';

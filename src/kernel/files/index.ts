@@ -15,12 +15,6 @@ import { memoryFileCalls } from './seals.ts';
 import { sizeCalls } from './size.ts';
 import { syncCalls } from './sync.ts';
 
-export { fileControl } from './control.ts';
-export { bindSocketPath, lookupSocketPath } from './create.ts';
-export { createSharedMemory, type Executable, type MappingSource, mappingSource, openExecutable } from './mapping.ts';
-export { pathOfDescription } from './open-file.ts';
-export { absolutePath } from './resolve.ts';
-
 export const fileOperations = { file: openFileOperations, inotify: inotifyOperations };
 
 export const fileCalls: Handlers = {

@@ -2,7 +2,7 @@ import { ENOSPC } from '../../base/errno.ts';
 import { type Fate, fate } from '../../timeline/fate.ts';
 import type { Call } from '../call.ts';
 import { describeBase, type Description, type DescriptionBase, type Operations } from '../descriptors/description.ts';
-import type { Target } from '../descriptors/transfer.ts';
+import type { Target } from '../descriptors/buffers.ts';
 import type { World } from '../world.ts';
 
 /** Minor numbers, all under major 1. */

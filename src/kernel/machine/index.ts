@@ -5,6 +5,4 @@ import { prctl } from './prctl.ts';
 import { schedulingCalls } from './scheduling.ts';
 import { usageCalls } from './usage.ts';
 
-export { deviceOperations, isZeroDevice, openNull } from './devices.ts';
-
 export const machineCalls: Handlers = { ...credentialCalls, ...limitCalls, ...schedulingCalls, ...usageCalls, prctl };

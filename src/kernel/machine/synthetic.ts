@@ -17,7 +17,11 @@ export function mayBeSynthetic(absolutePath: string): boolean {
 }
 
 /** Takes a path whose parent is already resolved. `undefined` leaves it to the disk. */
-export function lookupSynthetic({ world, outside }: Kernel, process: Process, absolutePath: string): Synthetic | undefined {
+export function lookupSynthetic(
+  { world, outside }: Kernel,
+  process: Process,
+  absolutePath: string,
+): Synthetic | undefined {
   if (!mayBeSynthetic(absolutePath)) return undefined;
   const names = absolutePath.split('/').filter((name) => name !== '');
   if (names[0] === 'etc' && !Object.hasOwn(etcEntries, names[1] ?? '')) return undefined;

@@ -3,8 +3,8 @@ import { EINVAL } from '../../base/errno.ts';
 import type { Handlers } from '../call.ts';
 import type { Description } from '../descriptors/description.ts';
 import { descriptionAt, release, retain } from '../descriptors/table.ts';
-import { mappingSource } from '../files/index.ts';
-import { isZeroDevice } from '../machine/index.ts';
+import { mappingSource } from '../files/mapping.ts';
+import { isZeroDevice } from '../machine/devices.ts';
 import { firstThread, type Process, type Space } from '../process/process.ts';
 import type { Kernel } from '../world.ts';
 import { MAP_ANONYMOUS, MAP_NORESERVE, MAP_PRIVATE, MAP_SHARED, PROT_WRITE } from './flags.ts';
@@ -82,7 +82,10 @@ export const mappingCalls: Handlers = {
     if (typeof source === 'number') return source;
     const offset = call.long(5);
     link.map({ address, sizeBytes, protection, flags, file: { ...source, offset } });
-    if (shared) space.mappings.push(...copyMappings([{ ...range, key: source.key, writable: source.writable, offset, description }]));
+    if (shared)
+      space.mappings.push(
+        ...copyMappings([{ ...range, key: source.key, writable: source.writable, offset, description }]),
+      );
     return 0;
   },
   munmap(call) {

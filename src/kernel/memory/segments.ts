@@ -2,7 +2,7 @@
 import { EEXIST, EINVAL, ENOENT, ENOMEM } from '../../base/errno.ts';
 import { PAGE_BYTES, SHARED_SEGMENTS_START, SHIM_BASE } from '../../wire/layout.ts';
 import { type Call, fail, type Handlers } from '../call.ts';
-import { createSharedMemory } from '../files/index.ts';
+import { createSharedMemory } from '../files/mapping.ts';
 import { GUEST_GID, GUEST_UID } from '../machine/identity.ts';
 import { spacesOf } from '../process/process.ts';
 import { MAP_SHARED, PROT_READ, PROT_WRITE, roundUpToPage } from './flags.ts';

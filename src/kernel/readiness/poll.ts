@@ -4,7 +4,7 @@ import { BLOCKED, type Call, fail, type Handlers } from '../call.ts';
 import type { Description } from '../descriptors/description.ts';
 import { POLLERR, POLLHUP, POLLIN, POLLNVAL, POLLOUT, POLLPRI, READABLE, WRITABLE } from '../descriptors/flags.ts';
 import { operationsOf } from '../descriptors/kinds.ts';
-import { loadPointer } from '../descriptors/transfer.ts';
+import { loadPointer } from '../descriptors/buffers.ts';
 import { openFileLimit } from '../machine/settings.ts';
 import { waitUnderMask } from '../signals/calls.ts';
 import { loadDeadline, millisecondsDeadline, storeDuration, TIMESPEC, TIMEVAL } from '../timers/timespec.ts';

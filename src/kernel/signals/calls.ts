@@ -1,6 +1,6 @@
 import { EAGAIN, EINTR, EINVAL, EPERM, ESRCH } from '../../base/errno.ts';
 import { type Call, fail, type Handlers } from '../call.ts';
-import { loadPointer } from '../descriptors/transfer.ts';
+import { loadPointer } from '../descriptors/buffers.ts';
 import { endProcess } from '../process/exit.ts';
 import { groupMembers } from '../process/groups.ts';
 import type { Process } from '../process/process.ts';

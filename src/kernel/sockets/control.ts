@@ -3,7 +3,7 @@ import { EINVAL, ENOBUFS } from '../../base/errno.ts';
 import { type Call, fail } from '../call.ts';
 import type { Description } from '../descriptors/description.ts';
 import { descriptionAt, install, release } from '../descriptors/table.ts';
-import { loadPointer, type Span } from '../descriptors/transfer.ts';
+import { loadPointer, type Span } from '../descriptors/buffers.ts';
 import { GUEST_GID, GUEST_UID } from '../machine/identity.ts';
 import { openFileLimit } from '../machine/settings.ts';
 import { SOL_SOCKET } from './constants.ts';

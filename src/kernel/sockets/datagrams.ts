@@ -1,4 +1,4 @@
-import type { Target } from '../descriptors/transfer.ts';
+import type { Target } from '../descriptors/buffers.ts';
 import { MSG_TRUNC } from './constants.ts';
 import type { Receipt } from './protocol.ts';
 

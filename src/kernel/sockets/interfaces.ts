@@ -4,7 +4,7 @@ import { ANY } from '../../net/address.ts';
 import type { Host } from '../../net/host.ts';
 import { interfacesOf, type NetworkInterface } from '../../net/interfaces.ts';
 import type { Call } from '../call.ts';
-import { loadPointer } from '../descriptors/transfer.ts';
+import { loadPointer } from '../descriptors/buffers.ts';
 import { encodeEndpoint, int32 } from './names.ts';
 
 const SIOCGIFNAME = 0x8910;

@@ -6,7 +6,7 @@ import { ETHERNET_SEGMENT_BYTES } from '../../net/tcp/send.ts';
 import { resizeWindows } from '../../net/tcp/window.ts';
 import { notify } from '../../timeline/timeline.ts';
 import type { Call } from '../call.ts';
-import { loadPointer } from '../descriptors/transfer.ts';
+import { loadPointer } from '../descriptors/buffers.ts';
 import { IPPROTO_IP, IPPROTO_IPV6, IPPROTO_TCP, IPPROTO_UDP, SOL_NETLINK, SOL_SOCKET } from './constants.ts';
 import { encodeCredentials } from './control.ts';
 import { ipv4MulticastOptions, ipv6MulticastOptions } from './multicast.ts';

@@ -6,7 +6,7 @@ import { checkTarget, type UnixSocket } from '../../net/unix/socket.ts';
 import type { Call } from '../call.ts';
 import type { Description } from '../descriptors/description.ts';
 import { release, retain } from '../descriptors/table.ts';
-import type { Payload, Target } from '../descriptors/transfer.ts';
+import type { Payload, Target } from '../descriptors/buffers.ts';
 import { MSG_PEEK } from './constants.ts';
 import { putDatagram } from './datagrams.ts';
 import { encodeUnixName } from './names.ts';

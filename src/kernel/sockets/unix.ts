@@ -6,7 +6,7 @@ import type { Call } from '../call.ts';
 import type { Description } from '../descriptors/description.ts';
 import { POLLERR, POLLHUP, POLLRDHUP, READABLE, WRITABLE } from '../descriptors/flags.ts';
 import { release } from '../descriptors/table.ts';
-import { bindSocketPath, lookupSocketPath } from '../files/index.ts';
+import { bindSocketPath, lookupSocketPath } from '../files/create.ts';
 import { AF_UNIX, AF_UNSPEC, SOCK_DGRAM, SOCK_SEQPACKET, SOCK_STREAM } from './constants.ts';
 import { decodeUnixName, encodeUnixName, isAbstract } from './names.ts';
 import type { Protocol } from './protocol.ts';

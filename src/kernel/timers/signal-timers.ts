@@ -3,7 +3,7 @@ import { EINVAL } from '../../base/errno.ts';
 import { after, NEVER, SECOND } from '../../timeline/time.ts';
 import { schedule, type Timeline } from '../../timeline/timeline.ts';
 import { type Call, fail, type Handlers } from '../call.ts';
-import { loadPointer } from '../descriptors/transfer.ts';
+import { loadPointer } from '../descriptors/buffers.ts';
 import type { Process } from '../process/process.ts';
 import { LAST_SIGNAL, SI_KERNEL, SI_TIMER, SIGALRM, type SignalInfo } from '../signals/numbers.ts';
 import { sendSignal } from '../signals/send.ts';

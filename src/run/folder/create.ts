@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join, resolve } from 'node:path';
 import { UsageError } from '../../base/errors.ts';
 import { FILES, type ResultFile } from './layout.ts';
@@ -20,10 +29,14 @@ function isWefts(folder: string): boolean {
 /** Only runs that ended without failing are ever removed. */
 function prune(parent: string): void {
   const names = readdirSync(parent).filter((name) => /^\d{8}-\d{6}-/.test(name));
-  for (const folder of names.sort().slice(0, -KEPT_RUNS).map((name) => join(parent, name))) {
+  for (const folder of names
+    .sort()
+    .slice(0, -KEPT_RUNS)
+    .map((name) => join(parent, name))) {
     try {
       const { verdict, end } = JSON.parse(readFileSync(join(folder, FILES.result), 'utf8')) as ResultFile;
-      if (verdict !== 'failed' && end !== 'incomplete' && isWefts(folder)) rmSync(folder, { recursive: true, force: true });
+      if (verdict !== 'failed' && end !== 'incomplete' && isWefts(folder))
+        rmSync(folder, { recursive: true, force: true });
     } catch {
       // It is a hunt's, or another run is pruning it.
     }
@@ -34,7 +47,10 @@ function createDefault(name: string): string {
   const parent = resolve(DEFAULT_PARENT);
   if (!existsSync(parent)) claim(parent);
   prune(parent);
-  const stamp = new Date().toISOString().replace(/[-:]|\..*/g, '').replace('T', '-');
+  const stamp = new Date()
+    .toISOString()
+    .replace(/[-:]|\..*/g, '')
+    .replace('T', '-');
   return mkdtempSync(join(parent, `${stamp}-${name.replace(/[^\w.-]+/g, '_').slice(0, 40)}-`));
 }
 
@@ -42,7 +58,8 @@ function emptyOut(folder: string, ownNames: string[]): void {
   if (!statSync(folder).isDirectory()) throw new UsageError(`--out: ${folder} is a file; name a new or empty folder`);
   const names = readdirSync(folder);
   const foreign = isWefts(folder) ? undefined : names[0];
-  if (foreign) throw new UsageError(`--out: ${folder} holds ${foreign}, which is not Weft's; name a new or empty folder`);
+  if (foreign)
+    throw new UsageError(`--out: ${folder} holds ${foreign}, which is not Weft's; name a new or empty folder`);
   for (const name of ownNames) rmSync(join(folder, name), { recursive: true, force: true });
 }
 

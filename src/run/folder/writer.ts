@@ -28,7 +28,12 @@ export function resultToFile(result: RunResult): ResultFile {
     end: result.end,
     signature: result.signature,
     details: result.details,
-    firings: result.firings.map(({ id, atNs, healedNs, fired }) => ({ id, at_ns: `${atNs}`, healed_ns: healedNs?.toString(), fired })),
+    firings: result.firings.map(({ id, atNs, healedNs, fired }) => ({
+      id,
+      at_ns: `${atNs}`,
+      healed_ns: healedNs?.toString(),
+      fired,
+    })),
     exactly_replayable: result.exactlyReplayable,
     crossings: result.crossings,
     broker_peak_rss_bytes: process.resourceUsage().maxRSS * 1024,
@@ -53,7 +58,9 @@ export class FolderWriter implements Extension {
     const { attached, terminal, environment, rootMap } = setup;
     const root = rootMap?.guest ?? projectRoot(schedule);
     const salt = schedule.inheritEnv ? randomBytes(16).toString('hex') : undefined;
-    const variables = Object.entries(environment).map(([name, value]) => [name, salt ? hashSecret(salt, value) : value] as const);
+    const variables = Object.entries(environment).map(
+      ([name, value]) => [name, salt ? hashSecret(salt, value) : value] as const,
+    );
     this.manifest = {
       format: FORMAT_VERSION,
       attached,
@@ -69,7 +76,9 @@ export class FolderWriter implements Extension {
     this.write(FILES.manifest, this.manifest);
     this.writeSchedule(schedule);
     mkdirSync(join(folder, FILES.logs));
-    this.logs = schedule.nodes.map(({ name }) => new Appender(join(folder, FILES.logs, `${name}.log`), LOG_LIMIT_BYTES));
+    this.logs = schedule.nodes.map(
+      ({ name }) => new Appender(join(folder, FILES.logs, `${name}.log`), LOG_LIMIT_BYTES),
+    );
     this.trace = new TraceWriter(join(folder, FILES.trace));
   }
 

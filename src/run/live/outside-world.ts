@@ -117,7 +117,11 @@ export class OutsideWorld implements Extension {
   private publish(): void {
     const { world, visits } = this.run.state;
     const unsentChunks = (visit: number) => visits.get(visit)?.unsent.length ?? 0;
-    this.ports ??= new PublishedPorts((input) => this.enter(input), unsentChunks, (text) => this.run.notice(text));
+    this.ports ??= new PublishedPorts(
+      (input) => this.enter(input),
+      unsentChunks,
+      (text) => this.run.notice(text),
+    );
     this.publishNs = NEVER;
     const fixed = listeners(world.network).filter((listener) => listener.fixedPort);
     this.ports.keepOnly(fixed);
@@ -131,14 +135,16 @@ export class OutsideWorld implements Extension {
   private async supplyStdin(): Promise<void> {
     const stdin = (this.stdin ??= new HostStdin(() => this.wakeUp?.()));
     const waitUntil = async (done: () => boolean, deadlineMs: number) => {
-      while (!done() && !this.urgent() && performance.now() < deadlineMs) await this.sleep(deadlineMs - performance.now());
+      while (!done() && !this.urgent() && performance.now() < deadlineMs)
+        await this.sleep(deadlineMs - performance.now());
     };
     if (!process.stdin.isTTY) await waitUntil(() => stdin.hasWholeChunk, performance.now() + STDIN_PATIENCE_MS);
     if (!stdin.hasWholeChunk && this.liveness === 'never' && !process.stdin.isTTY) {
       this.run.notice('a guest wants stdin, and the sealed world waits until more of it comes or it is closed');
       await waitUntil(() => stdin.hasWholeChunk, Infinity);
     }
-    if (stdin.hasWholeChunk) return this.inject({ type: 'stdin', bytes: stdin.take() }, later(this.stdinWantedNs, this.lastInputNs));
+    if (stdin.hasWholeChunk)
+      return this.inject({ type: 'stdin', bytes: stdin.take() }, later(this.stdinWantedNs, this.lastInputNs));
     if (!process.stdin.isTTY) this.run.notice('stdin is still open, so it enters as it comes and time runs at 1x');
     this.stdinIsLive = true;
   }
@@ -149,8 +155,12 @@ export class OutsideWorld implements Extension {
     if (limitNs === this.run.schedule.untilNs || limitNs === NEVER) return false;
     if (limitNs === this.publishNs) this.publish();
     else if (limitNs === this.stdinWantedNs && !this.stdinIsLive) await this.supplyStdin();
-    else if (nextNs === NEVER && this.liveness === 'always' && !this.ports?.listening && !this.stdinIsLive) return false;
-    else await this.sleep(Number(earlier(earlier(nextNs, this.publishNs), this.run.schedule.untilNs ?? NEVER) - limitNs) / 1e6);
+    else if (nextNs === NEVER && this.liveness === 'always' && !this.ports?.listening && !this.stdinIsLive)
+      return false;
+    else
+      await this.sleep(
+        Number(earlier(earlier(nextNs, this.publishNs), this.run.schedule.untilNs ?? NEVER) - limitNs) / 1e6,
+      );
     this.breathe();
     return true;
   }

@@ -30,14 +30,18 @@ export class PublishedPorts {
   }
 
   publish({ node, port }: Port): void {
-    const server = createServer({ allowHalfOpen: true, noDelay: true }, (socket) => this.welcome(socket, { node, port }));
+    const server = createServer({ allowHalfOpen: true, noDelay: true }, (socket) =>
+      this.welcome(socket, { node, port }),
+    );
     this.servers.set(port, server);
     server.on('error', (error: NodeJS.ErrnoException) => {
       const why = error.code === 'EADDRINUSE' ? 'it is already in use on this machine' : error.message;
       this.notice(`port ${port} cannot be published: ${why}. The guest goes on, out of reach from outside`);
     });
     server.listen(port, '127.0.0.1', () =>
-      this.notice(`port ${port} is published on 127.0.0.1:${port}, and time runs at 1x; --no-live keeps the world sealed`),
+      this.notice(
+        `port ${port} is published on 127.0.0.1:${port}, and time runs at 1x; --no-live keeps the world sealed`,
+      ),
     );
   }
 

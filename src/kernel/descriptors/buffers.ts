@@ -1,0 +1,85 @@
+// A guest's buffers, as the source of a write or the target of a read.
+import { EINVAL } from '../../base/errno.ts';
+import { digestBytes } from '../../timeline/digest.ts';
+import { type Call, fail } from '../call.ts';
+
+const IOV_MAX = 1024;
+const LARGEST_TRANSFER_BYTES = 0x7ffff000;
+
+export interface Span {
+  address: number;
+  length: number;
+}
+
+export function loadPointer(bytes: Buffer, offset: number): number {
+  return bytes.readUInt32LE(offset) + bytes.readInt32LE(offset + 4) * 2 ** 32;
+}
+
+export function oneSpan(address: number, length: number): Span[] {
+  return length < 0 ? fail(EINVAL) : [{ address, length }];
+}
+
+/** Reads an array of `struct iovec`. */
+export function loadSpans(call: Call, address: number, count: number): Span[] {
+  if (count < 0 || count > IOV_MAX) fail(EINVAL);
+  const vector = call.load(address, count * 16);
+  const spans: Span[] = [];
+  for (let at = 0; at < vector.length; at += 16) {
+    spans.push(oneSpan(loadPointer(vector, at), loadPointer(vector, at + 8))[0]!);
+  }
+  return spans;
+}
+
+class Cursor {
+  /** Bytes not yet taken or filled. */
+  remaining = 0;
+  private index = 0;
+  private offset = 0;
+
+  constructor(
+    protected readonly call: Call,
+    private readonly spans: Span[],
+    skipBytes = 0,
+  ) {
+    for (const span of spans) this.remaining = Math.min(this.remaining + span.length, LARGEST_TRANSFER_BYTES);
+    for (let left = skipBytes; left > 0;) left -= this.advance(left).length;
+  }
+
+  protected advance(limitBytes: number): Span {
+    while (this.offset === this.spans[this.index]!.length) [this.index, this.offset] = [this.index + 1, 0];
+    const { address, length } = this.spans[this.index]!;
+    const part = { address: address + this.offset, length: Math.min(limitBytes, length - this.offset) };
+    this.offset += part.length;
+    this.remaining -= part.length;
+    return part;
+  }
+}
+
+/** What a guest is writing. */
+export class Payload extends Cursor {
+  /** A copy of the next bytes, which the caller may keep. They enter the digest here. */
+  take(countBytes: number): Buffer {
+    const bytes = Buffer.allocUnsafe(countBytes);
+    for (let filled = 0; filled < countBytes;) {
+      const { address, length } = this.advance(countBytes - filled);
+      bytes.set(this.call.load(address, length), filled);
+      filled += length;
+    }
+    digestBytes(this.call.world.digest, bytes);
+    return bytes;
+  }
+}
+
+/** Where a guest is reading to. */
+export class Target extends Cursor {
+  /** Stores as much as fits, and returns how much that was. */
+  put(bytes: Uint8Array): number {
+    const countBytes = Math.min(bytes.length, this.remaining);
+    for (let stored = 0; stored < countBytes;) {
+      const { address, length } = this.advance(countBytes - stored);
+      this.call.store(address, length === bytes.length ? bytes : bytes.subarray(stored, stored + length));
+      stored += length;
+    }
+    return countBytes;
+  }
+}
