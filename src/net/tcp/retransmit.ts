@@ -10,7 +10,7 @@ import { sendSyn } from './handshake.ts';
 import { sendSegment } from './packets.ts';
 import { flush } from './send.ts';
 
-export const FIRST_TIMEOUT_NS = 200n * MILLISECOND;
+const FIRST_TIMEOUT_NS = 200n * MILLISECOND;
 const FIRST_SYN_TIMEOUT_NS = SECOND;
 const LONGEST_TIMEOUT_NS = 120n * SECOND;
 // `tcp_retries2`, which comes to 924.6 s, and `tcp_orphan_retries`, which comes to 102.2 s.

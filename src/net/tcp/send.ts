@@ -1,13 +1,13 @@
 // The sending half. The model knows at once that a segment is lost, so only then does it keep it and set a timer.
 import { type ByteQueue, dropBytes, pushBytes } from '../../base/byte-queue.ts';
 import { shortestLatency } from '../../timeline/latency.ts';
-import { earlier } from '../../timeline/time.ts';
+import { earlier, MILLISECOND } from '../../timeline/time.ts';
 import { schedule } from '../../timeline/timeline.ts';
 import type { Network } from '../network.ts';
 import { NO_BYTES } from '../socket.ts';
 import { type End, isGone } from './connection.ts';
 import { sendSegment } from './packets.ts';
-import { awaitRetransmit, FIRST_TIMEOUT_NS } from './retransmit.ts';
+import { awaitRetransmit } from './retransmit.ts';
 import { freeBytes } from './window.ts';
 
 /** What Linux hands a network card at once. */
@@ -67,7 +67,8 @@ export function resume(network: Network, end: End): void {
 }
 
 /** The least time from a write to any event that it causes. */
-export function unseenForNs({ out: { link }, socket }: End): bigint {
-  if (link.bandwidthBytesPerSecond < Infinity || socket.options.userTimeoutMs > 0) return 0n;
-  return earlier(shortestLatency(link.latency), FIRST_TIMEOUT_NS);
+export function unseenForNs({ out: { link }, stalledSinceNs }: End): bigint {
+  if (link.bandwidthBytesPerSecond < Infinity || stalledSinceNs !== undefined) return 0n;
+  // A lost write sets a timer, and the shortest is a TCP_USER_TIMEOUT of 1.
+  return earlier(shortestLatency(link.latency), MILLISECOND);
 }
