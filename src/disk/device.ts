@@ -6,6 +6,8 @@ import type { Unsynced } from './unsynced.ts';
 
 /** What one device holds at most, so that a guest cannot fill the host's disk. */
 export const CAPACITY_BYTES = 16 * 2 ** 30;
+/** Likewise for the broker's memory. */
+export const MOST_NAMES = 2 ** 20;
 
 /**
  * Only a `disk` has state that is not yet durable. A `volume` is a file server that no node's power cut reaches,
@@ -21,6 +23,8 @@ export interface Device {
   usedBytes: number;
   /** Bytes of host files that were copied in order to change them. */
   copiedBytes: number;
+  /** Names that guests have made or looked up. */
+  names: number;
   unsynced: Map<RegularFile, Unsynced>;
   journal: Journal;
   writebackScheduled: boolean;
@@ -34,6 +38,7 @@ export function createDevice(kind: DeviceKind, timeline: Timeline, model: DiskMo
     timeline,
     usedBytes: 0,
     copiedBytes: 0,
+    names: 0,
     unsynced: new Map(),
     journal,
     writebackScheduled: false,

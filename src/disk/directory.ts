@@ -29,6 +29,7 @@ export function listNames(storage: Storage, directory: Directory): string[] {
 /** Changes a name with no record of it. Guests' changes go through `names.ts`. */
 export function setEntry(directory: Directory, name: string, inode: Inode | undefined): void {
   const replaced = directory.entries.get(name);
+  directory.device.names += (inode ? 1 : 0) - (replaced ? 1 : 0);
   if (replaced) replaced.links--;
   if (inode) {
     directory.entries.set(name, inode);

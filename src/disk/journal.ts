@@ -33,6 +33,7 @@ export interface Journal {
   /** Truncations take a number too, since `ext4` orders them with the entries. */
   lastSequence: number;
   committedSequence: number;
+  lastSynced?: { inode: Inode; sequence: number };
   heldBytes: number;
 }
 
@@ -87,14 +88,26 @@ export function commitThrough(storage: Storage, device: Device, sequence: number
   device.journal.committedSequence = sequence;
 }
 
-/** Commits the directory's entries and all that they rest on, which includes its own creation. */
-export function commitDirectory(storage: Storage, directory: Directory): void {
-  if (directory.journalled === 0) return;
-  const { journal } = directory.device;
-  const needed = new Set<Inode>([directory]);
+/**
+ * What an fsync does for names under `posix`. A file's fsync does not promise its name, but PostgreSQL, among others,
+ * counts on the name being there once it has synced something else as well, and Linux's file systems oblige.
+ */
+export function commitSynced(storage: Storage, inode: Inode): void {
+  const { journal } = inode.device;
+  const previous = journal.lastSynced;
+  if (previous && previous.inode !== inode) commitEntriesOf(storage, previous.inode, previous.sequence);
+  if (inode.type === 'directory') commitEntriesOf(storage, inode, journal.lastSequence);
+  journal.lastSynced = { inode, sequence: journal.lastSequence };
+}
+
+/** Commits the inode's entries up to a point and all that they rest on, which includes its own creation. */
+function commitEntriesOf(storage: Storage, synced: Inode, lastSequence: number): void {
+  if (synced.journalled === 0) return;
+  const { journal } = synced.device;
+  const needed = new Set([synced]);
   const left: JournalEntry[] = [];
   for (const entry of journal.entries.reverse()) {
-    if (entry.inodes.some((inode) => needed.has(inode))) {
+    if (entry.sequence <= lastSequence && entry.inodes.some((inode) => needed.has(inode))) {
       for (const inode of entry.inodes) needed.add(inode);
       retire(storage, journal, entry);
     } else left.push(entry);

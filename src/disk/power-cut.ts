@@ -14,7 +14,7 @@ import { type Kept, loseData } from './lose-data.ts';
 import { fromBytePath } from './path-text.ts';
 import { discardPages, PAGE_BYTES, restorePage } from './saved-pages.ts';
 import type { Storage } from './storage.ts';
-import { isExpired, type Unsynced } from './unsynced.ts';
+import { isExpired, persistData, type Unsynced } from './unsynced.ts';
 
 const EXT4_COMMIT_INTERVAL_NS = 5n * SECOND;
 const USUAL_TEAR_PROBABILITY = 0.15;
@@ -39,6 +39,7 @@ export function powerCut(files: FileSystem, storage: Storage): Discarded {
   const discarded: Discarded = { model: device.model, names: [], files: [] };
   const shownPath = (inode: Inode) => fromBytePath(pathOf(files, inode));
 
+  for (const [file, unsynced] of [...device.unsynced]) if (isExpired(file, unsynced)) persistData(storage, file);
   const journalEnd = device.model === 'ext4' ? drawJournalEnd(storage, device, extent, fateOf('journal')) : undefined;
   const { entries } = device.journal;
   const lost = entries.filter(
@@ -53,7 +54,7 @@ export function powerCut(files: FileSystem, storage: Storage): Discarded {
   device.journal.committedSequence = device.journal.lastSequence;
 
   for (const [file, unsynced] of device.unsynced) {
-    if (isReachable(file) && !isExpired(file, unsynced)) {
+    if (isReachable(file)) {
       const draw = fateOf(file.number);
       const kept = drawKept(files, unsynced, extent, draw);
       const lostBytes = loseData(storage, file, unsynced, kept, draw, journalEnd);
@@ -137,4 +138,5 @@ function empty(storage: Storage, top: Directory): void {
     settle(storage, inode);
   }
   top.entries.clear();
+  top.device.names = 0;
 }

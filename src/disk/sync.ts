@@ -3,7 +3,7 @@ import { isStorageDevice } from './device.ts';
 import { fsyncLies, injectError } from './faults.ts';
 import type { FileSystem } from './file-system.ts';
 import type { Inode } from './inode.ts';
-import { commitDirectory, commitThrough } from './journal.ts';
+import { commitSynced, commitThrough } from './journal.ts';
 import type { Storage } from './storage.ts';
 import { dropDirtyPages, persistData, persistRange } from './unsynced.ts';
 
@@ -20,10 +20,10 @@ export function syncInode(files: FileSystem, storage: Storage, inode: Inode, ran
     if (unsynced) unsynced.liedAbout = true;
     return 0;
   }
-  if (inode.type === 'directory') commitDirectory(storage, inode);
-  else if (inode.type === 'file' && range) persistRange(storage, inode, ...range);
+  if (inode.type === 'file' && range) persistRange(storage, inode, ...range);
   else if (inode.type === 'file') persistData(storage, inode);
   if (device.model === 'ext4') commitThrough(storage, device, device.journal.lastSequence);
+  else commitSynced(storage, inode);
   return 0;
 }
 

@@ -31,6 +31,14 @@ t.test("only ext4 makes a new file's name durable with the file", async (t) => {
   t.strictSame(outcomes(ext4, act, read('new')), ['kept']);
 });
 
+t.test("under posix a synced file's name is durable once something else has been synced", async (t) => {
+  const act = (disk) => {
+    disk.write('new', 'kept');
+    disk.sync('new', 'old');
+  };
+  t.strictSame(outcomes(posix, act, read('new')), ['kept']);
+});
+
 t.test('a renamed file is lost when its directory was never synced', async (t) => {
   const act = (disk) => {
     disk.write('next', 'new');

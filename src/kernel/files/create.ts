@@ -7,9 +7,11 @@ import {
   EINVAL,
   ENAMETOOLONG,
   ENOENT,
+  ENOSPC,
   EPERM,
   EXDEV,
 } from '../../base/errno.ts';
+import { MOST_NAMES } from '../../disk/device.ts';
 import type { Inode, Shape } from '../../disk/inode.ts';
 import { addName, makeInode, type Name } from '../../disk/names.ts';
 import { type Call, CallFailure, fail, type Handlers } from '../call.ts';
@@ -43,6 +45,7 @@ export function vacant(call: Call, { parent, name, inode }: Found): Name {
   }
   if (parent.links === 0) fail(ENOENT);
   requireAccess(parent, W_OK);
+  if (parent.device.names >= MOST_NAMES) fail(ENOSPC);
   return { parent, name };
 }
 

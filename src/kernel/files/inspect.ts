@@ -1,6 +1,6 @@
 // Calls that look at an inode and change nothing.
 import { EACCES, EINVAL, ENOENT } from '../../base/errno.ts';
-import { CAPACITY_BYTES, type DeviceKind } from '../../disk/device.ts';
+import { CAPACITY_BYTES, type DeviceKind, MOST_NAMES } from '../../disk/device.ts';
 import { spaceLeft } from '../../disk/faults.ts';
 import { PAGE_BYTES, pageOf } from '../../disk/saved-pages.ts';
 import type { Call, Handlers } from '../call.ts';
@@ -21,7 +21,6 @@ import {
 const STAT_FLAGS = AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH | 0x6800;
 const ACCESS_FLAGS = AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH | 0x200;
 const STATFS_BYTES = 120;
-const MOST_INODES = 2 ** 24;
 /** Volumes say ext4 too: programs turn off locks and mappings on what looks like a network file system. */
 const MAGIC_NUMBERS: Record<DeviceKind, number> = { disk: 0xef53, volume: 0xef53, memory: 0x1021994, machine: 0x9fa0 };
 
@@ -65,8 +64,8 @@ function statfs(call: Call, found: Found | number): number {
   const { files } = call.process.node;
   const device = found.inode?.device ?? files.machineDevice;
   const [pages, freePages] = [CAPACITY_BYTES / PAGE_BYTES, pageOf(spaceLeft(files, device))];
-  const magic = MAGIC_NUMBERS[device.kind];
-  const fields = [magic, PAGE_BYTES, pages, freePages, freePages, MOST_INODES, MOST_INODES, 0, NAME_MAX, PAGE_BYTES];
+  const [magic, freeNames] = [MAGIC_NUMBERS[device.kind], Math.max(0, MOST_NAMES - device.names)];
+  const fields = [magic, PAGE_BYTES, pages, freePages, freePages, MOST_NAMES, freeNames, 0, NAME_MAX, PAGE_BYTES];
   const bytes = call.reserve(call.long(1), STATFS_BYTES);
   fields.forEach((value, index) => writeLong(bytes, index * 8, value));
   return 0;

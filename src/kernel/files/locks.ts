@@ -1,5 +1,5 @@
 // Advisory locks. Record locks belong to a process or a description, and `flock` is a separate world.
-import { EAGAIN, EINVAL } from '../../base/errno.ts';
+import { EAGAIN, EDEADLK, EINVAL } from '../../base/errno.ts';
 import type { Inode } from '../../disk/inode.ts';
 import { notify, type Waitable } from '../../timeline/timeline.ts';
 import type { Call, Handlers } from '../call.ts';
@@ -25,6 +25,12 @@ declare module '../../disk/inode.ts' {
   }
 }
 
+declare module '../call.ts' {
+  interface Wait {
+    lock?: { inode: Inode; wanted: Lock };
+  }
+}
+
 const overlap = (a: Lock, b: Lock) => a.family === b.family && a.start < b.end && b.start < a.end;
 
 export function conflictWith(inode: Inode, wanted: Lock): Lock | undefined {
@@ -46,11 +52,27 @@ export function unlock({ locks, device }: Inode, range: Lock): void {
   });
 }
 
+/** As on Linux, only cycles among the record locks of processes are found. */
+function wouldDeadlock(inode: Inode, wanted: Lock): boolean {
+  const awaited = new Set([conflictWith(inode, wanted)?.owner]);
+  for (const owner of awaited) {
+    if (!owner || !('pid' in owner)) continue;
+    if (owner === wanted.owner) return true;
+    for (const { blocked } of owner.threads.values()) {
+      const next = blocked?.wait?.lock;
+      if (next?.wanted.owner === owner) awaited.add(conflictWith(next.inode, next.wanted)?.owner);
+    }
+  }
+  return false;
+}
+
 export function lock(call: Call, self: OpenFile, wanted: Lock, wait: boolean): number {
   const { inode } = self;
   const locks = (inode.locks ??= { held: [], released: { watchers: [] } });
   if (conflictWith(inode, wanted)) {
-    return wait ? call.block({ on: [locks.released], what: `a lock on ${pathOfDescription(self)}` }) : -EAGAIN;
+    if (!wait) return -EAGAIN;
+    if (wouldDeadlock(inode, wanted)) return -EDEADLK;
+    return call.block({ on: [locks.released], what: `a lock on ${pathOfDescription(self)}`, lock: { inode, wanted } });
   }
   unlock(inode, wanted);
   const joins = (held: Lock) =>

@@ -28,7 +28,7 @@ import { create, masked, vacant } from './create.ts';
 import { takeDiskTime } from './latency.ts';
 import { describeFile } from './open-file.ts';
 import { isBackingReadable, permits, requireAccess } from './permission.ts';
-import { type Existing, exists, type Found, resolvePath } from './resolve.ts';
+import { type Existing, exists, type Follow, type Found, resolvePath } from './resolve.ts';
 import { announce, IN_MODIFY, IN_OPEN } from './watch.ts';
 
 const OPEN_ONLY_FLAGS = O_CREAT | O_EXCL | O_NOCTTY | O_TRUNC | O_CLOEXEC;
@@ -37,15 +37,18 @@ const PATH_FLAGS = O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
 const statusFlags = (flags: number) => (flags & ~OPEN_ONLY_FLAGS) | (flags & O_PATH ? 0 : O_LARGEFILE);
 const isExclusive = (flags: number) => (flags & (O_CREAT | O_EXCL)) === (O_CREAT | O_EXCL);
 
+function followOf(flags: number): Follow {
+  if (flags & O_CREAT) return flags & (O_EXCL | O_NOFOLLOW) ? 'never' : 'bare';
+  return flags & O_NOFOLLOW ? 'slash' : 'always';
+}
+
 function open(call: Call, dirFd: number, pathAddress: number, flags: number, mode: number): number {
   if (flags & O_PATH) flags &= PATH_FLAGS;
   if (flags & O_CREAT && flags & O_DIRECTORY) return -EINVAL;
   if (flags & O_TMPFILE && (!(flags & O_DIRECTORY) || (flags & O_ACCMODE) === O_RDONLY)) return -EINVAL;
   const fd = lowestFreeFd(call.process);
   const path = call.loadString(pathAddress);
-  const createsDirectory = flags & O_CREAT && path.endsWith('/');
-  const follow = createsDirectory ? 'never' : flags & O_NOFOLLOW || isExclusive(flags) ? 'slash' : 'always';
-  const found = resolvePath(call, dirFd, path, follow);
+  const found = resolvePath(call, dirFd, path, followOf(flags));
   if (typeof found === 'number') return found;
   if (flags & O_CREAT && found.trailingSlash && found.parent) return -EISDIR;
   const opened = exists(found) ? openExisting(call, found, flags, mode) : openMissing(call, found, flags, mode);

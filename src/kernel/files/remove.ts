@@ -68,7 +68,8 @@ function rename(
   if (flags !== 0 && flags !== RENAME_NOREPLACE && flags !== RENAME_EXCHANGE) return -EINVAL;
   const exchange = flags === RENAME_EXCHANGE;
   const [source, target] = [nameAt(call, fromFd, fromAddress), nameAt(call, toFd, toAddress)];
-  if (!source.parent || !target.parent) return -EBUSY;
+  if (!source.parent) return -EBUSY;
+  if (!target.parent) return flags === RENAME_NOREPLACE ? -EEXIST : -EBUSY;
   const from = { parent: source.parent, name: source.name };
   const to = { parent: target.parent, name: target.name };
   const [moved, replaced] = [source.inode, target.inode];

@@ -26,8 +26,8 @@ export interface Existing extends Found {
   inode: Inode;
 }
 
-/** What to do with a symlink at the end. `never` also ignores a trailing slash, for calls that work on the name. */
-export type Follow = 'always' | 'slash' | 'never';
+/** When to follow a symlink at the end: `slash` only if a slash comes after it, `bare` only if none does. */
+export type Follow = 'always' | 'slash' | 'bare' | 'never';
 
 function foundAt(description: Description): Found {
   if (description.kind !== 'file') {
@@ -68,8 +68,8 @@ function walk(viewer: Viewer, start: Directory, path: string, follow: Follow): F
     }
     const child = childOf(viewer, directory, name);
     let found: Found = { parent: directory, name, inode: child.inode, trailingSlash, synthetic: child.synthetic };
-    if (isLast && follow === 'never') return found;
-    if (child.inode?.type === 'symlink' && (trailingSlash || follow === 'always')) {
+    if (isLast && (follow === 'never' || (follow === 'bare' && trailingSlash))) return found;
+    if (child.inode?.type === 'symlink' && (trailingSlash || follow !== 'slash')) {
       if (linksLeft-- === 0) return -ELOOP;
       if (child.synthetic?.type !== 'descriptor') {
         path = child.inode.target + path.slice(end);
