@@ -44,8 +44,7 @@ export class HostGuests implements Guests {
 
   private forkFrom(parent: GuestProcess, spaceId: number, tid: number, childPid: number): Link {
     const guest = this.add(spaceId);
-    parent.channel.pass(guest.channel);
-    const hostPid = parent.link.fork(tid, childPid);
+    const hostPid = parent.link.fork(tid, childPid, () => parent.channel.pass(guest.channel));
     if (hostPid <= 0) throw new WeftError(`the host could not fork a guest: ${getSystemErrorName(hostPid)}`);
     guest.hostPid = hostPid;
     return guest.link;

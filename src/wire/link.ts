@@ -64,8 +64,9 @@ export class Link {
     this.transport.send(lengthBytes);
   }
 
-  private ask(): number {
+  private ask(afterSending?: () => void): number {
     this.send();
+    afterSending?.();
     this.transport.awaitAnswer();
     return this.words.get(ANSWER_WORD);
   }
@@ -100,11 +101,11 @@ export class Link {
   }
 
   /** Returns the child's pid on the host, or a negated errno. */
-  fork(tid: number, childPid: number): number {
+  fork(tid: number, childPid: number, passChannel: () => void): number {
     const at = this.append(KINDS.fork, COMMANDS.fork.words);
     this.words.set(at + COMMANDS.fork.tid, tid);
     this.words.set(at + COMMANDS.fork.childPid, childPid);
-    return this.ask();
+    return this.ask(passChannel);
   }
 
   complete(tid: number, result: number, notBeforeNs: bigint): void {

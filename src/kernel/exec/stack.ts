@@ -3,6 +3,9 @@ import { STACK_SIZE_BYTES, STACK_TOP } from '../../wire/layout.ts';
 import type { Link } from '../../wire/link.ts';
 import { MAP_ANONYMOUS, MAP_PRIVATE, PROT_READ, PROT_WRITE } from '../memory/flags.ts';
 
+/** The stack pointer moves in large steps, so that one more variable does not shift every address on the stack. */
+const STEP_BYTES = 1 << 17;
+
 export const AT = {
   PHDR: 3,
   PHENT: 4,
@@ -40,7 +43,7 @@ export function buildStack(link: Link, argv: string[], environment: string[], au
   const words = [argv.length, ...argv.map(place), 0, ...environment.map(place), 0];
   for (const [type, value] of auxiliary) words.push(type, typeof value === 'string' ? place(value) : value);
   words.push(0, 0);
-  const pointer = Math.floor((textAddress - words.length * 8) / 16) * 16;
+  const pointer = Math.floor((textAddress - words.length * 8) / STEP_BYTES) * STEP_BYTES;
 
   const [protection, flags] = [PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS];
   link.map({ address: STACK_TOP - STACK_SIZE_BYTES, sizeBytes: STACK_SIZE_BYTES, protection, flags });

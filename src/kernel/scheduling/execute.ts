@@ -22,6 +22,8 @@ const MADE_BEFORE_HANDLERS = [SYSCALLS.mmap, SYSCALLS.munmap, SYSCALLS.mremap]
   .map(({ number }) => number)
   .concat(SHIM_CALLS.awaitVfork);
 
+const LARGEST_HANDLE = 1 << 22;
+
 let shared: Attempt | undefined;
 
 function runHandler(call: Attempt): number {
@@ -72,7 +74,9 @@ function execute(call: Attempt, waited: boolean): number {
   }
   // The shim answers most empty epoll waits by itself, so none may count.
   if (result !== 0 || (number !== EPOLL_WAIT && number !== EPOLL_PWAIT)) {
-    record(world.digest, call.nowNs, process.node.index, thread.tid, number, call.int(0), result);
+    // A descriptor or a pid says something in a trace. A pointer does not.
+    const arg = Math.abs(call.int(0)) < LARGEST_HANDLE && call.long(0) < 2 ** 32 ? call.int(0) : -1;
+    record(world.digest, call.nowNs, process.node.index, thread.tid, number, arg, result);
   }
   if (thread.ended) return result;
   if (!call.posted) complete(call, result, waited);
