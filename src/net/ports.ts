@@ -10,8 +10,8 @@ import type { UdpSocket } from './udp.ts';
 
 export type IpSocket = TcpSocket | UdpSocket;
 
-const FIRST_EPHEMERAL_PORT = 32_768;
-const EPHEMERAL_PORTS = 28_232;
+export const FIRST_EPHEMERAL_PORT = 32_768;
+export const EPHEMERAL_PORTS = 28_232;
 
 function portsOf(socket: IpSocket): Map<number, Set<IpSocket>> {
   return socket.host.ports[socket.protocol];

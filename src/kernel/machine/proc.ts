@@ -1,3 +1,5 @@
+import { EPHEMERAL_PORTS, FIRST_EPHEMERAL_PORT } from '../../net/ports.ts';
+import { LARGEST_BACKLOG } from '../../net/tcp/listener.ts';
 import { monotonicNs, wallNs } from '../../clock/clock.ts';
 import { SECOND } from '../../timeline/time.ts';
 import { asUuid, identifier } from './identifiers.ts';
@@ -76,7 +78,13 @@ const tunables = folder({
       boot_id: lines((viewer) => [asUuid(identifier(viewer, `boot-id:${viewer.process.node.boots}`))]),
     }),
   }),
-  net: folder({ core: folder({ somaxconn: text(4096) }) }),
+  net: folder({
+    core: folder({ somaxconn: text(LARGEST_BACKLOG) }),
+    ipv4: folder({
+      ip_local_port_range: text(`${FIRST_EPHEMERAL_PORT}\t${FIRST_EPHEMERAL_PORT + EPHEMERAL_PORTS - 1}`),
+      ip_unprivileged_port_start: text(0),
+    }),
+  }),
   vm: folder({ overcommit_memory: text(1), max_map_count: text(65530), mmap_min_addr: text(65536) }),
 });
 

@@ -7,7 +7,7 @@ import { createEnd, createTcpSocket, type End, isOutside, type TcpSocket } from 
 import { establish } from './handshake.ts';
 
 /** Linux's `net.core.somaxconn`. */
-const LARGEST_BACKLOG = 4096;
+export const LARGEST_BACKLOG = 4096;
 
 export interface Listener {
   socket: TcpSocket;
