@@ -40,6 +40,7 @@ export function judgeAssertionLine(assertions: Assertions, node: string, line: s
       check: 'assertions',
       atNs,
       message: `${node} ${kind === 'always' ? 'broke' : 'reached'} ${kind} "${message}"`,
+      gist: message,
       nodes: [node],
       details: details ? [...place, abbreviate(JSON.stringify(details), 500)] : place,
     },
@@ -47,9 +48,10 @@ export function judgeAssertionLine(assertions: Assertions, node: string, line: s
 }
 
 /** What should happen in some run. One run without it has not failed, so a hunt adds these up over its runs. */
-export function unmetAssertions(assertions: Iterable<Assertion>): Assertion[] {
-  return [...assertions].filter(({ kind, mustHit, hits, holds }) =>
-    kind === 'sometimes' ? holds === 0 : mustHit && hits === 0,
+export function sometimesHeld(assertions: Assertion[]): Record<string, boolean> {
+  const wanted = assertions.filter(({ mustHit }) => mustHit);
+  return Object.fromEntries(
+    wanted.map(({ kind, message, hits, holds }) => [message, (kind === 'sometimes' ? holds : hits) > 0]),
   );
 }
 

@@ -1,3 +1,4 @@
+import type { Observations } from '../../types/checks.d.ts';
 import type { CheckName } from '../scenario/check-spec.ts';
 import { type Assertion, assertionsLack } from './assertions.ts';
 import type { OpenFailure } from './findings.ts';
@@ -8,7 +9,7 @@ import { judgeHistory } from './recorded-history.ts';
 import { rejoinLacks } from './rejoin.ts';
 import type { Failure } from './round.ts';
 import { safetyLacks } from './safety.ts';
-import { loadChecker, type Observations, runChecker } from './user-checker.ts';
+import { loadChecker, runChecker } from './user-checker.ts';
 
 export interface Ending extends Omit<Observations, 'rounds'> {
   /** How the final command ended, if it ran. `status` is absent when it timed out. */
@@ -27,10 +28,13 @@ export interface Conclusion {
 
 /** Runs the checks that need the whole run, and gives the observer's verdict. */
 export async function conclude(observer: Observer, ending: Ending): Promise<Conclusion> {
-  const { checks, findings } = observer;
   for (const node of observer.output.keys()) observeOutputEnd(observer, node, ending.endNs);
   // A run that a failure cut short owes nothing that was due only by its end.
-  const lacking = findings.failure ? [] : await judgeEnd(observer, ending);
+  return conclusionSoFar(observer, observer.findings.failure ? [] : await judgeEnd(observer, ending));
+}
+
+export function conclusionSoFar(observer: Observer, lacking: string[] = []): Conclusion {
+  const { checks, findings } = observer;
   const { failure } = findings;
   const summary = {
     open: findings.known.filter(({ count }) => count > 0),

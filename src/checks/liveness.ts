@@ -40,7 +40,9 @@ export function judgeLiveness(liveness: Liveness, round: Round): Failure[] {
   liveness.isStalled = true;
   const stuck = `${spec.progress.join(', ')} stayed at ${describeMarker(liveness.frontier)}`;
   const message = `${stuck} for ${roughDuration(stalledNs)} while a quorum was up and connected`;
-  return [{ check: 'liveness', atNs: round.atNs, message, nodes: round.nodes.map(({ name }) => name) }];
+  return [
+    { check: 'liveness', atNs: round.atNs, message, gist: 'no progress', nodes: round.nodes.map(({ name }) => name) },
+  ];
 }
 
 export function livenessLacks({ spec, frontier, hasAdvanced, isStalled }: Liveness): string | undefined {

@@ -17,7 +17,8 @@ export function judgeLogLine(log: LogPattern, node: string, line: string, atNs: 
   if (!log.nodes.includes(node) || !log.pattern.test(line)) return [];
   log.hasMatched = true;
   if (log.expect === 'eventually') return [];
-  return [{ check: 'logs', atNs, message: `${node} printed ${log.pattern}: ${abbreviate(line, 300)}`, nodes: [node] }];
+  const gist = `printed ${log.pattern}: ${abbreviate(line, 300)}`;
+  return [{ check: 'logs', atNs, message: `${node} ${gist}`, gist, nodes: [node] }];
 }
 
 export function judgeLogEnd({ expect, pattern, nodes, hasMatched }: LogPattern, atNs: bigint): Failure[] {

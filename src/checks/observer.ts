@@ -82,7 +82,7 @@ function observeLine(observer: Observer, node: string, stream: Stream, written: 
   for (const log of observer.logs) report(observer, judgeLogLine(log, node, line, atNs));
 }
 
-function describeNode(observer: Observer, node: string): string[] {
+export function describeNode(observer: Observer, node: string): string[] {
   const samples = observer.rounds.slice(-LAST_ROUNDS_KEPT).flatMap(({ atNs, nodes }) => {
     const view = nodes.find(({ name }) => name === node);
     if (!view) return [];

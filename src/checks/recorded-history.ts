@@ -22,9 +22,8 @@ export async function judgeHistory(
   if (result.verdict === 'unknown') return { lacks: result.reason };
   const { counterexample } = result;
   const message = `no order of the calls explains the ${counterexample.operation.f} that ends on line ${counterexample.operation.returnLine}`;
-  return {
-    failure: { check: 'linearizable', atNs, message, nodes: [], details: describeCounterexample(counterexample) },
-  };
+  const details = describeCounterexample(counterexample);
+  return { failure: { check: 'linearizable', atNs, message, gist: 'no order', nodes: [], details } };
 }
 
 /** The run can end in the middle of a line. Without it, that call has not begun or has not ended, and both are sound. */

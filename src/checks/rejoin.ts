@@ -54,5 +54,5 @@ function judgeNode(rejoin: Rejoin, node: NodeView, round: Round): Failure | unde
   const position = marker ? `is at ${describeMarker(marker)}` : 'is not reported';
   const gap = `its ${rejoin.spec.progress.join(', ')} ${position} and the cluster's is at ${describeMarker(frontier)}`;
   const message = `${name} restarted and has not caught up after ${roughDuration(waitedNs)}: ${gap}`;
-  return { check: 'rejoin', atNs: round.atNs, message, nodes: [name] };
+  return { check: 'rejoin', atNs: round.atNs, message, gist: 'a node has not caught up', nodes: [name] };
 }

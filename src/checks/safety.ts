@@ -62,12 +62,13 @@ function remember(safety: Safety, key: string, report: Report): Report {
 }
 
 function conflict(spec: SafetySpec, key: string, first: Report, second: Report): Failure {
-  const subject = `${spec.value || 'the value'} at ${spec.key?.join(', ') || spec.each || 'key'} ${key}`;
+  const subject = `${spec.value || 'the value'} at ${spec.key?.join(', ') || spec.each || 'key'}`;
   const who = first.node === second.node ? `${first.node} changed` : `${first.node} and ${second.node} disagree on`;
   return {
     check: 'safety',
     atNs: second.atNs,
-    message: `${who} ${subject}`,
+    message: `${who} ${subject} ${key}`,
+    gist: subject,
     nodes: [...new Set([first.node, second.node])],
     details: [first, second].map(
       ({ node, value, atNs }) => `${node} said ${abbreviate(value)} at ${roughDuration(atNs)}`,

@@ -1,20 +1,6 @@
-import type { Failure, Round } from './round.ts';
+import type { Checker, Observations } from '../../types/checks.d.ts';
+import type { Failure } from './round.ts';
 import { importUserModule } from './user-module.ts';
-
-/** What a checker module is given when the run has ended. */
-export interface Observations {
-  endNs: bigint;
-  /** Every round of samples, oldest first. */
-  rounds: Round[];
-  /** All that a node printed, across restarts. */
-  readLog(node: string): string;
-  /** A text file as the node left it, or undefined if it has none there. */
-  readFile(node: string, path: string): string | undefined;
-}
-
-/** Returning nothing or true passes. A message, false or an exception fails the run. */
-export type CheckResult = void | boolean | string | { inconclusive: string };
-export type Checker = (observations: Observations) => CheckResult | Promise<CheckResult>;
 
 export async function loadChecker(path: string): Promise<Checker> {
   return (await importUserModule<{ check: Checker }>(path, ['check'])).check;

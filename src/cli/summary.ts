@@ -32,6 +32,9 @@ export function summarise(recorded: RecordedRun): string[] {
   return [
     `${result.verdict}: ${result.reason}`,
     ...result.details.map(indent),
+    ...(result.open ?? []).map(
+      ({ check, message, note }) => `known and still open: ${check}: ${message}${note ? ` (${note})` : ''}`,
+    ),
     ...(faults.length > 0 ? ['faults:', ...faults.map(indent)] : []),
     `seed ${result.seed}, ${roughDuration(result.virtualTimeNs)} of virtual time, ${counted(result.faultsFired, 'fault')} fired, digest ${result.digest}`,
     ...(result.exactlyReplayable ? [] : ['a spinning guest was parked, so this run cannot be replayed exactly']),

@@ -44,7 +44,7 @@ function note({ kernel, faults }: Stage, kind: number, firing: Firing): void {
 export function fire(stage: Stage, event: EventSpec, socket?: object): void {
   const { timeline } = stage.kernel.world;
   const [{ action, forNs, untilNs = NEVER }, atNs] = [event, timeline.nowNs];
-  if (atNs >= untilNs) return;
+  if (atNs >= untilNs || (stage.faults.ceased && !effectOf(action).benign)) return;
   const firing: Firing = { event, atNs, hit: [] };
   if (!effectOf(action).fire(stage, action, firing, socket)) return;
   stage.faults.firings.push(firing);

@@ -22,6 +22,8 @@ export interface FaultState {
   /** Faults anchored after a call that has begun and not yet returned. */
   awaitingReturn: { thread: Thread; event: EventSpec; socket: object | undefined }[];
   firings: Firing[];
+  /** Once the run has its outcome, faults still heal but no new one fires. */
+  ceased: boolean;
 }
 
 /** What a fault can act on. Starting and stopping nodes is the run's business, since it decides the verdict. */
@@ -50,5 +52,5 @@ export interface Effect<Type extends Action['type']> {
 export type Effects<Type extends Action['type']> = { [T in Type]: Effect<T> };
 
 export function createFaultState(): FaultState {
-  return { armed: [], awaitingReturn: [], firings: [] };
+  return { armed: [], awaitingReturn: [], firings: [], ceased: false };
 }

@@ -1,4 +1,5 @@
 // Runs one schedule into a run folder. Every command that keeps a run goes through here.
+import { Watcher } from '../checks/watch/watcher.ts';
 import type { TransportName } from '../host/guests.ts';
 import type { Terminal } from '../kernel/descriptors/console.ts';
 import { baseEnvironment } from '../run/environment.ts';
@@ -55,7 +56,7 @@ export function setupFor(scenario: Scenario, surroundings: Surroundings, hiddenP
 
 /** What every run of a schedule has, recorded or not. */
 export function judges(schedule: Schedule): Extension[] {
-  return schedule.checks ? [] : [];
+  return schedule.checks ? [new Watcher()] : [];
 }
 
 async function runInto(writer: FolderWriter, schedule: Schedule, setup: RunSetup, extensions: Extension[]) {

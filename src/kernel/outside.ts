@@ -24,6 +24,7 @@ export interface Outside {
   /** Names something that a guest used and Weft does not model, which makes the run inconclusive. */
   unsupported(what: string): void;
   output(node: GuestNode, stream: 1 | 2, bytes: Uint8Array): void;
+  assertions(node: GuestNode, bytes: Uint8Array): void;
   setRawInput(raw: boolean): void;
   /** The node's main process has ended by itself or by a signal, and the rest of the node with it. */
   nodeExited(node: GuestNode, waitStatus: number): void;

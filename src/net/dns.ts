@@ -60,7 +60,7 @@ export function queryNameServer(network: Network, { host, source, bytes }: Datag
   let delayNs = 2n * LOOPBACK_DELAY_NS;
   let failure: 'servfail' | 'nxdomain' | 'timeout' | undefined;
   for (const [id, fault] of network.faults) {
-    if (fault.type !== 'dns' || (fault.node ?? host.node) !== host.node) continue;
+    if (fault.type !== 'dns' || host.spared || (fault.node ?? host.node) !== host.node) continue;
     network.firedIds.add(id);
     delayNs += fault.delayNs ?? 0n;
     failure ??= fault.failure;

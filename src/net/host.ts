@@ -11,6 +11,8 @@ export interface Host {
   name: string;
   address: string;
   up: boolean;
+  /** No fault touches its traffic. That is for the observer's machine. */
+  spared: boolean;
   /** A connection made before the latest outage is forgotten. */
   outages: number;
   /** Outgoing links by destination node, made on first use. */
@@ -29,6 +31,7 @@ export function createHost(node: number, name: string): Host {
     name,
     address: nodeAddress(node),
     up: false,
+    spared: false,
     outages: 0,
     links: new Map(),
     ports: { tcp: new Map(), udp: new Map() },

@@ -69,7 +69,7 @@ export function linkBetween(network: Network, from: Host, to: Host): Link {
   if (link) return link;
   link = createLink(from.node, to.node, from === to ? LOOPBACK_LATENCY : NODE_LATENCY);
   from.links.set(to.node, link);
-  if (from !== to || network.spec.loopback) {
+  if ((from !== to || network.spec.loopback) && !from.spared && !to.spared) {
     link.exposed = true;
     link.latency = network.spec.latency ?? link.latency;
     link.loss = network.spec.loss ?? 0;

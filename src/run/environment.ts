@@ -1,6 +1,7 @@
 import { accessSync, constants } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { GUEST_HOME, GUEST_USER } from '../kernel/machine/identity.ts';
+import { observerCommands } from '../scenario/check-spec.ts';
 import type { NodeSpec, Scenario } from '../scenario/scenario.ts';
 
 const STANDARD_PATH = ['/usr/local/sbin', '/usr/local/bin', '/usr/sbin', '/usr/bin', '/sbin', '/bin'];
@@ -17,9 +18,10 @@ function holdsProgram(folder: string, name: string): boolean {
 }
 
 /** Only those of the user's folders that supply a program, so that the rest of their PATH cannot change a run. */
-function fixedPath({ nodes }: Scenario, userPath: string): string {
+function fixedPath({ nodes, checks }: Scenario, userPath: string): string {
   const folders = userPath.split(delimiter);
-  const names = new Set(['node', ...nodes.map((node) => node.program).filter((program) => !program.includes('/'))]);
+  const programs = [...nodes.map((node) => node.program), ...observerCommands(checks).map(([program]) => program!)];
+  const names = new Set(['node', ...programs.filter((program) => !program.includes('/'))]);
   const supplying = [...names].flatMap((name) => {
     const found = folders.find((folder) => holdsProgram(folder, name));
     return !found || found === STANDARD_PATH.find((folder) => holdsProgram(folder, name)) ? [] : found;

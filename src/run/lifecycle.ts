@@ -1,6 +1,7 @@
 // When nodes start and stop, and what an exit means for the run.
 import { UsageError } from '../base/errors.ts';
 import { powerCut } from '../disk/file-system.ts';
+import { ASSERTIONS_PATH } from '../kernel/machine/dev.ts';
 import { startNode } from '../kernel/node.ts';
 import { endAllProcesses } from '../kernel/process/exit.ts';
 import type { GuestNode } from '../kernel/world.ts';
@@ -57,7 +58,9 @@ export function start(run: Run, node: GuestNode, always: boolean): void {
     tailBytes: 0,
     diskErrorsAtStart: node.files.errorsInjected,
   });
-  const problem = startNode(run.kernel, node, environmentOf(node.spec, run.setup.environment));
+  const variables = environmentOf(node.spec, run.setup.environment);
+  if (run.schedule.checks?.assertions) variables.ANTITHESIS_SDK_LOCAL_OUTPUT = ASSERTIONS_PATH;
+  const problem = startNode(run.kernel, node, variables);
   if (!problem) return;
   const reason = run.setup.attached ? problem : `${node.spec.name}: ${problem}`;
   if (node.boots === 0) throw new UsageError(reason);

@@ -12,6 +12,10 @@ export interface Outcome {
   signature?: string;
   /** More lines for people: the end of a log, or what each process waits for. */
   details: string[];
+  /** Whether each assertion that should hold in some run did in this one, by its message. */
+  sometimes?: Record<string, boolean>;
+  /** The scenario's known failures that happened, each with its first message. */
+  open?: { check: string; match: string; note?: string; message: string; count: number }[];
 }
 
 const TELLING_LINE = /^(?!\s+at )(?=.*(fail|error|fatal|panic|assert))/i;

@@ -35,6 +35,8 @@ export class Run implements Stage, Bounds {
   crossings = 0;
   /** The space whose guest is running on the host right now. */
   private inTurn: Space | undefined;
+  /** While the world goes on after its outcome, this says when that is over. */
+  private overtimeIsOver: (() => boolean) | undefined;
   private readonly noticed = new Set<string>();
   private readonly limiters: Extension[];
 
@@ -112,7 +114,7 @@ export class Run implements Stage, Bounds {
   }
 
   limitNs(): bigint {
-    if (this.state.outcome) return 0n;
+    if (this.state.outcome) return this.overtimeIsOver?.() === false ? NEVER : 0n;
     let limitNs = this.schedule.untilNs ?? NEVER;
     for (const extension of this.limiters) limitNs = earlier(limitNs, extension.limitNs!());
     return limitNs;
@@ -123,6 +125,10 @@ export class Run implements Stage, Bounds {
     else if (event.owner === 'lifecycle') runLifecycleEvent(this, event);
     else if (event.owner === 'input') runInputEvent(this, event);
     else for (const extension of this.extensions) extension.runEvent?.(event);
+  }
+
+  private isCommand(node: GuestNode): boolean {
+    return node.index === this.state.observerMachine?.index;
   }
 
   private outside(): Outside {
@@ -136,11 +142,16 @@ export class Run implements Stage, Bounds {
         this.notice(`a guest used ${what}, which Weft does not model`);
       },
       output: (node, stream, bytes) => {
+        if (this.isCommand(node)) return this.extensions.forEach((each) => each.commandOutput?.(node, stream, bytes));
         addToTail(this.state.nodes[node.index]!, bytes);
         for (const extension of this.extensions) extension.output?.(node, stream, bytes);
       },
+      assertions: (node, bytes) => this.extensions.forEach((extension) => extension.assertions?.(node, bytes)),
       setRawInput: (raw) => this.extensions.forEach((extension) => extension.setRawInput?.(raw)),
-      nodeExited: (node, waitStatus) => nodeExited(this, node, waitStatus),
+      nodeExited: (node, waitStatus) => {
+        if (this.isCommand(node)) this.extensions.forEach((extension) => extension.commandExited?.(node, waitStatus));
+        else nodeExited(this, node, waitStatus);
+      },
       runEvent: (event) => this.runEvent(event),
       beforeCall: (call) => beforeCall(this, call, this.log),
       afterCall: (call) => afterCall(this, call),
@@ -189,6 +200,17 @@ export class Run implements Stage, Bounds {
       else going = await this.goesOnAfterStandstill();
     }
     if (this.state.outcome) for (const extension of this.extensions) await extension.conclude?.();
+  }
+
+  /** Lets the world go on after its outcome, for checks that ask its nodes something at the end. */
+  async overtime(isOver: () => boolean): Promise<void> {
+    this.overtimeIsOver = isOver;
+    this.faults.ceased = true;
+    while (this.step()) {
+      if (!this.inTurn) this.breathe();
+      await setImmediate();
+    }
+    this.overtimeIsOver = undefined;
   }
 
   dispose(): void {

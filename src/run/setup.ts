@@ -2,6 +2,7 @@ import type { TransportName } from '../host/guests.ts';
 import type { Terminal } from '../kernel/descriptors/console.ts';
 import type { GuestNode } from '../kernel/world.ts';
 import type { TimelineEvent } from '../timeline/timeline.ts';
+import type { SampleLine } from './folder/layout.ts';
 import type { Run } from './run.ts';
 
 /** What a run needs besides its schedule. Equal setups and schedules give equal digests. */
@@ -24,6 +25,12 @@ export interface Extension {
   /** The run is about to take its first step, from its start or from a snapshot. */
   attach?(run: Run): void;
   output?(node: GuestNode, stream: 1 | 2, bytes: Uint8Array): void;
+  assertions?(node: GuestNode, bytes: Uint8Array): void;
+  /** These two are about a command on the observer's machine. */
+  commandOutput?(command: GuestNode, stream: 1 | 2, bytes: Uint8Array): void;
+  commandExited?(command: GuestNode, waitStatus: number): void;
+  /** The observer has asked a node for its state. */
+  sampled?(line: SampleLine): void;
   setRawInput?(raw: boolean): void;
   /** Sees the events whose owner the run does not know. */
   runEvent?(event: TimelineEvent): void;

@@ -7,6 +7,8 @@ import { createConsole, type Terminal } from '../kernel/descriptors/console.ts';
 import { createScheduler } from '../kernel/scheduling/run-queue.ts';
 import type { GuestNode, World } from '../kernel/world.ts';
 import { createNetwork } from '../net/network.ts';
+import { observerCommands } from '../scenario/check-spec.ts';
+import { DEFAULT_DISK_MODEL } from '../scenario/defaults.ts';
 import { createDigest } from '../timeline/digest.ts';
 import { createTimeline } from '../timeline/timeline.ts';
 import type { Visit } from './live/inputs.ts';
@@ -27,6 +29,8 @@ export interface NodeState {
 export interface RunState {
   world: World;
   nodes: NodeState[];
+  /** Where the observer's commands run, if it has any. It is none of the world's nodes, so no fault can name it. */
+  observerMachine: GuestNode | undefined;
   faults: FaultState;
   powerCuts: { node: number; atNs: bigint; discarded: ReturnType<typeof powerCut> }[];
   unsupported: Set<string>;
@@ -43,11 +47,21 @@ export function firstPid(index: number): number {
   return 1000 * (index + 1);
 }
 
+/** The underscore keeps it apart from every name that a node can have. */
+export const OBSERVER_NAME = '_observer';
+
+function withObserverMachine(schedule: Schedule): Schedule {
+  if (observerCommands(schedule.checks).length === 0) return schedule;
+  const spec = { ...schedule.nodes[0]!, name: OBSERVER_NAME, skewNs: 0n, disk: { model: DEFAULT_DISK_MODEL } };
+  return { ...schedule, nodes: [...schedule.nodes, spec] };
+}
+
 export function createRunState(schedule: Schedule, storage: Storage, attached: boolean, terminal?: Terminal): RunState {
   const timeline = createTimeline(schedule.bootSeed);
-  const clocks = schedule.nodes.map((spec) => createClock(schedule.startTimeNs + spec.skewNs));
-  const fileSystems = createFileSystems(schedule, timeline, clocks, storage);
-  const nodes = schedule.nodes.map((spec, index): GuestNode => ({
+  const machines = withObserverMachine(schedule);
+  const clocks = machines.nodes.map((spec) => createClock(schedule.startTimeNs + spec.skewNs));
+  const fileSystems = createFileSystems(machines, timeline, clocks, storage);
+  const nodes = machines.nodes.map((spec, index): GuestNode => ({
     index,
     spec,
     boots: 0,
@@ -60,12 +74,15 @@ export function createRunState(schedule: Schedule, storage: Storage, attached: b
     watch: undefined,
     segments: new Map(),
   }));
+  const network = createNetwork(machines, timeline);
+  const [observerMachine] = nodes.splice(schedule.nodes.length);
+  if (observerMachine) network.hosts[observerMachine.index]!.spared = true;
   return {
     world: {
       scenario: schedule,
       timeline,
       digest: createDigest(),
-      network: createNetwork(schedule, timeline),
+      network,
       nodes,
       scheduler: createScheduler(),
       console: createConsole(attached, terminal),
@@ -80,6 +97,7 @@ export function createRunState(schedule: Schedule, storage: Storage, attached: b
       tailBytes: 0,
       lastWaitStatus: undefined,
     })),
+    observerMachine,
     faults: createFaultState(),
     powerCuts: [],
     unsupported: new Set(),

@@ -84,3 +84,10 @@ export interface KnownFailure {
   pattern: string;
   note?: string;
 }
+
+export function observerCommands(checks: ChecksSpec | undefined): string[][] {
+  const source = checks?.sample?.source;
+  return [source && 'command' in source ? source.command : undefined, checks?.final?.command].filter(
+    (command) => command !== undefined,
+  );
+}

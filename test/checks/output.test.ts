@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import t from 'tap';
-import { unmetAssertions } from '../../src/checks/assertions.ts';
+import { sometimesHeld } from '../../src/checks/assertions.ts';
 import { observeOutput, observeOutputEnd } from '../../src/checks/observer.ts';
 import { finish, judge, observerFor } from './series.ts';
 
@@ -71,10 +71,8 @@ t.test('what did not happen in this run is listed and does not fail it', async (
     assertion('reachability', 'recovery', { hit: false }),
   );
   t.equal(verdict, 'passed');
-  t.same(
-    unmetAssertions(assertions).map(({ message }) => message),
-    ['declared', 'retried', 'recovery'],
-  );
+  t.match(sometimesHeld(assertions), { declared: false, retried: false, elected: true, recovery: false });
+  t.notOk('optional' in sometimesHeld(assertions));
   t.equal((await afterAssertions(['a', '{"antithesis_sdk":{}}\n'])).verdict, 'inconclusive');
 });
 

@@ -33,10 +33,14 @@ export interface Console {
   inputWantedNs: bigint;
 }
 
+/** Not a standard stream: guests open it by its path. */
+export const ASSERTION_STREAM = 3;
+type StreamNumber = 0 | 1 | 2 | typeof ASSERTION_STREAM;
+
 interface Stream extends DescriptionBase {
   kind: 'stream' | 'terminal';
   node: GuestNode;
-  stream: 0 | 1 | 2;
+  stream: StreamNumber;
 }
 
 declare module './description.ts' {
@@ -51,7 +55,7 @@ export function createConsole(attached: boolean, terminal: Terminal | undefined)
   return { attached, terminal, termios: createTermios(), ...input };
 }
 
-export function openStream(world: World, node: GuestNode, stream: 0 | 1 | 2): Description {
+export function openStream(world: World, node: GuestNode, stream: StreamNumber): Description {
   const isTerminal = world.console.terminal?.streams.includes(stream);
   const flags = isTerminal ? O_RDWR : stream === 0 ? O_RDONLY : O_WRONLY;
   const base = describeBase(world, flags, stream === 0 ? world.console.inputArrived : undefined);
@@ -74,7 +78,7 @@ function wantInputIfDrained({ console, timeline }: World): void {
 export const streamOperations: Operations<Stream> = {
   mode: PIPE_MODE,
   link: (self) => `pipe:[${self.id}]`,
-  explain: (self) => ['stdin', 'stdout', 'stderr'][self.stream]!,
+  explain: (self) => ['stdin', 'stdout', 'stderr', 'assertions'][self.stream]!,
   poll(self, world) {
     if (self.stream !== 0) return WRITABLE;
     wantInputIfDrained(world);
@@ -87,11 +91,16 @@ export const streamOperations: Operations<Stream> = {
   },
   write(self, call, payload) {
     const bytes = payload.take(payload.remaining);
-    call.outside.output(self.node, self.stream || 1, bytes);
+    if (self.stream === ASSERTION_STREAM) call.outside.assertions(self.node, bytes);
+    else call.outside.output(self.node, self.stream || 1, bytes);
     return bytes.length;
   },
   ioctl: (_, call, request, address) => storeUnreadCount(call, request, address, call.world.console.input),
-  credit: (self) => (self.stream === 0 ? undefined : OUTPUT_CREDIT),
+  credit({ stream }, { scenario }) {
+    // A write that may end the run is never posted, or the guest would have gone on past that end.
+    const judged = stream === ASSERTION_STREAM || scenario.checks?.logs.some(({ expect }) => expect === 'never');
+    return stream === 0 || judged ? undefined : OUTPUT_CREDIT;
+  },
 };
 
 export const terminalOperations: Operations<Stream> = {

@@ -3,6 +3,7 @@ import { setAllocated } from '../../disk/bytes.ts';
 import { punchHole, resizeFile, roomFor } from '../../disk/content.ts';
 import type { Place, RegularFile } from '../../disk/inode.ts';
 import type { Call, Handlers } from '../call.ts';
+import { ASSERTION_STREAM } from '../descriptors/console.ts';
 import { operationsOf } from '../descriptors/kinds.ts';
 import { AT_FDCWD, S_IFMT, TYPE_BITS, W_OK } from './constants.ts';
 import { takeDiskTime } from './latency.ts';
@@ -38,6 +39,8 @@ export const sizeCalls: Handlers = {
   ftruncate(call) {
     if (call.long(1) < 0) return -EINVAL;
     const self = usableAt(call, call.int(0));
+    // Antithesis SDKs empty their output file first, and write nothing if they cannot.
+    if (self.kind === 'stream' && self.stream === ASSERTION_STREAM) return 0;
     if (self.kind !== 'file' || self.inode.type !== 'file' || !canWrite(self)) return -EINVAL;
     return truncate(call, placeOfFile(self), self.inode, call.long(1));
   },

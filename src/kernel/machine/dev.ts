@@ -1,14 +1,25 @@
 import { ENXIO } from '../../base/errno.ts';
 import { fail } from '../call.ts';
+import { ASSERTION_STREAM, openStream } from '../descriptors/console.ts';
 import { DEVICE_MINORS, type DeviceName, deviceNumber, openDevice } from './devices.ts';
-import { entriesOf, type Entry, folder, symlink } from './tree.ts';
+import { type Entries, entriesOf, type Entry, folder, symlink } from './tree.ts';
 
 function memoryDevice(name: DeviceName): Entry {
   const rdev = deviceNumber(1, DEVICE_MINORS[name]);
   return ({ world }) => ({ type: 'device', rdev, open: (flags) => openDevice(world, name, flags) });
 }
 
-export const dev = folder({
+const ASSERTIONS_NAME = 'weft-assertions';
+/** What guests write here goes straight to the observer, so neither a crash nor a disk fault can lose it. */
+export const ASSERTIONS_PATH = `/dev/${ASSERTIONS_NAME}`;
+
+const assertions: Entry = ({ world, process }) => ({
+  type: 'device',
+  rdev: deviceNumber(10, 240),
+  open: () => openStream(world, process.node, ASSERTION_STREAM),
+});
+
+const usual = {
   ...entriesOf(Object.keys(DEVICE_MINORS) as DeviceName[], (name) => [name, memoryDevice(name)]),
   // No guest has a controlling terminal.
   tty: () => ({ type: 'device', rdev: deviceNumber(5, 0), open: () => fail(ENXIO) }),
@@ -18,4 +29,8 @@ export const dev = folder({
   stderr: symlink(() => '/proc/self/fd/2'),
   // Only listed here: its contents are on the node's disk.
   shm: folder({}),
-});
+} satisfies Entries;
+
+export const dev = folder(({ world }) =>
+  world.scenario.checks?.assertions ? { ...usual, [ASSERTIONS_NAME]: assertions } : usual,
+);

@@ -9,6 +9,7 @@ export const FILES = {
   schedule: 'schedule.json',
   result: 'result.json',
   inputs: 'inputs.jsonl',
+  samples: 'samples.jsonl',
   trace: 'trace.bin',
   report: 'report.html',
   logs: 'logs',
@@ -48,8 +49,18 @@ export interface ResultFile {
   end: Outcome['end'] | 'incomplete';
   signature?: string;
   details: string[];
+  sometimes?: Outcome['sometimes'];
+  open?: Outcome['open'];
   firings: { id: string; at_ns: string; healed_ns?: string; fired: boolean }[];
   exactly_replayable: boolean;
   crossings: number;
   broker_peak_rss_bytes: number;
+}
+
+/** One line of samples.jsonl. It has either a `sample` or an `error`. */
+export interface SampleLine {
+  at_ns: string;
+  node: string;
+  sample?: unknown;
+  error?: string;
 }

@@ -11,11 +11,12 @@ import type { Schedule } from '../schedule.ts';
 import type { Extension, RunSetup } from '../setup.ts';
 import { Appender } from './appender.ts';
 import { hashFile, hashSecret, machineFingerprint } from './fingerprint.ts';
-import { FILES, FORMAT_VERSION, type Manifest, type ResultFile } from './layout.ts';
+import { FILES, FORMAT_VERSION, type Manifest, type ResultFile, type SampleLine } from './layout.ts';
 import { movePath, projectRoot } from './root.ts';
 import { TraceWriter } from './trace.ts';
 
 const LOG_LIMIT_BYTES = 256 << 20;
+const SAMPLES_LIMIT_BYTES = 64 << 20;
 
 export function resultToFile(result: RunResult): ResultFile {
   return {
@@ -28,6 +29,8 @@ export function resultToFile(result: RunResult): ResultFile {
     end: result.end,
     signature: result.signature,
     details: result.details,
+    sometimes: result.sometimes,
+    open: result.open,
     firings: result.firings.map(({ id, atNs, healedNs, fired }) => ({
       id,
       at_ns: `${atNs}`,
@@ -47,6 +50,7 @@ export class FolderWriter implements Extension {
   private readonly logs: Appender[];
   private readonly trace: TraceWriter;
   private inputs: Appender | undefined;
+  private samples: Appender | undefined;
   /** The nodes that wrote files. */
   readonly disks: string[] = [];
 
@@ -102,6 +106,12 @@ export class FolderWriter implements Extension {
     this.run.notice(`the log of ${node.spec.name} is cut off at its limit of ${LOG_LIMIT_BYTES >> 20} MiB`);
   }
 
+  sampled(line: SampleLine): void {
+    this.samples ??= new Appender(join(this.folder, FILES.samples), SAMPLES_LIMIT_BYTES);
+    if (this.samples.append(Buffer.from(`${JSON.stringify(line)}\n`))) return;
+    this.run.notice(`${FILES.samples} is cut off at its limit of ${SAMPLES_LIMIT_BYTES >> 20} MiB`);
+  }
+
   recordInput({ atNs, input }: TimedInput): void {
     const bytes = 'bytes' in input ? Buffer.from(input.bytes).toString('base64') : undefined;
     this.inputs ??= new Appender(join(this.folder, FILES.inputs));
@@ -128,6 +138,6 @@ export class FolderWriter implements Extension {
   }
 
   dispose(): void {
-    for (const file of [...this.logs, this.trace, this.inputs]) file?.close();
+    for (const file of [...this.logs, this.trace, this.inputs, this.samples]) file?.close();
   }
 }
