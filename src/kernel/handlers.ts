@@ -13,6 +13,7 @@ import { deviceOperations } from './machine/devices.ts';
 import { machineCalls } from './machine/index.ts';
 import { mappingCalls } from './memory/mappings.ts';
 import { segmentCalls } from './memory/segments.ts';
+import { semaphoreCalls } from './memory/semaphores.ts';
 import { futex } from './memory/shared-futex.ts';
 import { awaitVfork, clone } from './process/clone.ts';
 import { exitCalls } from './process/exit.ts';
@@ -49,6 +50,7 @@ const byName: Handlers = {
   ...machineCalls,
   ...mappingCalls,
   ...segmentCalls,
+  ...semaphoreCalls,
   ...exitCalls,
   ...groupCalls,
   ...waitCalls,

@@ -7,6 +7,7 @@ import type { Digest } from '../timeline/digest.ts';
 import type { Timeline, Waitable } from '../timeline/timeline.ts';
 import type { Console } from './descriptors/console.ts';
 import type { Segment } from './memory/segments.ts';
+import type { SemaphoreSet } from './memory/semaphores.ts';
 import type { Outside } from './outside.ts';
 import type { Process } from './process/process.ts';
 import type { Scheduler } from './scheduling/run-queue.ts';
@@ -28,6 +29,8 @@ export interface GuestNode {
   watch: CallWatch | undefined;
   /** System V shared memory, by id. */
   segments: Map<number, Segment>;
+  /** System V semaphores, by id. */
+  semaphoreSets: Map<number, SemaphoreSet>;
 }
 
 export interface CallWatch {

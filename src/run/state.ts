@@ -73,6 +73,7 @@ export function createRunState(schedule: Schedule, storage: Storage, attached: b
     paused: false,
     watch: undefined,
     segments: new Map(),
+    semaphoreSets: new Map(),
   }));
   const network = createNetwork(machines, timeline);
   const [observerMachine] = nodes.splice(schedule.nodes.length);

@@ -1,24 +1,19 @@
 // System V shared memory.
-import { EEXIST, EINVAL, ENOENT, ENOMEM } from '../../base/errno.ts';
+import { EINVAL, ENOMEM } from '../../base/errno.ts';
 import { PAGE_BYTES, SHARED_SEGMENTS_START, SHIM_BASE } from '../../wire/layout.ts';
 import { type Call, fail, type Handlers } from '../call.ts';
 import { createSharedMemory } from '../files/mapping.ts';
-import { GUEST_GID, GUEST_UID } from '../machine/identity.ts';
 import { spacesOf } from '../process/process.ts';
 import { MAP_SHARED, PROT_READ, PROT_WRITE, roundUpToPage } from './flags.ts';
+import { findByKey, IPC_PRIVATE, IPC_RMID, IPC_SET, IPC_STAT, type IpcObject, loadMode, reserveStatus } from './ipc.ts';
 import { forgetRange } from './mappings.ts';
 
-const [IPC_PRIVATE, IPC_CREAT, IPC_EXCL] = [0, 0o1000, 0o2000];
-const [IPC_RMID, IPC_SET, IPC_STAT] = [0, 1, 2];
 const SHM_RDONLY = 0o10000;
 const SHMID_DS_BYTES = 112;
 const LARGEST_SEGMENT_BYTES = 8 * 2 ** 30;
 
-export interface Segment {
-  /** IPC_PRIVATE once it is removed, so that nobody finds it. */
-  ipcKey: number;
+export interface Segment extends IpcObject {
   removed: boolean;
-  mode: number;
   sizeBytes: number;
   creatorPid: number;
   hostPath: string;
@@ -39,11 +34,8 @@ export const segmentCalls: Handlers = {
   shmget(call) {
     const [ipcKey, sizeBytes, flags] = [call.int(0), call.long(1), call.int(2)];
     const { segments } = call.process.node;
-    if (ipcKey !== IPC_PRIVATE) {
-      const [id, found] = [...segments].find(([, segment]) => segment.ipcKey === ipcKey) ?? [];
-      if (found) return flags & IPC_CREAT && flags & IPC_EXCL ? -EEXIST : sizeBytes > found.sizeBytes ? -EINVAL : id!;
-      if (!(flags & IPC_CREAT)) return -ENOENT;
-    }
+    const found = findByKey(segments, ipcKey, flags);
+    if (found !== undefined) return sizeBytes > segments.get(found)!.sizeBytes ? -EINVAL : found;
     if (sizeBytes <= 0) return -EINVAL;
     if (sizeBytes > LARGEST_SEGMENT_BYTES || flags & /* SHM_HUGETLB */ 0o4000) return -ENOMEM;
     const [id, memory] = [++call.world.lastDescriptionId, createSharedMemory(call, roundUpToPage(sizeBytes))];
@@ -84,12 +76,10 @@ export const segmentCalls: Handlers = {
   shmctl(call) {
     const [segment, command] = [segmentAt(call, call.int(0)), call.int(1) & 0xff];
     if (command === IPC_RMID) Object.assign(segment, { removed: true, ipcKey: IPC_PRIVATE });
-    else if (command === IPC_SET) segment.mode = call.load(call.long(2), SHMID_DS_BYTES).readUInt16LE(20) & 0o777;
+    else if (command === IPC_SET) segment.mode = loadMode(call, call.long(2));
     else if (command !== IPC_STAT) return -EINVAL;
     else {
-      const status = call.reserve(call.long(2), SHMID_DS_BYTES);
-      const permissions = [segment.ipcKey, GUEST_UID, GUEST_GID, GUEST_UID, GUEST_GID, segment.mode];
-      permissions.forEach((value, at) => status.writeInt32LE(value, at * 4));
+      const status = reserveStatus(call, call.long(2), SHMID_DS_BYTES, segment);
       status.writeUIntLE(segment.sizeBytes, 48, 6);
       status.writeInt32LE(segment.creatorPid, 80);
       status.writeInt32LE(attachments(call, segment), 88);

@@ -3,6 +3,7 @@ import { notify } from '../../timeline/timeline.ts';
 import type { Handlers } from '../call.ts';
 import { closeFd } from '../descriptors/table.ts';
 import { dropMappings } from '../memory/mappings.ts';
+import { undoSemaphores } from '../memory/semaphores.ts';
 import { unblock } from '../scheduling/blocking.ts';
 import { dequeue } from '../scheduling/run-queue.ts';
 import { SA_NOCLDWAIT, SIG_IGN, SIGCHLD, SIGKILL, SI_USER } from '../signals/numbers.ts';
@@ -47,6 +48,7 @@ function release(kernel: Kernel, process: Process, waitStatus: number, powerCut:
   leaveSpace(kernel, process, powerCut);
   for (let fd = 0; fd < process.slots.length; fd++) closeFd(kernel, process, fd, powerCut);
   process.timers.clear();
+  undoSemaphores(kernel.world, process);
 }
 
 /** Ends every process at once, so that none sees another go. */
@@ -58,6 +60,7 @@ export function endAllProcesses(kernel: Kernel, node: GuestNode, powerCut: boole
   }
   node.processes.clear();
   node.segments.clear();
+  node.semaphoreSets.clear();
 }
 
 export function tellParent(kernel: Kernel, process: Process, waitStatus: number, withSignal = true): void {
