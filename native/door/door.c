@@ -6,6 +6,10 @@
 
 #define OPEN_AT_CWD -100
 #define NO_FOLLOW 0x100
+#define CANCEL_ASYNCHRONOUS 1
+
+// Its header would also declare the functions that are redefined below.
+int pthread_setcanceltype(int type, int *previous);
 
 static inline long with_errno(long result) {
   if ((unsigned long)result <= -4096UL) return result;
@@ -24,11 +28,21 @@ static inline long with_errno(long result) {
 static inline long door(long number, long a, long b, long c, long d, long e, long f) { ENTER("call *(%%rbx)"); }
 static inline long trap(long number, long a, long b, long c, long d, long e, long f) { ENTER("syscall"); }
 
-#define WRAP(name, ...) WRAP_PADDED(name, __VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
-#define WRAP_PADDED(name, number, x0, x1, x2, x3, x4, x5, ...)                                                         \
+// For calls that can block for ever. As in glibc, pthread_cancel interrupts a thread only while it allows that.
+static inline long cancellable_door(long number, long a, long b, long c, long d, long e, long f) {
+  int type;
+  pthread_setcanceltype(CANCEL_ASYNCHRONOUS, &type);
+  long result = door(number, a, b, c, d, e, f);
+  pthread_setcanceltype(type, &type);
+  return result;
+}
+
+#define WRAP(name, ...) WRAP_PADDED(door, name, __VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
+#define WRAP_BLOCKING(name, ...) WRAP_PADDED(cancellable_door, name, __VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
+#define WRAP_PADDED(enter, name, number, x0, x1, x2, x3, x4, x5, ...)                                                  \
   long name(long a, long b, long c, long d, long e, long f) {                                                          \
     (void)a, (void)b, (void)c, (void)d, (void)e, (void)f;                                                              \
-    return door(SYS_##number, x0, x1, x2, x3, x4, x5);                                                                 \
+    return enter(SYS_##number, x0, x1, x2, x3, x4, x5);                                                                \
   }
 
 WRAP(clock_gettime, clock_gettime, a, b)
@@ -37,10 +51,10 @@ WRAP(time, time, a)
 WRAP(getpid, getpid)
 WRAP(sched_yield, sched_yield)
 WRAP(getrandom, getrandom, a, b, c)
-WRAP(read, read, a, b, c)
-WRAP(write, write, a, b, c)
-WRAP(readv, readv, a, b, (int)c)
-WRAP(writev, writev, a, b, (int)c)
+WRAP_BLOCKING(read, read, a, b, c)
+WRAP_BLOCKING(write, write, a, b, c)
+WRAP_BLOCKING(readv, readv, a, b, (int)c)
+WRAP_BLOCKING(writev, writev, a, b, (int)c)
 WRAP(pread, pread64, a, b, c, d)
 WRAP(pread64, pread64, a, b, c, d)
 WRAP(pwrite, pwrite64, a, b, c, d)
@@ -54,18 +68,18 @@ WRAP(fstat64, fstat, a, b)
 WRAP(unlink, unlink, a)
 WRAP(fsync, fsync, a)
 WRAP(fdatasync, fdatasync, a)
-WRAP(send, sendto, a, b, c, d)
-WRAP(recv, recvfrom, a, b, c, d)
-WRAP(sendto, sendto, a, b, c, d, e, (unsigned)f)
-WRAP(recvfrom, recvfrom, a, b, c, d, e, f)
-WRAP(sendmsg, sendmsg, a, b, c)
-WRAP(recvmsg, recvmsg, a, b, c)
-WRAP(sendmmsg, sendmmsg, a, b, c, d)
-WRAP(recvmmsg, recvmmsg, a, b, c, d, e)
-WRAP(accept4, accept4, a, b, c, d)
+WRAP_BLOCKING(send, sendto, a, b, c, d)
+WRAP_BLOCKING(recv, recvfrom, a, b, c, d)
+WRAP_BLOCKING(sendto, sendto, a, b, c, d, e, (unsigned)f)
+WRAP_BLOCKING(recvfrom, recvfrom, a, b, c, d, e, f)
+WRAP_BLOCKING(sendmsg, sendmsg, a, b, c)
+WRAP_BLOCKING(recvmsg, recvmsg, a, b, c)
+WRAP_BLOCKING(sendmmsg, sendmmsg, a, b, c, d)
+WRAP_BLOCKING(recvmmsg, recvmmsg, a, b, c, d, e)
+WRAP_BLOCKING(accept4, accept4, a, b, c, d)
 WRAP(epoll_ctl, epoll_ctl, a, b, c, d)
-WRAP(epoll_wait, epoll_wait, a, b, c, d)
-WRAP(epoll_pwait, epoll_pwait, a, b, c, d, e, 8)
+WRAP_BLOCKING(epoll_wait, epoll_wait, a, b, c, d)
+WRAP_BLOCKING(epoll_pwait, epoll_pwait, a, b, c, d, e, 8)
 WRAP(mmap, mmap, a, b, (int)c, d, e, f)
 WRAP(mmap64, mmap, a, b, (int)c, d, e, f)
 WRAP(munmap, munmap, a, b)

@@ -4,19 +4,32 @@
 
 static long tickets;
 
+static struct thread *oldest_waiter(long address, long bits) {
+  struct thread *oldest = NULL;
+  for (int i = 0; i < thread_count; i++) {
+    struct thread *thread = threads[i];
+    bool matches = thread->waiting == ON_FUTEX && thread->futex_address == address && thread->futex_bits & bits;
+    if (matches && (!oldest || thread->futex_ticket < oldest->futex_ticket)) oldest = thread;
+  }
+  return oldest;
+}
+
 long wake_futex(long address, long count, long bits) {
   long woken = 0;
-  for (; woken < count; woken++) {
-    struct thread *oldest = NULL;
-    for (int i = 0; i < thread_count; i++) {
-      struct thread *thread = threads[i];
-      bool matches = thread->waiting == ON_FUTEX && thread->futex_address == address && thread->futex_bits & bits;
-      if (matches && (!oldest || thread->futex_ticket < oldest->futex_ticket)) oldest = thread;
-    }
-    if (!oldest) break;
-    wake_from_futex(oldest);
-  }
+  for (struct thread *waiter; woken < count && (waiter = oldest_waiter(address, bits)); woken++)
+    wake_from_futex(waiter);
   return woken;
+}
+
+static long requeue(long address, long wake_count, long move_count, long destination) {
+  long woken = wake_futex(address, wake_count, FUTEX_BITSET_MATCH_ANY), moved = 0;
+  for (struct thread *waiter;
+       moved < MIN(move_count, thread_count) && (waiter = oldest_waiter(address, FUTEX_BITSET_MATCH_ANY)); moved++) {
+    waiter->futex_address = destination;
+    waiter->futex_ticket = tickets++;
+  }
+  run_woken_helper();
+  return woken + moved;
 }
 
 static long compare(long address, int expected) {
@@ -54,9 +67,11 @@ long futex(const struct call *call) {
   }
   case FUTEX_CMP_REQUEUE:
     if ((result = compare(address, call->args[5]))) return result;
-    // Waking the threads that were to be moved is a spurious wake-up, which every waiter must expect.
     __attribute__((fallthrough));
   case FUTEX_REQUEUE:
+    if (!between_processes && !is_shared(call->args[4]))
+      return requeue(address, value, (int)call->args[3], call->args[4]);
+    // Waking the threads that were to be moved is a spurious wake-up, which every waiter must expect.
     value = call->args[3] ? THREAD_LIMIT : value;
     __attribute__((fallthrough));
   case FUTEX_WAKE:

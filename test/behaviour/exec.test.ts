@@ -71,9 +71,9 @@ t.test('an unknown syscall gets ENOSYS, is named and makes the run inconclusive'
   t.equal(run.result.verdict, 'inconclusive');
 });
 
-t.test('a program for another C library is refused by name, and never run', async (t) => {
+t.test('the missing loader of another C library is named', async (t) => {
   const program = compileGuest('test/behaviour/guests/unknown-call.c', [
-    '-Wl,-dynamic-linker,/lib/ld-musl-x86_64.so.1',
+    '-Wl,-dynamic-linker,/missing/ld-musl-x86_64.so.1',
   ]);
   const { status, stdout, stderr } = await weftExec([program]);
   t.not(status, 0);

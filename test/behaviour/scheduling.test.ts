@@ -20,11 +20,10 @@ t.test('a Worker that loops on calls can be terminated', async (t) => {
 t.test('work takes virtual time, so a timer fires amid endless messages', async (t) => {
   const source = `
     const { port1, port2 } = new MessageChannel();
-    let messages = 0;
-    port1.on('message', () => port2.postMessage(messages++));
+    port1.on('message', () => port2.postMessage(0));
     port2.postMessage(0);
-    setTimeout(() => { console.log(messages); port1.close(); }, 0);`;
-  t.ok(Number(await printedBy(source)) < 10_000);
+    setTimeout(() => { console.log('fired'); port1.close(); }, 0);`;
+  t.equal(await printedBy(source), 'fired');
 });
 
 t.test("V8's background compiler gets to optimise a hot function", async (t) => {

@@ -2,6 +2,9 @@
 #include <signal.h>
 #include <sys/ucontext.h>
 
+#define DEFAULT_X87_MODE 0x037fL
+#define DEFAULT_SSE_MODE 0x1f80
+
 // The kernel's ucontext, which is shorter than glibc's.
 struct context {
   unsigned long flags, link;

@@ -40,6 +40,8 @@ void enter_signal_handler(void) {
   REGISTER(self, RDX) = (long)&placed->context;
   REGISTER(self, RAX) = 0;
   REGISTER(self, EFL) &= ~DIRECTION_FLAG;
+  self->frame.context.registers.fpregs->cwd = DEFAULT_X87_MODE;
+  self->frame.context.registers.fpregs->mxcsr = DEFAULT_SSE_MODE;
 }
 
 void leave_signal_handler(void) {

@@ -58,7 +58,7 @@ void copy_registers(struct thread *child, long stack, long tls) {
   child->tls = tls ? tls : read_tls();
   // What swap_stacks pops: the default floating-point mode, six registers and a return address.
   long *saved = (long *)child->stack_top - 9;
-  saved[0] = 0x037fL << 32 | 0x1f80;
+  saved[0] = DEFAULT_X87_MODE << 32 | DEFAULT_SSE_MODE;
   saved[7] = (long)return_to_guest;
   child->saved_stack = saved;
 }

@@ -46,5 +46,9 @@ export function findProgram(
     fail(EPERM);
   }
   const elf = parseElf(file);
-  return { path, argv, elf, interpreter: elf.interpreter === undefined ? undefined : parseElf(open(elf.interpreter)) };
+  if (elf.interpreter === undefined) return { path, argv, elf, interpreter: undefined };
+  const interpreter = openExecutable(kernel, process, AT_FDCWD, elf.interpreter, true);
+  if (typeof interpreter !== 'number') return { path, argv, elf, interpreter: parseElf(interpreter) };
+  kernel.outside.notice(`${file.path} needs the loader ${elf.interpreter}, which is missing or not executable`);
+  return fail(-interpreter);
 }

@@ -1,12 +1,14 @@
 import { ECHILD, EINVAL } from '../../base/errno.ts';
 import type { Call, Handlers } from '../call.ts';
+import { storeUsage } from '../machine/usage.ts';
 import { encodeSignalInfo, SIGCHLD, SIGCONT, SIGINFO_BYTES, type SignalInfo } from '../signals/numbers.ts';
 import type { Process } from './process.ts';
 
 const [WNOHANG, WSTOPPED, WEXITED, WCONTINUED, WNOWAIT] = [1, 2, 4, 8, 0x1000000];
 const [CLD_EXITED, CLD_KILLED, CLD_STOPPED, CLD_CONTINUED] = [1, 2, 5, 6];
 const [P_ALL, P_PID, P_PGID] = [0, 1, 2];
-const RUSAGE_BYTES = 144;
+/** With those that choose between threads' children and clones, which make no difference here. */
+const KNOWN_OPTIONS = WNOHANG | WSTOPPED | WEXITED | WCONTINUED | WNOWAIT | 0xe0000000;
 
 export const CONTINUED = 0xffff;
 export const exitedWith = (code: number) => (code & 0xff) << 8;
@@ -41,6 +43,7 @@ function awaitChild(
   usageAddress: number,
   report: (child: Process, waitStatus: number) => number,
 ): number {
+  if (options & ~KNOWN_OPTIONS) return -EINVAL;
   const { process } = call;
   const groupId = selector === 0 ? process.groupId : -selector;
   const children = process.children.filter(
@@ -55,7 +58,7 @@ function awaitChild(
       if (kind === WEXITED) reap(child);
       else child.unreportedStatus = undefined;
     }
-    if (usageAddress) call.reserve(usageAddress, RUSAGE_BYTES);
+    if (usageAddress) storeUsage(call, usageAddress, child.cpuNs + child.childrenCpuNs);
     return report(child, waitStatus);
   }
   return options & WNOHANG ? 0 : call.block({ on: [process.childChanged], what: 'a child process' });

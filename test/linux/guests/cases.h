@@ -165,6 +165,8 @@ static inline void keep_interrupting(void (*handler)(int, siginfo_t *, void *), 
 
 int main(int argc, char **argv) {
   setvbuf(stdout, NULL, _IONBF, 0);
+  // Whoever started this may have left descriptors open.
+  syscall(SYS_close_range, 3, ~0U, 0);
   for (int index = 0; index < case_count; index++) {
     if (argc > 1) {
       if (strcmp(argv[1], cases[index].name) == 0) cases[index].run();

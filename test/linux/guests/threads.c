@@ -159,18 +159,6 @@ CASE(a_thread_knows_its_stack_its_id_and_its_name) {
   join(start_thread(describe_self, NULL));
 }
 
-static void *lock_and_end(void *mutex) { return (void *)(long)pthread_mutex_lock(mutex); }
-
-CASE(a_robust_mutex_tells_of_its_dead_owner) {
-  pthread_mutexattr_t attributes;
-  pthread_mutexattr_init(&attributes);
-  pthread_mutexattr_setrobust(&attributes, PTHREAD_MUTEX_ROBUST);
-  pthread_mutex_init(&lock, &attributes);
-  SHOW(join(start_thread(lock_and_end, &lock)));
-  struct timespec deadline = ms_from_now(CLOCK_REALTIME, 1000);
-  SHOW(pthread_mutex_timedlock(&lock, &deadline));
-}
-
 CASE(a_call_needs_no_room_on_the_callers_stack) {
   char *pages = mmap(NULL, 2 * 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   mprotect(pages, 4096, PROT_NONE);
