@@ -4,6 +4,7 @@ import { type Fate, fate } from '../timeline/fate.ts';
 import { drawLatency, type Latency } from '../timeline/latency.ts';
 import { MICROSECOND } from '../timeline/time.ts';
 import { type Device, freeBytes, isStorageDevice } from './device.ts';
+import { fateKeyOf } from './fate-key.ts';
 import type { FileSystem } from './file-system.ts';
 import type { Inode } from './inode.ts';
 
@@ -42,7 +43,7 @@ function nextFate(files: FileSystem, inode: Inode, operation: string): Fate {
   const key = `${files.index}:${operation}`;
   const sequence = (inode.sequences ??= new Map<string, number>()).get(key) ?? 0;
   inode.sequences.set(key, sequence + 1);
-  return fate(files.timeline.seed, `disk:${key}:${inode.number}:${sequence}`);
+  return fate(files.timeline.seed, `disk:${key}:${fateKeyOf(files, inode)}:${sequence}`);
 }
 
 export function drawDelay(files: FileSystem, inode: Inode, operation: string): bigint {

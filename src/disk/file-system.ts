@@ -21,6 +21,8 @@ export interface FileSystem {
   timeline: Timeline;
   clock: Clock;
   root: Directory;
+  /** The node's working directory when it starts. */
+  startFolder: string;
   /** /dev/shm. */
   sharedMemory: Directory;
   volumeDevice: Device;
@@ -49,13 +51,14 @@ export function createFileSystems(
   // Sorted, so that a volume inside another is reached through the outer one.
   const volumePaths = scenario.volumes.map((path) => resolveOnHost(storage, toBytePath(path))).sort();
   const volumes = new Map<string, Directory>();
-  return scenario.nodes.map(({ disk }, index) => {
+  return scenario.nodes.map(({ disk, cwd }, index) => {
     const machineDevice = createDevice('machine', timeline);
     const files: FileSystem = {
       index,
       timeline,
       clock: clocks[index]!,
       root: createTop(createDevice('disk', timeline, disk.model), '/', 0o755, '/'),
+      startFolder: resolveOnHost(storage, toBytePath(cwd)),
       sharedMemory: createTop(createDevice('memory', timeline), '/dev/shm', 0o1777),
       volumeDevice,
       machineDevice,

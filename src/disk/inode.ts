@@ -31,6 +31,7 @@ export interface InodeBase extends Place {
   modifiedNs: bigint;
   changedNs: bigint;
   bornNs: bigint;
+  fateKey?: number;
   /** Numbers the operations of each kind, for their fates. */
   sequences?: Map<string, number>;
 }

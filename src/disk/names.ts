@@ -1,7 +1,16 @@
 // What guests do to directories. Callers have checked that the change is allowed.
 import { ancestry, lookup, setEntry } from './directory.ts';
+import { fateKeyOf } from './fate-key.ts';
 import { type FileSystem, timeOf } from './file-system.ts';
-import { createInode, type Directory, type Inode, markChanged, markModified, type Shape } from './inode.ts';
+import {
+  createInode,
+  type Directory,
+  type Inode,
+  inodeNumber,
+  markChanged,
+  markModified,
+  type Shape,
+} from './inode.ts';
 import { type Change, type JournalEntry, record } from './journal.ts';
 import { settle } from './lifetime.ts';
 import type { Storage } from './storage.ts';
@@ -14,7 +23,9 @@ export interface Name {
 
 /** A new inode for this place. It has no name until `addName`. */
 export function makeInode<S extends Shape>(files: FileSystem, { parent, name }: Name, shape: S) {
-  const inode = createInode(parent.device, `${parent.number}:${parent.created++}:${name}`, shape, timeOf(files));
+  const birth = `${parent.created++}:${name}`;
+  const inode = createInode(parent.device, `${parent.number}:${birth}`, shape, timeOf(files));
+  inode.fateKey = inodeNumber(`${fateKeyOf(files, parent)}:${birth}`);
   inode.touched = true;
   inode.parent = parent;
   inode.name = name;

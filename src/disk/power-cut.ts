@@ -5,6 +5,7 @@ import { SECOND } from '../timeline/time.ts';
 import { isReachable } from './bytes.ts';
 import type { Device } from './device.ts';
 import { joinPath, setEntry } from './directory.ts';
+import { fateKeyOf } from './fate-key.ts';
 import { countHit, layerWith } from './faults.ts';
 import { type FileSystem, pathOf } from './file-system.ts';
 import type { Directory, Inode, RegularFile } from './inode.ts';
@@ -35,6 +36,7 @@ export function powerCut(files: FileSystem, storage: Storage): Discarded {
   const { device } = files.root;
   const cut = files.powerCuts++;
   const fateOf = (what: string | number) => fate(files.timeline.seed, `disk:${files.index}:cut:${cut}:${what}`);
+  const fateOfInode = (inode: Inode) => fateOf(fateKeyOf(files, inode));
   const extent = drawOne(fateOf('extent'), EXTENTS);
   const discarded: Discarded = { model: device.model, names: [], files: [] };
   const shownPath = (inode: Inode) => fromBytePath(pathOf(files, inode));
@@ -43,7 +45,7 @@ export function powerCut(files: FileSystem, storage: Storage): Discarded {
   const journalEnd = device.model === 'ext4' ? drawJournalEnd(storage, device, extent, fateOf('journal')) : undefined;
   const { entries } = device.journal;
   const lost = entries.filter(
-    journalEnd === undefined ? losesApart(entries, extent, fateOf) : (entry) => entry.sequence > journalEnd,
+    journalEnd === undefined ? losesApart(entries, extent, fateOfInode) : (entry) => entry.sequence > journalEnd,
   );
   for (const { operation, changes } of lost.reverse()) {
     const [path, to] = changes.map(({ directory, name }) => joinPath(shownPath(directory), fromBytePath(name)));
@@ -55,7 +57,7 @@ export function powerCut(files: FileSystem, storage: Storage): Discarded {
 
   for (const [file, unsynced] of device.unsynced) {
     if (isReachable(file)) {
-      const draw = fateOf(file.number);
+      const draw = fateOfInode(file);
       const kept = drawKept(files, unsynced, extent, draw);
       const lostBytes = loseData(storage, file, unsynced, kept, draw, journalEnd);
       if (lostBytes > 0)
@@ -83,12 +85,12 @@ function drawJournalEnd(storage: Storage, device: Device, extent: Extent, draw: 
 }
 
 /** Each directory keeps a prefix of its entries, less those that rest on a lost one. Ask in the journal's order. */
-function losesApart(entries: JournalEntry[], extent: Extent, fateOf: (what: number) => Fate) {
+function losesApart(entries: JournalEntry[], extent: Extent, fateOf: (inode: Inode) => Fate) {
   const directoryOf = (entry: JournalEntry) => entry.changes[0]!.directory;
   const toKeep = new Map<Directory, number>();
   for (const entry of entries) toKeep.set(directoryOf(entry), (toKeep.get(directoryOf(entry)) ?? 0) + 1);
   for (const [directory, count] of extent === 'all' ? [] : toKeep) {
-    const draw = fateOf(directory.number);
+    const draw = fateOf(directory);
     toKeep.set(directory, extent === 'nothing' ? 0 : draw() < 0.6 ? count : drawInteger(draw, count));
   }
   const behind = new Set<Inode>();

@@ -3,6 +3,7 @@ import t from 'tap';
 import { affordableBytes, createExtents, setExtent } from '../../src/disk/extents.ts';
 import { drawDelay, injectError } from '../../src/disk/faults.ts';
 import { setDiskFaults } from '../../src/disk/file-system.ts';
+import { temporaryFolder } from '../support/folders.ts';
 import { createDisk } from './model.ts';
 
 t.test('a full disk gives a short write, still takes overwrites, and has room again after a delete', async (t) => {
@@ -42,6 +43,15 @@ t.test("a file's delays do not depend on other files or on other faults", async 
     delays(({ files, inode }) => [drawDelay(files, inode('b'), 'write'), injectError(files, inode('a'), 'eioWrite')]),
     alone,
   );
+});
+
+t.test('a seed gives the same delays wherever the project is', async (t) => {
+  const [first, second] = [temporaryFolder(), temporaryFolder()].map((folder) => {
+    const disk = createDisk({ folder });
+    disk.write('log', 'x');
+    return ['.', 'log'].map((path) => drawDelay(disk.files, disk.inode(path), 'fsync'));
+  });
+  t.same(first, second);
 });
 
 t.test('extents agree with a flag for each byte', async (t) => {

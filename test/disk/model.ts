@@ -26,7 +26,7 @@ export function createDisks({
 } = {}) {
   const timeline = createTimeline(BigInt(seed));
   const storage = createStorage({ scratchDir: temporaryFolder(), hiddenPaths: [], ...options });
-  const nodes = Array.from({ length: count }, () => ({ disk: { model: 'posix', ...disk } }));
+  const nodes = Array.from({ length: count }, () => ({ cwd: folder, disk: { model: 'posix', ...disk } }));
   const scenario = { nodes, volumes: volumes.map((path) => join(folder, path)) };
   const clocks = nodes.map(() => createClock(0n));
   return createFileSystems(scenario, timeline, clocks, storage).map((files) => drive(files, storage, folder));
