@@ -1,39 +1,165 @@
-import { parseArgs } from 'node:util';
-import { execCommand } from './commands/exec.ts';
-import { runCommand } from './commands/run.ts';
+// The command line. Each command's work is in `commands/`, and is loaded only when it is asked for.
+import type { Argv } from 'yargs';
+import yargs from 'yargs/yargs';
+import { UsageError } from '../base/errors.ts';
+import { requireFromPackage } from '../base/package-path.ts';
+import { flag, JSON_OUTPUT, REACHING_OUT, RUNNING, SHAPING, text } from './options.ts';
+
+const RUN = { type: 'string', demandOption: true, describe: 'A run folder, or its schedule.json' } as const;
+const SCENARIO = { type: 'string', describe: 'A JSON or YAML scenario file' } as const;
+const TAKES_A_COMMAND = ['exec', 'hunt'];
+
+function refuseRepeats(options: Record<string, unknown>): true {
+  const lists = ['_', 'write-through', 'writeThrough', 'allow', 'kind', 'node'];
+  const repeated = Object.keys(options).find((name) => Array.isArray(options[name]) && !lists.includes(name));
+  if (repeated) throw new UsageError(`--${repeated} is given twice; give it once`);
+  return true;
+}
+
+function describeCommands(parser: Argv, guestCommand: string[], perform: (work: () => Promise<number>) => void): Argv {
+  return parser
+    .command(
+      'exec',
+      'Run one command, and all that it spawns, as one simulated node',
+      (command) =>
+        command
+          .usage('weft-exec [options] -- COMMAND...')
+          .options({ ...SHAPING, ...REACHING_OUT, ...RUNNING })
+          .example('weft-exec -- node server.js', 'Then reach it with curl')
+          .example('weft-exec --seed 7 --net loss=0.2 -- npm test', 'The same losses each time'),
+      (options) => perform(async () => (await import('./commands/exec.ts')).execCommand(guestCommand, options)),
+    )
+    .command(
+      'run <scenario>',
+      'Run a scenario once',
+      (command) =>
+        command
+          .positional('scenario', { ...SCENARIO, demandOption: true })
+          .options({ ...SHAPING, ...REACHING_OUT, ...RUNNING, ...JSON_OUTPUT })
+          .option('verbose', flag("Show the nodes' output as it comes"))
+          .example('weft run cluster.json --seed 7 --chaos all', ''),
+      (options) => perform(async () => (await import('./commands/run.ts')).runCommand(options.scenario, options)),
+    )
+    .command(
+      'hunt [scenario]',
+      'Try many seeds, stop at the first failure and shrink it',
+      (command) =>
+        command
+          .usage('weft hunt SCENARIO [options]\nweft hunt [options] -- COMMAND...')
+          .positional('scenario', SCENARIO)
+          .options({ ...SHAPING, ...RUNNING, ...JSON_OUTPUT })
+          .options({
+            seeds: text('Which seeds, both ends included, such as 1..500'),
+            budget: text('How much wall time to search for [default: 60s, or no limit with --seeds]'),
+            jobs: text('How many seeds at once [default: one for each core]'),
+            match: text('Hunt for a log line that matches this regular expression'),
+            'keep-going': flag('Go on after a failure, and group failures by cause'),
+            'crash-points': flag('Cut the power after each call that changes the disk'),
+            snapshots: flag('--no-snapshots starts every seed cold'),
+            shrink: flag('--no-shrink keeps the failure as it was found'),
+            junit: text('Also write the result to this file, as JUnit XML'),
+          })
+          .example('weft hunt cluster.json --budget 5m', '')
+          .example('weft hunt --chaos reset,latency -- node test.js', ''),
+      (options) => perform(async () => (await import('./commands/hunt.ts')).huntCommand(guestCommand, options)),
+    )
+    .command(
+      'replay <run>',
+      'Run a run folder again, and compare digests',
+      (command) =>
+        command
+          .positional('run', RUN)
+          .options({ ...RUNNING, ...JSON_OUTPUT })
+          .option('verbose', flag("Show the nodes' output as it comes"))
+          .example('weft replay found/failure', 'After a fix: is the failure gone?'),
+      (options) => perform(async () => (await import('./commands/replay.ts')).replayCommand(options.run, options)),
+    )
+    .command(
+      'shrink <run>',
+      'Cut a failing run down to the faults that matter',
+      (command) =>
+        command
+          .positional('run', RUN)
+          .options({ ...RUNNING, ...JSON_OUTPUT, budget: text('How much wall time to spend [default: 60s]') })
+          .example('weft shrink big-failure --out small-failure', ''),
+      (options) => perform(async () => (await import('./commands/shrink.ts')).shrinkCommand(options.run, options)),
+    )
+    .command(
+      'trace <run>',
+      "Print a run's calls, signals and faults",
+      (command) =>
+        command
+          .positional('run', RUN)
+          .options({
+            node: { ...text('Only this node'), array: true, nargs: 1 },
+            kind: {
+              ...text('Only these kinds: syscall names, start, exit, signal, fault, heal, input'),
+              array: true,
+              nargs: 1,
+            },
+            from: text('Only from this virtual time'),
+            to: text('Only up to this virtual time'),
+          })
+          .example('weft trace found/failure --node db --kind fsync,rename --from 2s', ''),
+      (options) => perform(async () => (await import('./commands/trace.ts')).traceCommand(options.run, options)),
+    )
+    .command(
+      'validate <scenario>',
+      'Check a scenario without running it, and print it normalised',
+      (command) =>
+        command.positional('scenario', { ...SCENARIO, demandOption: true }).example('weft validate cluster.yaml', ''),
+      (options) => perform(async () => (await import('./commands/validate.ts')).validateCommand(options.scenario)),
+    )
+    .command(
+      'check <history>',
+      'Check a recorded history for linearizability',
+      (command) =>
+        command
+          .positional('history', { type: 'string', demandOption: true, describe: 'A JSON Lines file' })
+          .option('model', { ...text('register, kv, or a module that exports init and step'), demandOption: true })
+          .options({ ...JSON_OUTPUT, budget: text('How many search steps before the answer is "unknown"') })
+          .example('weft check --model kv history.jsonl', ''),
+      (options) => perform(async () => (await import('./commands/check.ts')).checkCommand(options)),
+    )
+    .command(
+      'doctor',
+      'Say whether this machine and this Node are supported',
+      (command) => command.options(JSON_OUTPUT).example('weft doctor', ''),
+      (options) => perform(async () => (await import('./commands/doctor.ts')).doctorCommand(options)),
+    );
+}
 
 export async function runCommandLine(args: string[]): Promise<number> {
-  const split = args.indexOf('--');
-  const command = split < 0 ? [] : args.slice(split + 1);
-  const s = { type: 'string' } as const;
-  const { values, positionals } = parseArgs({
-    args: split < 0 ? args : args.slice(0, split),
-    allowPositionals: true,
-    options: {
-      seed: s,
-      'boot-seed': s,
-      net: s,
-      disk: s,
-      skew: s,
-      chaos: s,
-      until: s,
-      'start-time': s,
-      'spin-limit': s,
-      out: s,
-      transport: s,
-      live: { type: 'boolean' },
-      'no-live': { type: 'boolean' },
-      'write-through': { type: 'string', multiple: true },
-    },
-  });
-  const options = {
-    ...values,
-    bootSeed: values['boot-seed'],
-    startTime: values['start-time'],
-    spinLimit: values['spin-limit'],
-    writeThrough: values['write-through'],
-    live: values['no-live'] ? false : values.live,
-    transport: values.transport as 'socket',
-  };
-  return positionals[0] === 'exec' ? execCommand(command, options) : runCommand(positionals[1]!, options);
+  // yargs must not see the guest's words: it would turn 1.10 into 1.1.
+  const split = args.includes('--') ? args.indexOf('--') : args.length;
+  const [own, guestCommand] = [args.slice(0, split), args.slice(split + 1)];
+  if (guestCommand.length > 0 && !TAKES_A_COMMAND.includes(own[0] ?? '')) {
+    throw new UsageError('only `weft exec` and `weft hunt` take a command after "--"');
+  }
+  const hint = own[0] === 'exec' ? 'the command goes after "--", as in: weft-exec -- node app.js' : 'see weft --help';
+
+  let work = () => Promise.resolve(0);
+  await describeCommands(yargs(), guestCommand, (chosen) => (work = chosen))
+    .scriptName('weft')
+    .parserConfiguration({
+      'parse-numbers': false,
+      'parse-positional-numbers': false,
+      'dot-notation': false,
+      'nargs-eats-options': true,
+    })
+    .detectLocale(false)
+    .version((requireFromPackage('weft/package.json') as { version: string }).version)
+    .alias('h', 'help')
+    .completion('completion', 'Print a script for shell completion')
+    .demandCommand(1, 'name a command')
+    .recommendCommands()
+    .strict()
+    .check(refuseRepeats)
+    .wrap(110)
+    .exitProcess(false)
+    .fail((message, error) => {
+      throw error instanceof UsageError ? error : new UsageError(`${message}; ${hint}`);
+    })
+    .parseAsync(own);
+  return work();
 }

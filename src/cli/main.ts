@@ -10,6 +10,7 @@ function explain(error: unknown): string {
 }
 
 export async function main(args: string[]): Promise<void> {
+  if (args[0] === 'hunt-job') return (await import('../hunt/job.ts')).serveAsJob();
   try {
     process.exitCode = await runCommandLine(args);
   } catch (error) {

@@ -1,6 +1,7 @@
 // How a run is told to the user: what broke, the faults that came before, and how to see it again.
-import { describeEvent } from '../faults/describe.ts';
+import { describeEvent, isFault } from '../faults/describe.ts';
 import type { RecordedRun } from '../hunt/record.ts';
+import type { ShrunkRun } from '../hunt/shrink-run.ts';
 import type { Run } from '../run/run.ts';
 import type { Extension } from '../run/setup.ts';
 import { roughDuration } from '../scenario/duration.ts';
@@ -24,7 +25,7 @@ function describeFirings({ schedule, result }: RecordedRun): string[] {
   return fired.length > lines.length ? [`(${counted(fired.length - lines.length, 'earlier fault')})`, ...lines] : lines;
 }
 
-export function summarise(recorded: RecordedRun): string[] {
+export function summarise(recorded: RecordedRun, offerReplay = true): string[] {
   const { result, folder, disks } = recorded;
   const failed = result.verdict === 'failed';
   const faults = failed ? describeFirings(recorded) : [];
@@ -39,8 +40,16 @@ export function summarise(recorded: RecordedRun): string[] {
     `seed ${result.seed}, ${roughDuration(result.virtualTimeNs)} of virtual time, ${counted(result.faultsFired, 'fault')} fired, digest ${result.digest}`,
     ...(result.exactlyReplayable ? [] : ['a spinning guest was parked, so this run cannot be replayed exactly']),
     `logs${disks.length > 0 ? ` and the files written by ${disks.join(', ')}` : ''} are in ${shown(folder)}`,
-    ...(failed ? [`replay it with: weft replay ${shown(folder)}`] : []),
+    ...(failed && offerReplay ? [`replay it with: weft replay ${shown(folder)}`] : []),
   ].map(printable);
+}
+
+export function summariseShrunk(shrunk: ShrunkRun): string[] {
+  const left = shrunk.schedule.events.filter(isFault).length;
+  return [
+    `shrunk from ${counted(shrunk.faultsBefore, 'fault')} to ${left} in ${counted(shrunk.tries, 'run')}`,
+    ...summarise(shrunk),
+  ];
 }
 
 /** Shows every node's output on stderr as it comes, with the virtual time. */

@@ -24,24 +24,24 @@ export interface RunOptions {
 
 /** Options win over the scenario, setting by setting. `--disk` and `--skew` go to every node. */
 export function applyOptions(scenario: Scenario, options: RunOptions, cwd = process.cwd()): Scenario {
-  const disk = option('disk', options.disk, parseDiskSpec);
-  const skewNs = option('skew', options.skew, parseOffset);
-  const untilNs = options.until === undefined ? scenario.untilNs : option('until', options.until, parseUntil);
+  const disk = parseOption('disk', options.disk, parseDiskSpec);
+  const skewNs = parseOption('skew', options.skew, parseOffset);
+  const untilNs = options.until === undefined ? scenario.untilNs : parseOption('until', options.until, parseUntil);
   const writeThrough = (options.writeThrough ?? []).map((path) => {
     if (path === '') throw new UsageError('--write-through: the path is empty; name a file or a folder');
     return resolve(cwd, path);
   });
   return defined({
     ...scenario,
-    seed: option('seed', options.seed, parseSeed) ?? scenario.seed,
-    bootSeed: option('boot-seed', options.bootSeed, parseSeed) ?? scenario.bootSeed,
-    startTimeNs: option('start-time', options.startTime, parseStartTime) ?? scenario.startTimeNs,
-    spinLimitNs: option('spin-limit', options.spinLimit, parsePositiveDelay) ?? scenario.spinLimitNs,
+    seed: parseOption('seed', options.seed, parseSeed) ?? scenario.seed,
+    bootSeed: parseOption('boot-seed', options.bootSeed, parseSeed) ?? scenario.bootSeed,
+    startTimeNs: parseOption('start-time', options.startTime, parseStartTime) ?? scenario.startTimeNs,
+    spinLimitNs: parseOption('spin-limit', options.spinLimit, parsePositiveDelay) ?? scenario.spinLimitNs,
     untilNs,
-    network: { ...scenario.network, ...option('net', options.net, (spec) => parseNetSpec(spec, scenario.nodes)) },
+    network: { ...scenario.network, ...parseOption('net', options.net, (spec) => parseNetSpec(spec, scenario.nodes)) },
     nodes: scenario.nodes.map((node) => ({ ...node, skewNs: skewNs ?? node.skewNs, disk: { ...node.disk, ...disk } })),
     writeThrough: [...new Set([...scenario.writeThrough, ...writeThrough])],
-    chaos: chaosFor(scenario, option('chaos', options.chaos, parseChaosSpec), untilNs),
+    chaos: chaosFor(scenario, parseOption('chaos', options.chaos, parseChaosSpec), untilNs),
   });
 }
 
@@ -56,7 +56,11 @@ function chaosFor(scenario: Scenario, kinds: ChaosKind[] | undefined, untilNs?: 
   return { ...chaos, kinds: kinds ?? chaos.kinds, untilNs: followsRun ? defaultChaosUntilNs(untilNs) : chaos.untilNs };
 }
 
-function option<Value>(name: string, text: string | undefined, parse: (text: string) => Value): Value | undefined {
+export function parseOption<Value>(
+  name: string,
+  text: string | undefined,
+  parse: (text: string) => Value,
+): Value | undefined {
   try {
     return text === undefined ? undefined : parse(text);
   } catch (error) {

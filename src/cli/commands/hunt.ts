@@ -1,0 +1,89 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { UsageError } from '../../base/errors.ts';
+import { type Hunt, hunt, huntToFile } from '../../hunt/hunt.ts';
+import type { RecordOptions } from '../../hunt/record.ts';
+import type { Tally } from '../../hunt/tally.ts';
+import { scenarioFromCommand } from '../../scenario/command.ts';
+import { loadScenario } from '../../scenario/load.ts';
+import { applyOptions, parseOption, type RunOptions } from '../../scenario/options.ts';
+import type { Scenario } from '../../scenario/scenario.ts';
+import { abortOnInterrupt } from '../interrupt.ts';
+import { junitReport } from '../junit.ts';
+import { parseBudgetMs, parseCount, parseSeeds } from '../options.ts';
+import { EXIT, print, printable } from '../output.ts';
+import { Progress } from '../progress.ts';
+import { counted, type Display, summariseShrunk } from '../summary.ts';
+
+export interface HuntCommandOptions extends RunOptions, RecordOptions, Display {
+  scenario?: string;
+  seeds?: string;
+  budget?: string;
+  jobs?: string;
+  match?: string;
+  keepGoing?: boolean;
+  crashPoints?: boolean;
+  snapshots?: boolean;
+  shrink?: boolean;
+  junit?: string;
+}
+
+function scenarioOf(command: string[], options: HuntCommandOptions): Scenario {
+  if ((options.scenario === undefined) === (command.length === 0)) {
+    throw new UsageError('name either a scenario, or a command after "--"');
+  }
+  if (options.scenario !== undefined) return applyOptions(loadScenario(options.scenario), options);
+  return scenarioFromCommand(command, process.cwd(), { ...options, until: options.until ?? '1h' });
+}
+
+function counts({ runs, failures, inconclusive, others }: Tally, elapsedMs: number): string {
+  const without = others > 0 ? `, ${others} failed without the symptom` : '';
+  return `${counted(runs, 'seed')} in ${(elapsedMs / 1000).toFixed(1)}s: ${failures} failed, ${inconclusive} inconclusive${without}`;
+}
+
+function summariseHunt({ tally, searchMs, failure }: Hunt, scenario: Scenario, options: HuntCommandOptions): string[] {
+  const fired = [...tally.fired].map(([kind, count]) => `${kind} ${count}`).join(', ');
+  const hint = scenario.chaos || options.crashPoints ? '' : ' (--chaos KINDS asks for some)';
+  const causes = tally.sortedCauses.map(
+    ({ count, first }) => `  ${counted(count, 'seed')}, from seed ${first.seed}: ${first.reason}`,
+  );
+  const whyInconclusive = tally.inconclusiveReason ?? 'no run finished; raise --budget';
+  return [
+    `tried ${counts(tally, searchMs)}`,
+    `faults fired: ${fired || `none${hint}`}`,
+    ...(tally.neverHeld.length > 0 ? [`"sometimes" assertions that never held: ${tally.neverHeld.join(', ')}`] : []),
+    ...(options.keepGoing && causes.length > 0 ? ['causes:', ...causes] : []),
+    ...(failure ? ['', ...summariseShrunk(failure)] : []),
+    ...(failure ? [] : [tally.verdict === 'passed' ? 'passed: no failure found' : `inconclusive: ${whyInconclusive}`]),
+  ].map(printable);
+}
+
+export async function huntCommand(command: string[], options: HuntCommandOptions): Promise<number> {
+  if (options.seed !== undefined && options.seeds !== undefined)
+    throw new UsageError('give --seed or --seeds, not both');
+  const scenario = scenarioOf(command, options);
+  const seeds = parseOption('seeds', options.seeds ?? (options.seed && `${options.seed}..${options.seed}`), parseSeeds);
+  const [startMs, progress] = [performance.now(), new Progress()];
+  const found = await hunt(scenario, {
+    ...options,
+    seeds,
+    budgetMs: parseOption('budget', options.budget, parseBudgetMs),
+    jobs: parseOption('jobs', options.jobs, parseCount),
+    signal: abortOnInterrupt(),
+    notice: (text) => progress.say(printable(text)),
+    watch: (tally, phase) =>
+      progress.show(() =>
+        phase === 'searching'
+          ? counts(tally, performance.now() - startMs)
+          : `shrinking seed ${tally.sortedCauses[0]!.first.seed}`,
+      ),
+  }).finally(() => progress.stop());
+
+  const summary = summariseHunt(found, scenario, options);
+  print(...(options.json ? [JSON.stringify(huntToFile(found))] : summary));
+  if (options.junit !== undefined) {
+    mkdirSync(dirname(options.junit), { recursive: true });
+    writeFileSync(options.junit, junitReport(scenario.name, found, summary));
+  }
+  return EXIT[found.tally.verdict];
+}

@@ -1,0 +1,40 @@
+import type { Verdict } from '../run/outcome.ts';
+import type { Schedule } from '../run/schedule.ts';
+import type { RunSetup } from '../run/setup.ts';
+import type { Scenario } from '../scenario/scenario.ts';
+
+/** Seeds that share a boot. Forks of one boot have the same `Math.random`, so batches stay small. */
+export const BATCH_SEEDS = 32n;
+
+/** All that decides what a seed does. It is plain data, so that other processes can be given it. */
+export interface HuntPlan {
+  scenario: Scenario;
+  setup: Omit<RunSetup, 'notice'>;
+  /** Only failures with this symptom in a log count. */
+  match?: string;
+  /** Instead of chaos, each seed cuts the power after the next call that changes the disk. */
+  crashPoints: boolean;
+  firstSeed: bigint;
+  snapshots: boolean;
+}
+
+export interface SeedReport {
+  seed: bigint;
+  /** `other` is a failure without the symptom that was asked for. */
+  verdict: Verdict | 'other';
+  reason: string;
+  signature: string | undefined;
+  digest: string;
+  /** The kind of each fault that fired. */
+  fired: string[];
+  sometimes: Record<string, boolean>;
+  /** Only for a failure. */
+  schedule?: Schedule;
+  /** How many crash points there are. */
+  crashPoints?: number;
+}
+
+/** The first seed of a batch is its own boot seed, so it starts cold and has faults during boot. */
+export function batchStart(seed: bigint): bigint {
+  return seed - (seed % BATCH_SEEDS);
+}

@@ -1,0 +1,19 @@
+// `--match` is an ordinary log check, so that the failing schedule replays without it.
+import { UsageError } from '../base/errors.ts';
+import type { Outcome } from '../run/outcome.ts';
+import type { Scenario } from '../scenario/scenario.ts';
+
+export function withSymptom(scenario: Scenario, pattern: string): Scenario {
+  try {
+    new RegExp(pattern);
+  } catch (error) {
+    throw new UsageError(`--match: ${(error as Error).message}`);
+  }
+  const checks = scenario.checks ?? { safety: [], logs: [], assertions: false, known: [] };
+  const logs = [...checks.logs, { expect: 'never' as const, pattern, nodes: [...scenario.nodes.keys()] }];
+  return { ...scenario, checks: { ...checks, logs } };
+}
+
+export function showsSymptom({ end, reason }: Outcome, pattern: string): boolean {
+  return end === 'check' && reason.includes(String(new RegExp(pattern)));
+}

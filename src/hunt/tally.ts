@@ -1,0 +1,52 @@
+import type { SeedReport } from './plan.ts';
+
+export interface Cause {
+  count: number;
+  /** The lowest seed that failed this way. */
+  first: SeedReport;
+}
+
+function addOne(counts: Map<string, number>, key: string): void {
+  counts.set(key, (counts.get(key) ?? 0) + 1);
+}
+
+/** What a hunt has seen so far. Its size does not grow with the number of seeds. */
+export class Tally {
+  runs = 0;
+  failures = 0;
+  inconclusive = 0;
+  /** Failures without the symptom that was asked for. */
+  others = 0;
+  inconclusiveReason: string | undefined;
+  readonly causes = new Map<string, Cause>();
+  readonly fired = new Map<string, number>();
+  readonly sometimes = new Map<string, boolean>();
+
+  add(report: SeedReport): void {
+    this.runs++;
+    for (const kind of report.fired) addOne(this.fired, kind);
+    for (const [name, held] of Object.entries(report.sometimes))
+      this.sometimes.set(name, held || !!this.sometimes.get(name));
+    if (report.verdict === 'other') this.others++;
+    if (report.verdict === 'inconclusive')
+      [this.inconclusive, this.inconclusiveReason] = [this.inconclusive + 1, report.reason];
+    if (report.verdict !== 'failed') return;
+    this.failures++;
+    const key = report.signature ?? report.reason;
+    const { count, first } = this.causes.get(key) ?? { count: 0, first: report };
+    this.causes.set(key, { count: count + 1, first: report.seed < first.seed ? report : first });
+  }
+
+  /** Lowest seed first. */
+  get sortedCauses(): Cause[] {
+    return [...this.causes.values()].sort((a, b) => (a.first.seed < b.first.seed ? -1 : 1));
+  }
+
+  get neverHeld(): string[] {
+    return [...this.sometimes].flatMap(([name, held]) => (held ? [] : name));
+  }
+
+  get verdict(): 'passed' | 'failed' | 'inconclusive' {
+    return this.failures > 0 ? 'failed' : this.runs > this.inconclusive ? 'passed' : 'inconclusive';
+  }
+}

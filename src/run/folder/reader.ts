@@ -1,0 +1,76 @@
+import { existsSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { UsageError } from '../../base/errors.ts';
+import { readText } from '../../base/read-text.ts';
+import { loadScenario } from '../../scenario/load.ts';
+import type { Input, TimedInput } from '../live/inputs.ts';
+import { type Schedule, withSeeds } from '../schedule.ts';
+import { FILES, FORMAT_VERSION, type Manifest, type ResultFile } from './layout.ts';
+
+export interface RunFolder {
+  folder: string;
+  manifest: Manifest;
+  schedule: Schedule;
+  result: ResultFile;
+  inputs: TimedInput[];
+}
+
+function parse<Value>(path: string, text: string, isWhole: (value: Value) => boolean): Value {
+  try {
+    const value = JSON.parse(text) as Value;
+    if (isWhole(value)) return value;
+  } catch {
+    // Reported below.
+  }
+  throw new UsageError(`${path} is damaged: it is not what Weft wrote`);
+}
+
+function readInputs(path: string): TimedInput[] {
+  // A last line without its end was cut short when the run was killed.
+  const lines = existsSync(path) ? readText(path).split('\n').slice(0, -1) : [];
+  return lines.map((line) => {
+    const { at_ns, bytes, ...rest } = parse<{ at_ns: string; bytes?: string }>(path, line, (value) =>
+      /^\d+$/.test(value.at_ns),
+    );
+    return {
+      atNs: BigInt(at_ns),
+      input: (bytes === undefined ? rest : { ...rest, bytes: Buffer.from(bytes, 'base64') }) as Input,
+    };
+  });
+}
+
+/** Takes a run folder, its `schedule.json`, or the folder of a hunt that found a failure. */
+export function findRunFolder(path: string): string | undefined {
+  if (!existsSync(path)) throw new UsageError(`${path} does not exist; name a run folder, such as one under .weft/`);
+  const candidates = statSync(path).isDirectory()
+    ? [path, join(path, 'failure')]
+    : basename(path) === FILES.schedule
+      ? [dirname(path)]
+      : [];
+  return candidates.map((folder) => resolve(folder)).find((folder) => existsSync(join(folder, FILES.manifest)));
+}
+
+export function readRunFolder(path: string): RunFolder {
+  const folder = findRunFolder(path);
+  if (!folder) throw new UsageError(`${path} is not a run folder: it has no ${FILES.manifest}`);
+  const read = <Value>(name: string, isWhole: (value: Value) => boolean) =>
+    parse(join(folder, name), readText(join(folder, name)), isWhole);
+  const { format } = read<Manifest>(FILES.manifest, (value) => Number.isInteger(value.format));
+  if (format > FORMAT_VERSION) {
+    throw new UsageError(
+      `${path} has format ${format}, and this Weft reads up to format ${FORMAT_VERSION}; upgrade Weft`,
+    );
+  }
+  const manifest = read<Manifest>(
+    FILES.manifest,
+    (value) => typeof value.root === 'string' && typeof value.environment === 'object',
+  );
+  const result = read<ResultFile>(FILES.result, (value) => typeof value.verdict === 'string');
+  return {
+    folder,
+    manifest,
+    schedule: withSeeds(loadScenario(join(folder, FILES.schedule))),
+    result: { ...result, firings: result.firings ?? [], details: result.details ?? [] },
+    inputs: readInputs(join(folder, FILES.inputs)),
+  };
+}
