@@ -12,4 +12,5 @@ async function main() {
     socket.close();
   }, 100);
 }
-main();
+// The peers need a moment to start.
+setTimeout(main, 1000);

@@ -9,10 +9,7 @@ const FAKETIME_RATE = 1000;
 
 async function heartbeats(nodeCount: number, rounds: number): Promise<Run> {
   const peers = Array.from({ length: nodeCount - 1 }, (_, index) => `peer${index}`);
-  const leader = scenarioNode('leader', guest('leader.cjs', rounds, ...peers), {
-    workload: true,
-    start_after: peers.map((peer) => `${peer}:7000`),
-  });
+  const leader = scenarioNode('leader', guest('leader.cjs', rounds, ...peers), { workload: true });
   const nodes = [leader, ...peers.map((peer) => scenarioNode(peer, guest('peer.cjs')))];
   const run = succeeded(await weftRun(writeScenario({ nodes, until: '30d' }), PATIENT));
   expectOutput(run.log('leader'), rounds * peers.length);
