@@ -8,12 +8,12 @@ nodes:
   - { name: b, program: node, args: [main.js, --id=1, *peers, --bug-send-before-journal] }
   - { name: c, program: node, args: [main.js, --id=2, *peers, --bug-send-before-journal] }
   - { name: d, program: node, args: [main.js, --id=3, *peers, --bug-send-before-journal] }
-chaos: { kinds: [restart, kill, latency, loss, partition, clock], until: 5m }
-until: 8m
+chaos: [restart, kill, latency, loss, partition, clock]
+until: 2m
 checks:
   sample: { http: { port: 7000, path: /status } }
   safety:
     - { key: /height, value: /hash }
     - { each: /transfers, key: [/author, /sequence], value: /payment }
-  liveness: { progress: [/epoch, /index], within: 45s }
-  rejoin: { progress: /executed, within: 45s }
+  liveness: { progress: [/epoch, /index], within: 25s }
+  rejoin: { progress: /executed, within: 25s }

@@ -1,5 +1,6 @@
 // When nodes are sampled. A round asks them all at once, and is judged when the last has answered or timed out.
 import { nextActivityNs } from '../../kernel/scheduling/turns.ts';
+import { describeWaiting } from '../../kernel/waiting.ts';
 import type { Run } from '../../run/run.ts';
 import type { ChecksSpec } from '../../scenario/check-spec.ts';
 import { roughDuration } from '../../scenario/duration.ts';
@@ -13,11 +14,12 @@ import { setTimer, type Watch } from './state.ts';
 const SPARE_ROUNDS = 3n;
 
 export function openRound(run: Run, watch: Watch): void {
-  const { nodes, timeline } = run.state.world;
-  const sample = watch.observer.checks.sample!;
-  const probes = sample.nodes.map((index) => startProbe(run, sample.source, nodes[index]!));
-  watch.round = { atNs: timeline.nowNs, probes };
-  watch.nextRoundNs = timeline.nowNs + sample.everyNs;
+  const [{ world }, sample] = [run.state, watch.observer.checks.sample!];
+  const { nowNs } = world.timeline;
+  const nodes = sample.nodes.map((index) => world.nodes[index]!);
+  for (const node of nodes) watch.waits.set(node.spec.name, describeWaiting(world, node));
+  watch.round = { atNs: nowNs, probes: nodes.map((node) => startProbe(run, sample.source, node)) };
+  watch.nextRoundNs = nowNs + sample.everyNs;
   closeRoundIfAnswered(run, watch);
 }
 

@@ -28,6 +28,8 @@ export interface Watch {
   round?: { atNs: bigint; probes: Probe[] };
   nextRoundNs: bigint;
   baseline: Baseline;
+  /** By node: what it waited for just before the last round woke it. */
+  waits: Map<string, string[]>;
   /** Since when nothing but the observer has had anything left to do. */
   atRestSinceNs?: bigint;
   /** By node: the boot whose output was seen last. */
@@ -56,6 +58,7 @@ export function createWatch({ schedule, state }: Run): Watch {
     observer: createObserver(checks, names),
     nextRoundNs: checks.sample?.everyNs ?? 0n,
     baseline: takeBaseline(state),
+    waits: new Map(),
     outputBoots: [],
     logs: checks.module ? names.map(createCapture) : undefined,
     closing: false,

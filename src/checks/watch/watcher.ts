@@ -72,8 +72,8 @@ export class Watcher implements Extension {
   }
 
   private endIfFailed(): void {
-    const [{ failure }, { state }] = [this.watch.observer.findings, this.run];
-    if (failure && !state.outcome) this.run.end(failedOutcome(state, failure));
+    const { failure } = this.watch.observer.findings;
+    if (failure) this.run.end(failedOutcome(this.watch, failure));
   }
 
   private nodeNamed(name: string): GuestNode {
@@ -100,6 +100,7 @@ export class Watcher implements Extension {
     if (verdict === 'failed' && (end === 'until' || end === 'standstill')) {
       details.push(...(observer.rounds.at(-1)?.nodes ?? []).flatMap(({ name }) => describeNode(observer, name)));
     }
-    state.outcome = withConclusion(state, verdict === 'passed' ? await this.judgeEnd() : conclusionSoFar(observer));
+    const conclusion = verdict === 'passed' ? await this.judgeEnd() : conclusionSoFar(observer);
+    state.outcome = withConclusion(this.watch, state.outcome!, conclusion);
   }
 }

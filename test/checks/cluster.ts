@@ -1,0 +1,33 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { packagePath } from '../../src/base/package-path.ts';
+import { weftRun, writeScenario } from '../support/weft.ts';
+
+export const HTTP = { http: { port: 7000, path: '/status' } };
+
+export const guest = (name, script, ...args) => ({
+  name,
+  program: process.execPath,
+  args: [packagePath('test/checks/guests', script), ...args],
+});
+export const counter = (name, ...args) => guest(name, 'counter.cjs', ...args);
+export const shell = (name, script, more = {}) => ({ name, program: 'sh', args: ['-c', script], ...more });
+
+/** Prints the body that a counter answers with. */
+export const askCounter = (host) => [
+  'bash',
+  '-c',
+  `exec 3<>/dev/tcp/${host}/7000 && echo >&3 && while read -r line; do :; done <&3; echo "$line"; [ -n "$line" ]`,
+];
+
+export const observe = (scenario, files = {}) => observeFile(writeScenario(scenario, files));
+
+export async function observeFile(path, flags = []) {
+  const run = await weftRun(path, { flags });
+  const samples = () =>
+    readFileSync(join(run.out, 'samples.jsonl'), 'utf8')
+      .trimEnd()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+  return { ...run, ...run.result, samples };
+}
