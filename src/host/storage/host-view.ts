@@ -9,6 +9,7 @@ import { realPath } from './real-path.ts';
 
 const RUNS_FOLDER = '.weft';
 const MOST_REMEMBERED = 200_000;
+const OWNER_MAY_WRITE = 0o200;
 const IMPLIED_DIRECTORY: HostEntry = { type: 'directory', mode: 0o755 };
 
 export interface RootMap {
@@ -110,7 +111,8 @@ export class HostView {
     try {
       const stats = lstatSync(realPath(hostPath), { throwIfNoEntry: false });
       if (!stats) return null;
-      const mode = stats.mode & 0o7777;
+      // Guests write only to their own copy, and what root could change natively they must be able to as well.
+      const mode = (stats.mode & 0o7777) | OWNER_MAY_WRITE;
       if (stats.isFile()) return { type: 'file', mode, sizeBytes: stats.size };
       if (stats.isDirectory()) return { type: 'directory', mode };
       return stats.isSymbolicLink() ? { type: 'symlink', target: readlinkSync(realPath(hostPath), 'latin1') } : null;
