@@ -17,7 +17,7 @@ function serve(t, port, ...nodeFlags) {
 }
 
 t.test('loss and latency delay requests between two nodes, and lose none', async (t) => {
-  const run = await repeats(t, 2, () => weftRun(packagePath('scenarios/express/scenario.json')));
+  const run = await repeats(t, 2, (flags) => weftRun(packagePath('scenarios/express/scenario.json'), { flags }));
   t.match(run.log('client'), 'the server has all 20 notes');
   const durationsMs = run
     .log('client')

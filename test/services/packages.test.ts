@@ -11,8 +11,10 @@ import { weftExec } from '../support/weft.ts';
 const guests = join(servicesFolder(), 'guests');
 const node = process.execPath;
 
-async function works(t, command, expected, options = {}) {
-  const run = await repeats(t, sized(2, 10), () => weftExec(command, { cwd: guests, ...options }));
+async function works(t, command, expected, { cwd = guests, flags = [] } = {}) {
+  const run = await repeats(t, sized(2, 10), (transport) =>
+    weftExec(command, { cwd, flags: [...flags, ...transport] }),
+  );
   t.match(run.stdout, expected);
   t.equal(run.result.verdict, 'passed', 'makes only calls that Weft models', { stderr: run.stderr });
 }

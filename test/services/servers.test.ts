@@ -11,7 +11,7 @@ const guests = join(servicesFolder(), 'guests');
 async function clientPrints(t, server, port, script, expected) {
   const client = { name: 'client', program: process.execPath, args: [join(guests, script)], workload: true };
   const scenario = writeScenario({ nodes: [server, { ...client, start_after: [`${server.name}:${port}`] }] });
-  const run = await repeats(t, sized(2, 10), () => weftRun(scenario));
+  const run = await repeats(t, sized(2, 10), (flags) => weftRun(scenario, { flags }));
   t.match(run.log('client'), expected);
 }
 

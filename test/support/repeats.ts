@@ -15,7 +15,11 @@ export function sameRuns(t: Test, runs: Run[], what = `${runs.length} runs`): Ru
   return first!;
 }
 
-/** Starts the same run several times, and asserts that it repeats exactly. */
-export async function repeats(t: Test, count: number, start: () => Promise<Run>): Promise<Run> {
-  return sameRuns(t, await mapParallel(seeds(count), start));
+/**
+ * Starts the same run several times, and asserts that it repeats exactly. `start` may pass on the flags that it is
+ * given, which put the last run on the reference transport.
+ */
+export async function repeats(t: Test, count: number, start: (flags: string[]) => Promise<Run>): Promise<Run> {
+  const transportOf = (run: number) => ['--transport', run === count ? 'socket' : 'mailbox'];
+  return sameRuns(t, await mapParallel(seeds(count), (run) => start(transportOf(run))));
 }
