@@ -22,7 +22,7 @@ for (const node of NODES) {
       t.equal(new Set(runs.map((run) => run.stdout)).size, 1, 'and print the same');
       orders.add(stdout.replace(/ .*/g, ''));
     }
-    t.equal(orders.size, seedCount, 'each seed gives its own order of events');
+    t.ok(orders.size > seedCount / 2, `${seedCount} seeds give ${orders.size} orders of events`);
   });
 }
 

@@ -39,7 +39,10 @@ t.test('uptime follows virtual time, and CPU time only the work done', async (t)
 });
 
 t.test('the user owns what it creates and cannot become root', async (t) => {
-  t.equal(await shell('cd /home/weft; touch note; stat -c %U:%G note; id -un'), 'weft:weft\nweft\n');
+  t.equal(
+    await shell('cd /home/weft; touch note; stat -c %U:%G note /proc/$$; id -un'),
+    'weft:weft\nweft:weft\nweft\n',
+  );
   t.equal(await evaluate('(async () => process.setuid(0))().catch(({ code }) => code)'), 'EPERM');
 });
 

@@ -5,7 +5,9 @@ import { fail } from '../call.ts';
 import type { Kernel } from '../world.ts';
 
 export function isOwned(inode: Inode): boolean {
-  return inode.device.kind !== 'machine';
+  if (inode.device.kind !== 'machine') return true;
+  // `top` takes a process's user from the owner of its folder.
+  return inode.type === 'directory' && /^\/proc\/\d/.test(inode.machinePath ?? '');
 }
 
 /** `wanted` is a mask of R_OK, W_OK and X_OK. */

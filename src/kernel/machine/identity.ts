@@ -6,7 +6,6 @@ export const GUEST_HOME = '/home/weft';
 
 export const CPU_COUNT = 4;
 export const CPU_MHZ = 2400;
-export const PAGE_SIZE_BYTES = 4096;
 export const MEMORY_TOTAL_BYTES = 8 * 2 ** 30;
 export const MEMORY_FREE_BYTES = 6 * 2 ** 30;
 

@@ -1,9 +1,9 @@
 // /proc/PID.
 import { monotonicNs } from '../../clock/clock.ts';
-import { STACK_SIZE_BYTES, STACK_TOP } from '../../wire/layout.ts';
+import { PAGE_BYTES, STACK_SIZE_BYTES, STACK_TOP } from '../../wire/layout.ts';
 import { currentDirectory } from '../files/context.ts';
 import type { Process } from '../process/process.ts';
-import { GUEST_GID, GUEST_UID, PAGE_SIZE_BYTES, RESIDENT_BYTES, VIRTUAL_BYTES } from './identity.ts';
+import { GUEST_GID, GUEST_UID, RESIDENT_BYTES, VIRTUAL_BYTES } from './identity.ts';
 import { threadName } from './prctl.ts';
 import { RESOURCES, UNLIMITED } from './settings.ts';
 import { CPU_RANGE } from './sys.ts';
@@ -38,7 +38,7 @@ function statLine(process: Process, tid: number, viewer: Viewer): string {
     [clockTicks(process.cpuNs), 0, clockTicks(process.childrenCpuNs), 0],
     [20 + settings.nice, settings.nice, process.threads.size, 0],
     [clockTicks(monotonicNs(process.node.clock, process.startedNs))],
-    [VIRTUAL_BYTES, RESIDENT_BYTES / PAGE_SIZE_BYTES, UNLIMITED],
+    [VIRTUAL_BYTES, RESIDENT_BYTES / PAGE_BYTES, UNLIMITED],
   ].flat();
   return fields.join(' ') + ' 0'.repeat(STAT_FIELD_COUNT - fields.length);
 }
@@ -98,7 +98,7 @@ function threadEntries(process: Process, tid: number): Entries {
     root: symlink(() => '/'),
     fd: folder(() => descriptorEntries(process)),
     stat: lines((viewer) => [statLine(process, tid, viewer)]),
-    statm: text(`${VIRTUAL_BYTES / PAGE_SIZE_BYTES} ${RESIDENT_BYTES / PAGE_SIZE_BYTES} 0 0 0 0 0`),
+    statm: text(`${VIRTUAL_BYTES / PAGE_BYTES} ${RESIDENT_BYTES / PAGE_BYTES} 0 0 0 0 0`),
     status: lines((viewer) => statusLines(process, tid, viewer)),
     cmdline: file(() => (process.waitStatus === undefined ? terminated(process.argv) : '')),
     environ: file(() => terminated(process.environment)),
