@@ -8,6 +8,7 @@ import type { CallLog } from '../faults/call-log.ts';
 import { runFaultEvent } from '../faults/fire.ts';
 import type { FaultState, Stage } from '../faults/stage.ts';
 import { HostGuests } from '../host/guests.ts';
+import { nameScratch, scratchRoot } from '../host/scratch.ts';
 import { createStorage, type HostStorage } from '../host/storage/index.ts';
 import type { Outside } from '../kernel/outside.ts';
 import { sendKeys } from '../kernel/process/create.ts';
@@ -21,7 +22,6 @@ import { nodeExited, runLifecycleEvent, start, startWaitingNodes, stop } from '.
 import { runInputEvent } from './live/inputs.ts';
 import type { Outcome } from './outcome.ts';
 import type { Schedule } from './schedule.ts';
-import { createScratch, scratchRoot } from './scratch.ts';
 import type { Extension, RunSetup } from './setup.ts';
 import { createRunState, type RunState } from './state.ts';
 import { addToTail } from './tail.ts';
@@ -55,7 +55,7 @@ export class Run implements Stage, Bounds {
   }
 
   static start(schedule: Schedule, setup: RunSetup, extensions: Extension[], log?: CallLog): Run {
-    const [guests, scratchDir] = [new HostGuests(setup.transport), createScratch()];
+    const [guests, scratchDir] = [new HostGuests(setup.transport), nameScratch()];
     const hiddenPaths = [...setup.hiddenPaths, scratchRoot()];
     const storage = createStorage({ scratchDir, hiddenPaths, rootMap: setup.rootMap });
     const state = createRunState(schedule, storage, setup.attached, setup.terminal);
@@ -66,7 +66,7 @@ export class Run implements Stage, Bounds {
 
   /** A copy of this run as it stands, which goes on with another schedule. This run must have had no events. */
   fork(schedule: Schedule, extensions: Extension[]): Run {
-    const [state, scratchDir] = [structuredClone(this.state), createScratch()];
+    const [state, scratchDir] = [structuredClone(this.state), nameScratch()];
     state.world.scenario = schedule;
     const run = new Run(
       state,

@@ -4,7 +4,6 @@ import {
   copyFileSync,
   ftruncateSync,
   linkSync,
-  mkdirSync,
   rmSync,
   unlinkSync,
   writeFileSync,
@@ -12,6 +11,7 @@ import {
 } from 'node:fs';
 import { fromBytePath, toBytePath } from '../../disk/path-text.ts';
 import { type BlobId, CHUNK_BYTES } from '../../disk/storage.ts';
+import { makeScratch } from '../scratch.ts';
 import { OpenFiles } from './open-files.ts';
 import { realPath } from './real-path.ts';
 
@@ -176,7 +176,7 @@ export class BlobStore {
   }
 
   private newPath(): string {
-    if (this.lastFileNumber === 0) mkdirSync(fromBytePath(this.folder), { recursive: true, mode: 0o700 });
+    if (this.lastFileNumber === 0) makeScratch(fromBytePath(this.folder));
     return `${this.folder}/${++this.lastFileNumber}`;
   }
 
