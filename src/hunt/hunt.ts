@@ -4,6 +4,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { WeftError } from '../base/errors.ts';
 import { createFolder } from '../run/folder/create.ts';
+import { HUNT_FILES } from '../run/folder/layout.ts';
 import { DEFAULT_UNTIL_NS } from '../scenario/defaults.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import type { HuntPlan } from './plan.ts';
@@ -14,7 +15,6 @@ import { withSymptom } from './symptom.ts';
 import { Tally } from './tally.ts';
 
 const DEFAULT_BUDGET_MS = 60_000;
-const [SUMMARY_FILE, FAILURE_FOLDER] = ['hunt.json', 'failure'];
 
 export interface HuntOptions extends Surroundings {
   seeds?: { first: bigint; last: bigint };
@@ -70,7 +70,7 @@ export function planHunt(given: Scenario, options: HuntOptions, hiddenPaths: str
 export async function hunt(scenario: Scenario, options: HuntOptions): Promise<Hunt> {
   const startMs = performance.now();
   const { seeds, signal = new AbortController().signal, keepGoing = false, jobs = availableParallelism() } = options;
-  const folder = createFolder(options.out, `hunt-${scenario.name}`, [SUMMARY_FILE, FAILURE_FOLDER]);
+  const folder = createFolder(options.out, `hunt-${scenario.name}`, Object.values(HUNT_FILES));
   const [plan, tally, noticed] = [planHunt(scenario, options, [folder]), new Tally(), new Set<string>()];
   const notice = (text: string) => void (noticed.size < noticed.add(text).size && options.notice(text));
   const budgetMs = options.budgetMs ?? (seeds || plan.crashPoints ? Infinity : DEFAULT_BUDGET_MS);
@@ -85,7 +85,7 @@ export async function hunt(scenario: Scenario, options: HuntOptions): Promise<Hu
     if (first) {
       options.watch?.(tally, 'shrinking');
       const limits = { budgetMs: options.shrink === false ? 0 : DEFAULT_SHRINK_BUDGET_MS, signal };
-      const createFailureFolder = () => createFolder(join(folder, FAILURE_FOLDER), scenario.name);
+      const createFailureFolder = () => createFolder(join(folder, HUNT_FILES.failure), scenario.name);
       failure = await shrinkInto(createFailureFolder, first.schedule!, { ...plan.setup, notice }, [], limits);
       if (!failure)
         throw new WeftError(
@@ -94,7 +94,7 @@ export async function hunt(scenario: Scenario, options: HuntOptions): Promise<Hu
     }
     const kept = options.out !== undefined || failure !== undefined;
     const found = { tally, searchMs, wallMs: performance.now() - startMs, folder: kept ? folder : undefined, failure };
-    writeFileSync(join(folder, SUMMARY_FILE), `${JSON.stringify(huntToFile(found), null, 2)}\n`, { mode: 0o600 });
+    writeFileSync(join(folder, HUNT_FILES.summary), `${JSON.stringify(huntToFile(found), null, 2)}\n`, { mode: 0o600 });
     return found;
   } finally {
     if (options.out === undefined && !failure) rmSync(folder, { recursive: true, force: true });

@@ -10,9 +10,11 @@ import {
 } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { UsageError } from '../../base/errors.ts';
-import { FILES, type ResultFile } from './layout.ts';
+import { FILES, HUNT_FILES, type ResultFile } from './layout.ts';
 
 const DEFAULT_PARENT = '.weft';
+/** Date, time, scenario, the pid that writes it, and a random end. */
+const DEFAULT_NAME = /^\d{8}-\d{6}-.*-(\d+)-\w{6}$/;
 const KEPT_RUNS = 20;
 const MARKER = '# A Weft run folder.\n*\n';
 
@@ -26,19 +28,22 @@ function isWefts(folder: string): boolean {
   return existsSync(marker) && readFileSync(marker, 'utf8') === MARKER;
 }
 
-/** Only runs that ended without failing are ever removed. */
+/** A failure is never removed, and nor is a folder that is still being written. */
+function isDisposable(folder: string, ownerPid: string): boolean {
+  const resultPath = join(folder, FILES.result);
+  const result = existsSync(resultPath) ? (JSON.parse(readFileSync(resultPath, 'utf8')) as ResultFile) : undefined;
+  if (result?.verdict === 'failed' || existsSync(join(folder, HUNT_FILES.failure)) || !isWefts(folder)) return false;
+  return (result !== undefined && result.end !== 'incomplete') || !existsSync(`/proc/${ownerPid}`);
+}
+
 function prune(parent: string): void {
-  const names = readdirSync(parent).filter((name) => /^\d{8}-\d{6}-/.test(name));
-  for (const folder of names
-    .sort()
-    .slice(0, -KEPT_RUNS)
-    .map((name) => join(parent, name))) {
+  const names = readdirSync(parent).filter((name) => DEFAULT_NAME.test(name));
+  for (const name of names.sort().slice(0, -KEPT_RUNS)) {
+    const folder = join(parent, name);
     try {
-      const { verdict, end } = JSON.parse(readFileSync(join(folder, FILES.result), 'utf8')) as ResultFile;
-      if (verdict !== 'failed' && end !== 'incomplete' && isWefts(folder))
-        rmSync(folder, { recursive: true, force: true });
+      if (isDisposable(folder, DEFAULT_NAME.exec(name)![1]!)) rmSync(folder, { recursive: true, force: true });
     } catch {
-      // It is a hunt's, or another run is pruning it.
+      // It is damaged, or another run is pruning it.
     }
   }
 }
@@ -51,7 +56,7 @@ function createDefault(name: string): string {
     .toISOString()
     .replace(/[-:]|\..*/g, '')
     .replace('T', '-');
-  return mkdtempSync(join(parent, `${stamp}-${name.replace(/[^\w.-]+/g, '_').slice(0, 40)}-`));
+  return mkdtempSync(join(parent, `${stamp}-${name.replace(/[^\w.-]+/g, '_').slice(0, 40)}-${process.pid}-`));
 }
 
 function emptyOut(folder: string, ownNames: string[]): void {

@@ -17,6 +17,8 @@ export const FILES = {
   ignore: '.gitignore',
 };
 
+export const HUNT_FILES = { summary: 'hunt.json', failure: 'failure' };
+
 export interface Fingerprint {
   weft: string;
   cpu: string;

@@ -5,7 +5,7 @@ import { readText } from '../../base/read-text.ts';
 import { loadScenario } from '../../scenario/load.ts';
 import type { Input, TimedInput } from '../live/inputs.ts';
 import { type Schedule, withSeeds } from '../schedule.ts';
-import { FILES, FORMAT_VERSION, type Manifest, type ResultFile } from './layout.ts';
+import { FILES, FORMAT_VERSION, HUNT_FILES, type Manifest, type ResultFile } from './layout.ts';
 
 export interface RunFolder {
   folder: string;
@@ -43,7 +43,7 @@ function readInputs(path: string): TimedInput[] {
 export function findRunFolder(path: string): string | undefined {
   if (!existsSync(path)) throw new UsageError(`${path} does not exist; name a run folder, such as one under .weft/`);
   const candidates = statSync(path).isDirectory()
-    ? [path, join(path, 'failure')]
+    ? [path, join(path, HUNT_FILES.failure)]
     : basename(path) === FILES.schedule
       ? [dirname(path)]
       : [];

@@ -4,6 +4,7 @@ import { relative, resolve } from 'node:path';
 import type { TransportName } from '../../host/guests.ts';
 import type { RunSetup } from '../setup.ts';
 import { hashFile, hashSecret, machineFingerprint } from './fingerprint.ts';
+import { HUNT_FILES } from './layout.ts';
 import { type RunFolder, readRunFolder } from './reader.ts';
 import { ancestorsOf, isInside, movePath } from './root.ts';
 
@@ -79,7 +80,7 @@ export function openStoredRun(path: string, reopening: Reopening): StoredRun {
     attached,
     terminal,
     environment: salt ? Object.fromEntries(inherited) : environment,
-    hiddenPaths: [existsSync(resolve(huntFolder, 'hunt.json')) ? huntFolder : stored.folder],
+    hiddenPaths: [existsSync(resolve(huntFolder, HUNT_FILES.summary)) ? huntFolder : stored.folder],
     rootMap,
     notice: (text) => reopening.notice(text),
   };
