@@ -15,7 +15,9 @@ const layers = [
   ['checks'],
   ['report'],
   ['hunt'],
+  ['queue'],
   ['cli'],
+  ['library'],
 ];
 const pure = ['timeline', 'net', 'disk', 'clock', 'kernel', 'faults'];
 

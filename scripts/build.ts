@@ -9,7 +9,7 @@ buildNative();
 
 buildSync({
   ...bundleOptions,
-  entryPoints: { weft: 'src/cli/main.ts' },
+  entryPoints: { weft: 'src/cli/main.ts', library: 'src/library/index.ts' },
   outdir: 'dist',
   external: ['@node-rs/xxhash'],
 });

@@ -3,11 +3,13 @@ import type { Argv } from 'yargs';
 import yargs from 'yargs/yargs';
 import { UsageError } from '../base/errors.ts';
 import { requireFromPackage } from '../base/package-path.ts';
+import { requireSupportedPlatform } from '../base/platform.ts';
 import { flag, JSON_OUTPUT, REACHING_OUT, RUNNING, SHAPING, text } from './options.ts';
 
 const RUN = { type: 'string', demandOption: true, describe: 'A run folder, or its schedule.json' } as const;
 const SCENARIO = { type: 'string', describe: 'A JSON or YAML scenario file' } as const;
-const TAKES_A_COMMAND = ['exec', 'hunt'];
+const TAKES_A_COMMAND = ['exec', 'hunt', 'init'];
+const RUNS_GUESTS = [...TAKES_A_COMMAND, 'run', 'replay', 'shrink', 'worker'];
 
 function refuseRepeats(options: Record<string, unknown>): true {
   const lists = ['_', 'write-through', 'writeThrough', 'allow', 'kind', 'node'];
@@ -122,6 +124,17 @@ function describeCommands(parser: Argv, guestCommand: string[], perform: (work: 
       (options) => perform(async () => (await import('./commands/check.ts')).checkCommand(options)),
     )
     .command(
+      'init',
+      'Write a working scenario for the project in this folder',
+      (command) =>
+        command
+          .usage('weft init [-- COMMAND...]')
+          .options(JSON_OUTPUT)
+          .example('weft init', 'For the start script, or else the tests')
+          .example('weft init -- node api.js', ''),
+      (options) => perform(async () => (await import('./commands/init.ts')).initCommand(guestCommand, options)),
+    )
+    .command(
       'doctor',
       'Say whether this machine and this Node are supported',
       (command) => command.options(JSON_OUTPUT).example('weft doctor', ''),
@@ -134,11 +147,11 @@ export async function runCommandLine(args: string[]): Promise<number> {
   const split = args.includes('--') ? args.indexOf('--') : args.length;
   const [own, guestCommand] = [args.slice(0, split), args.slice(split + 1)];
   if (guestCommand.length > 0 && !TAKES_A_COMMAND.includes(own[0] ?? '')) {
-    throw new UsageError('only `weft exec` and `weft hunt` take a command after "--"');
+    throw new UsageError('only `weft exec`, `weft hunt` and `weft init` take a command after "--"');
   }
   const hint = own[0] === 'exec' ? 'the command goes after "--", as in: weft-exec -- node app.js' : 'see weft --help';
 
-  let work = () => Promise.resolve(0);
+  let work: (() => Promise<number>) | undefined;
   await describeCommands(yargs(), guestCommand, (chosen) => (work = chosen))
     .scriptName('weft')
     .parserConfiguration({
@@ -161,5 +174,6 @@ export async function runCommandLine(args: string[]): Promise<number> {
       throw error instanceof UsageError ? error : new UsageError(`${message}; ${hint}`);
     })
     .parseAsync(own);
-  return work();
+  if (work && RUNS_GUESTS.includes(own[0]!)) requireSupportedPlatform();
+  return work?.() ?? 0;
 }

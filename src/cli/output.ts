@@ -30,6 +30,11 @@ export function print(...lines: string[]): boolean {
   return writeAll(1, Buffer.from(lines.map((line) => `${line}\n`).join('')));
 }
 
+/** The lines, or under `--json` one object that has them as its `summary`. */
+export function answer({ json }: { json?: boolean }, value: object, lines: string[]): void {
+  print(...(json ? [JSON.stringify({ ...value, summary: lines.join('\n') })] : lines));
+}
+
 /** Guests' text must not be able to move the cursor or retitle the terminal. */
 export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\t\n]/gu, '\uFFFD');

@@ -1,5 +1,6 @@
 import { WeftError } from '../base/errors.ts';
 import { packagePath, requireFromPackage } from '../base/package-path.ts';
+import { glibcVersion, requireSupportedPlatform, unsupportedPlatform } from '../base/platform.ts';
 
 export interface Channel {
   readonly memory: ArrayBuffer;
@@ -20,10 +21,12 @@ interface Addon {
 let loaded: Addon | undefined;
 
 export function addon(): Addon {
-  if (process.platform !== 'linux' || process.arch !== 'x64') {
-    throw new WeftError(
-      `Weft needs x86-64 Linux with glibc, and this is ${process.platform} on ${process.arch}; run it in an x86-64 Linux container or VM`,
-    );
+  if (loaded) return loaded;
+  requireSupportedPlatform();
+  try {
+    return (loaded = requireFromPackage(packagePath('dist/addon.node')) as Addon);
+  } catch (error) {
+    if (!glibcVersion()) throw unsupportedPlatform('a Linux with another C library');
+    throw new WeftError(`Weft's native addon does not load (${(error as Error).message}); install Weft again`);
   }
-  return (loaded ??= requireFromPackage(packagePath('dist/addon.node')) as Addon);
 }

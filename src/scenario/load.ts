@@ -1,6 +1,6 @@
 import { dirname, parse, resolve } from 'node:path';
 import { UsageError } from '../base/errors.ts';
-import { readText } from '../base/read-text.ts';
+import { readText, STDIN } from '../base/read-text.ts';
 import type { Document, Path, SyntaxFailure } from './document/document.ts';
 import { parseJson } from './document/json.ts';
 import { plain } from './document/plain.ts';
@@ -12,7 +12,8 @@ import type { Scenario } from './scenario.ts';
 
 /** Throws a UsageError of the form `file:line:column: where: cause; fix`. */
 export function loadScenario(path: string): Scenario {
-  return scenarioFromText(readText(path), path);
+  // The paths in a piped scenario start at the working directory.
+  return scenarioFromText(readText(path), path === STDIN ? 'scenario' : path);
 }
 
 /** `path` picks the syntax, anchors relative paths and names the file in errors. */

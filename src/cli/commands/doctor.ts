@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { release } from 'node:os';
+import { atLeast, glibcVersion, USE_A_CONTAINER } from '../../base/platform.ts';
 import { addon } from '../../host/addon.ts';
 import { Launcher } from '../../hunt/launcher.ts';
 import { setupFor } from '../../hunt/record.ts';
@@ -16,29 +17,23 @@ interface Finding {
   text: string;
 }
 
-function atLeast(version: string, major: number, minor: number): boolean {
-  const [hasMajor = 0, hasMinor = 0] = version.split('.').map((part) => parseInt(part));
-  return hasMajor > major || (hasMajor === major && hasMinor >= minor);
-}
-
 const judge = (ok: boolean, found: string, remedy: string): Finding => ({
   ok,
   text: ok ? found : `${found}: ${remedy}`,
 });
 
 function inspectMachine(): Finding[] {
-  const container = 'run Weft in an x86-64 Linux container or VM, such as the node:22 image';
   const platform = judge(
     process.platform === 'linux' && process.arch === 'x64',
     `${process.platform} on ${process.arch}`,
-    container,
+    USE_A_CONTAINER,
   );
   if (!platform.ok) return [platform];
-  const glibc = (process.report.getReport() as { header: { glibcVersionRuntime?: string } }).header.glibcVersionRuntime;
+  const glibc = glibcVersion();
   return [
     platform,
     judge(atLeast(release(), 5, 11), `kernel ${release()}`, 'Syscall User Dispatch needs Linux 5.11 or later'),
-    judge(glibc !== undefined, glibc ? `glibc ${glibc}` : 'no glibc', container),
+    judge(glibc !== undefined, glibc ? `glibc ${glibc}` : 'no glibc', USE_A_CONTAINER),
     judge(
       /\bfsgsbase\b/.test(readFileSync('/proc/cpuinfo', 'utf8')),
       "the CPU's FSGSBASE instructions",

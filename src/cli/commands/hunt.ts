@@ -11,7 +11,7 @@ import type { Scenario } from '../../scenario/scenario.ts';
 import { abortOnInterrupt } from '../interrupt.ts';
 import { junitReport } from '../junit.ts';
 import { parseBudgetMs, parseCount, parseSeeds } from '../options.ts';
-import { EXIT, print, printable } from '../output.ts';
+import { answer, EXIT, printable } from '../output.ts';
 import { Progress } from '../progress.ts';
 import { counted, type Display, summariseShrunk } from '../summary.ts';
 
@@ -80,7 +80,7 @@ export async function huntCommand(command: string[], options: HuntCommandOptions
   }).finally(() => progress.stop());
 
   const summary = summariseHunt(found, scenario, options);
-  print(...(options.json ? [JSON.stringify(huntToFile(found))] : summary));
+  answer(options, huntToFile(found), summary);
   if (options.junit !== undefined) {
     mkdirSync(dirname(options.junit), { recursive: true });
     writeFileSync(options.junit, junitReport(scenario.name, found, summary));

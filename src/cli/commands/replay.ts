@@ -6,7 +6,7 @@ import { type Replay, replay } from '../../hunt/replay.ts';
 import { findRunFolder } from '../../run/folder/reader.ts';
 import { openStoredRun, type StoredRun } from '../../run/folder/stored.ts';
 import { resultToFile } from '../../run/folder/writer.ts';
-import { EXIT, print, printable, say } from '../output.ts';
+import { answer, EXIT, printable, say } from '../output.ts';
 import { counted, type Display, followLogs, summarise } from '../summary.ts';
 import { passOutputOn } from './exec.ts';
 import { runCommand } from './run.ts';
@@ -66,9 +66,7 @@ export async function replayCommand(path: string, options: RecordOptions & Displ
   const { run, finding } = replayed;
   const showsRun = finding !== 'gone' && finding !== 'faults-did-not-fire';
   const lines = [...(showsRun ? summarise(run, false) : []), ...conclusion(replayed, stored).map(printable)];
-  if (options.json)
-    print(JSON.stringify({ ...resultToFile(run.result), folder: run.folder, finding, changes: stored.changes }));
-  else if (passesOutput) say(lines.join('\n'));
-  else print(...lines);
+  if (passesOutput) say(lines.join('\n'));
+  else answer(options, { ...resultToFile(run.result), folder: run.folder, finding, changes: stored.changes }, lines);
   return statusOf(replayed);
 }

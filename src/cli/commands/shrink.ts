@@ -6,7 +6,7 @@ import { resultToFile } from '../../run/folder/writer.ts';
 import { abortOnInterrupt } from '../interrupt.ts';
 import { parseBudgetMs } from '../options.ts';
 import { parseOption } from '../../scenario/options.ts';
-import { EXIT, print, say } from '../output.ts';
+import { answer, EXIT, say } from '../output.ts';
 import { type Display, summariseShrunk } from '../summary.ts';
 import { openForRerun } from './replay.ts';
 
@@ -25,6 +25,6 @@ export async function shrinkCommand(
     say('this run no longer fails, so there is nothing to shrink; `weft replay` says whether the failure is gone');
     return EXIT.inconclusive;
   }
-  print(...(options.json ? [JSON.stringify({ ...resultToFile(shrunk.result), folder })] : summariseShrunk(shrunk)));
+  answer(options, { ...resultToFile(shrunk.result), folder }, summariseShrunk(shrunk));
   return EXIT.failed;
 }

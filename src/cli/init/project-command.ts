@@ -1,0 +1,44 @@
+// Finds the command that most likely starts the project in a folder.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { UsageError } from '../../base/errors.ts';
+import { readText } from '../../base/read-text.ts';
+
+const SERVER_FILES = ['server.js', 'server.mjs', 'server.cjs', 'app.js', 'app.mjs', 'app.cjs'];
+/** A script that needs no shell, and so no npm around it in every run. */
+const PLAIN_NODE_COMMAND = /^node( +[\w@%+=:,./-]+)+$/;
+const NPM_PLACEHOLDER = 'no test specified';
+
+interface PackageFile {
+  main?: string;
+  scripts?: Record<string, string>;
+}
+
+function readPackage(path: string): PackageFile {
+  if (!existsSync(path)) return {};
+  const text = readText(path);
+  try {
+    return { ...(JSON.parse(text) as PackageFile) };
+  } catch (error) {
+    throw new UsageError(`${path}: ${(error as Error).message}`);
+  }
+}
+
+export function projectCommand(folder: string): string[] {
+  const { main, scripts = {} } = readPackage(join(folder, 'package.json'));
+  const script = (name: string) => {
+    const text = scripts[name];
+    if (typeof text !== 'string' || text.includes(NPM_PLACEHOLDER)) return undefined;
+    return PLAIN_NODE_COMMAND.test(text) && !scripts[`pre${name}`] ? text.split(/ +/) : ['npm', name];
+  };
+  const file = (...names: (string | undefined)[]) => {
+    const found = names.find((name) => typeof name === 'string' && existsSync(join(folder, name)));
+    return found ? ['node', found] : undefined;
+  };
+  // A library's main file does nothing by itself, so its tests come first.
+  const command = script('start') ?? file(...SERVER_FILES) ?? script('test') ?? file(main, 'index.js');
+  if (command) return command;
+  throw new UsageError(
+    'found no start script, test script or server.js here; name the command, as in: weft init -- node app.js',
+  );
+}

@@ -1,0 +1,30 @@
+// The scenario's workload: the run fails if this exits non-zero. Replace its request with your own traffic and checks.
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const url = process.argv[2];
+// Virtual time, which passes as fast as the nodes allow. The scenario's faults are over after 30 seconds.
+const DURATION_MS = 60_000;
+
+async function ask() {
+  try {
+    const response = await fetch(url, { redirect: 'manual', signal: AbortSignal.timeout(5000) });
+    await response.arrayBuffer();
+    return response.status < 500 ? undefined : `status ${response.status}`;
+  } catch (error) {
+    return error.cause?.code ?? error.message;
+  }
+}
+
+let problem;
+while (performance.now() < DURATION_MS) {
+  problem = await ask();
+  if (problem) console.log(`${url}: ${problem}`);
+  await sleep(1000);
+}
+
+// Requests may fail during a fault, but the server has to recover.
+if (problem) {
+  console.error(`FAIL: ${url} does not answer after the faults have ended: ${problem}`);
+  process.exit(1);
+}
+console.log(`${url} answers`);
