@@ -1,0 +1,6 @@
+description: The wall clock steps back an hour, and later drifts
+nodes:
+  - { name: app, program: node, args: [writer.js], workload: true }
+events:
+  - { at: 1s, action: { type: clock_step, node: app, by: -1h } }
+  - { at: 2s, for: 300ms, action: { type: clock_drift, node: app, parts_per_million: 100000 } }

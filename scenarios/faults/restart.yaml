@@ -1,0 +1,6 @@
+description: The server gets SIGTERM, and starts again
+nodes:
+  - { name: echo, program: node, args: [echo.js] }
+  - { name: app, program: node, args: [pinger.js], workload: true, start_after: ['echo:7000'] }
+events:
+  - { at: 1s, for: 1s, action: { type: stop, node: echo, grace: 500ms } }

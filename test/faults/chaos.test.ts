@@ -1,0 +1,67 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import fc from 'fast-check';
+import t from 'tap';
+import { drawChaos } from '../../src/faults/chaos.ts';
+import { describeEvent } from '../../src/faults/describe.ts';
+import { scenarioFromValue } from '../../src/scenario/load.ts';
+import { CALL_FAMILIES, CHAOS_KINDS } from '../../src/scenario/scenario.ts';
+import { scenarioToValue } from '../../src/scenario/serialise.ts';
+import { weftRun, writeScenario } from '../support/weft.ts';
+
+const magnitude = (lowest, highest) =>
+  fc.double({ min: lowest, max: highest, noNaN: true }).map((power) => Math.round(10 ** power));
+
+const cases = fc.record({
+  seed: fc.bigInt({ min: 0n, max: 2n ** 64n - 1n }),
+  kinds: fc.subarray([...CHAOS_KINDS], { minLength: 1 }),
+  nodeCount: fc.integer({ min: 1, max: 5 }),
+  untilNs: magnitude(6, 12),
+  workNs: magnitude(6, 12),
+  families: fc.subarray([...CALL_FAMILIES]),
+  timeoutsNs: fc.array(magnitude(6, 13), { maxLength: 3 }),
+});
+
+t.test('every drawn schedule is valid, begins while the workload works, and heals in time', async (t) => {
+  const kindsDrawn = new Set();
+  const property = fc.property(cases, ({ seed, kinds, nodeCount, untilNs, workNs, families, timeoutsNs }) => {
+    const nodes = Array.from({ length: nodeCount }, (_, index) => ({ program: 'true', workload: index === 0 }));
+    const scenario = scenarioFromValue({ nodes, chaos: { kinds, until: untilNs }, until: 2 * untilNs }, '/');
+    const timesNs = Array.from({ length: 20 }, (_, index) => (workNs * index) / 20);
+    const sites = families.flatMap((call) => nodes.map((_, node) => ({ node, filter: { call }, timesNs })));
+    const events = drawChaos(scenario, seed, { bootEndNs: 1000, endNs: workNs, sites, timeoutsNs }, 1000);
+    const schedule = { ...scenario, chaos: undefined, events };
+    const written = scenarioToValue(schedule);
+
+    for (const { id } of events) kindsDrawn.add(id.replace(/-\d+$/, ''));
+    const sound = events.every((event) => {
+      const { trigger, action, forNs } = event;
+      const atNs = 'atNs' in trigger ? Number(trigger.atNs) : timesNs[trigger.on.nth - 1];
+      const heals = forNs !== undefined || action.type === 'reset' || action.type === 'blackhole';
+      const spared = nodeCount === 1 || ![action.node, ...(action.nodes ?? [])].includes(0);
+      const inWindow = atNs >= 1000 && atNs < Math.min(workNs, untilNs) && event.untilNs === BigInt(untilNs);
+      return heals && spared && inWindow && !describeEvent(event, schedule).includes('undefined');
+    });
+    return (
+      events.length > 0 &&
+      sound &&
+      isDeepStrictEqual(scenarioToValue(scenarioFromValue(written, '/')), written)
+    );
+  });
+  t.doesNotThrow(() => fc.assert(property, { seed: 1, numRuns: 150 }));
+  t.same([...kindsDrawn].sort(), [...CHAOS_KINDS].sort());
+});
+
+t.test('chaos reaches a workload of a few milliseconds, and is written down as events', async (t) => {
+  const source = `for (let i = 0; i < 5; i++) try { fs.writeFileSync('data', Buffer.alloc(4096)) } catch {}`;
+  const path = writeScenario({ nodes: [{ program: 'node', args: ['-e', source], workload: true }] });
+  for (const kind of ['pause', 'power-loss', 'disk-full']) {
+    const run = await weftRun(path, { flags: ['--chaos', kind] });
+    t.equal(run.result.verdict, 'passed', run.result.reason);
+    t.ok(run.result.faults_fired > 0, kind);
+    const schedule = JSON.parse(readFileSync(join(run.out, 'schedule.json'), 'utf8'));
+    t.equal(schedule.chaos, undefined);
+    t.equal(schedule.events[0].id, `${kind}-1`);
+  }
+});

@@ -1,0 +1,152 @@
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import t from 'tap';
+import { packagePath } from '../../src/base/package-path.ts';
+import { SeedSupply } from '../../src/hunt/seeds.ts';
+import { temporaryFolder } from '../support/folders.ts';
+import { seeds, sized } from '../support/size.ts';
+import { weft, weftRun, writeScenario } from '../support/weft.ts';
+
+const readJson = (...path) => JSON.parse(readFileSync(join(...path), 'utf8'));
+
+async function hunt(...args) {
+  const out = join(temporaryFolder(), 'hunt');
+  const outcome = await weft(['hunt', '--out', out, ...args], { cwd: temporaryFolder() });
+  return { ...outcome, out, summary: existsSync(join(out, 'hunt.json')) ? readJson(out, 'hunt.json') : undefined };
+}
+
+// Exits with one of three statuses, by a random byte that the seed decides.
+const DICE = [
+  'sh',
+  '-c',
+  'case $(od -An -N1 -tu1 /dev/urandom) in *7) echo seven; exit 1;; *3) echo three; exit 2;; esac',
+];
+
+t.test(
+  'a real bug is found from generic chaos, shrunk and replayed, and survives an edit',
+  { timeout: 0 },
+  async (t) => {
+    let survived = 0;
+    for (const round of seeds(sized(1, 10))) {
+      const project = temporaryFolder({ 'package.json': '{ "type": "module" }' });
+      cpSync(packagePath('scenarios/keep-alive'), project, { recursive: true });
+      const { status, stdout, out, summary } = await hunt(
+        join(project, 'buggy.yaml'),
+        '--seeds',
+        `${round * 100}..${round * 100 + 99}`,
+      );
+      t.equal(status, 1);
+      t.match(
+        stdout,
+        /a healthy server gave ECONNRESET\n.*traffic.* meets a latency of .*replay it with: weft replay /s,
+      );
+      t.ok(summary.runs >= 1 && summary.failures >= 1 && summary.wall_ms > 0);
+      t.ok(readJson(out, 'failure/schedule.json').events.filter(({ action }) => action.type !== 'reseed').length <= 2);
+      t.match(await weft(['replay', join(out, 'failure')], { cwd: project }), {
+        status: 1,
+        stdout: 'the failure is reproduced',
+      });
+
+      const client = join(project, 'client.js');
+      writeFileSync(
+        client,
+        readFileSync(client, 'utf8').replace('await checkHealth();', "console.log('checking'); $&"),
+      );
+      survived += Number(
+        (await weft(['replay', join(out, 'failure')], { cwd: project })).stdout.includes('is still there'),
+      );
+    }
+    t.ok(survived >= sized(1, 9), `the failure survived ${survived} edits`);
+  },
+);
+
+t.test('a hunt that passes leaves nothing on disk, and says what fired', async (t) => {
+  const cwd = temporaryFolder();
+  const passed = await weft(
+    ['hunt', packagePath('scenarios/keep-alive/fixed.yaml'), '--seeds', '1..4', '--jobs', '1'],
+    { cwd },
+  );
+  t.match(passed, {
+    status: 0,
+    stdout: /tried 4 seeds .*: 0 failed, 0 inconclusive\nfaults fired: latency \d+\npassed/,
+  });
+  t.same(readdirSync(join(cwd, '.weft')), ['.gitignore']);
+});
+
+t.test('the failure is that of the lowest failing seed, whatever the number of jobs', async (t) => {
+  const all = await hunt('--seeds', '20..90', '--keep-going', '--', ...DICE);
+  t.equal(all.summary.runs, 71);
+  t.same(all.summary.causes.map(({ reason }) => reason.split(': ')[1]).sort(), ['seven', 'three']);
+  for (const jobs of ['1', '3']) {
+    const { summary } = await hunt('--seeds', '20..90', '--jobs', jobs, '--', ...DICE);
+    t.equal(summary.failure.seed, all.summary.causes[0].seed, `${jobs} jobs`);
+  }
+});
+
+t.test('--match hunts for one symptom, and the report goes to JUnit as text', async (t) => {
+  const junit = join(temporaryFolder(), 'junit.xml');
+  const script = DICE[2].replace('echo seven', "printf 'seven <&\\033>\\n'");
+  const { status, summary } = await hunt(
+    '--seeds',
+    '1..200',
+    '--match',
+    '^sev',
+    '--junit',
+    junit,
+    '--',
+    'sh',
+    '-c',
+    script,
+  );
+  t.equal(status, 1);
+  t.match(summary.failure.reason, 'seven');
+  t.match(readFileSync(junit, 'utf8'), /failures="1".*<failure message="[^"]*seven &#60;&#38;/s);
+  t.match(await hunt('--match', '(', '--', 'true'), { status: 2, stderr: '--match: Invalid regular expression' });
+});
+
+t.test('a hunt in which no fault can fire is inconclusive', async (t) => {
+  const { status, stdout } = await hunt('--seeds', '1..3', '--chaos', 'reset', '--', 'true');
+  t.equal(status, 3);
+  t.match(stdout, '0 failed, 3 inconclusive');
+});
+
+t.test('--crash-points finds the missing fsync, and nothing once it is there', async (t) => {
+  const saver = (sync) => `if [ -e state ] && [ "$(cat state)" != saved ]; then echo FAIL: torn; exit 1; fi
+    echo saved > new; ${sync} mv new state; sync .`;
+  const torn = await hunt('--crash-points', '--seeds', '1..100', '--', 'sh', '-c', saver(''));
+  t.match(torn, { status: 1, stdout: /FAIL: torn.*Just after node0's .* node0 loses power/s });
+  const sound = await hunt('--crash-points', '--', 'sh', '-c', saver('sync new;'));
+  t.match(sound, { status: 0, stdout: /power-loss \d+/ });
+});
+
+t.test('shrinking keeps only the faults that matter', async (t) => {
+  const script = 'if [ -e once ]; then [ -e twice ] && exit 9; : > twice; fi; : > once; sleep 100';
+  const kill = (at) => ({ id: `kill-${at}`, at, for: '1s', action: { type: 'crash', node: 'app', mode: 'kill' } });
+  const pauses = seeds(6).map((second) => ({
+    at: `${second * 3}s`,
+    for: '1s',
+    action: { type: 'pause', node: 'app' },
+  }));
+  const nodes = [{ name: 'app', program: 'sh', args: ['-c', script], workload: true }];
+  const run = await weftRun(writeScenario({ nodes, events: [...pauses, kill('10s'), kill('20s'), kill('30s')] }));
+  const out = join(dirname(run.out), 'small');
+  t.match(await weft(['shrink', run.out, '--out', out]), { status: 1, stdout: 'shrunk from 9 faults to 2' });
+  t.same(
+    readJson(out, 'schedule.json').events.map(({ id }) => id),
+    ['kill-10s', 'kill-20s'],
+  );
+  t.ok(
+    BigInt(readJson(out, 'result.json').virtual_time_ns) < BigInt(run.result.virtual_time_ns),
+    'the run is shorter too',
+  );
+});
+
+t.test('jobs between them take every seed once', async (t) => {
+  const [supply, jobs, taken] = [new SeedSupply(5n, 100n), [{}, {}, {}], []];
+  for (let turn = 0, seed; (seed = supply.take(jobs[(turn * turn) % 3])) !== undefined; turn++)
+    taken.push(Number(seed));
+  t.same(
+    taken.sort((a, b) => a - b),
+    seeds(100).slice(4),
+  );
+});

@@ -1,0 +1,81 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import t from 'tap';
+import { temporaryFolder } from '../support/folders.ts';
+import { weft, weftRun, writeScenario } from '../support/weft.ts';
+
+const shell = (name, script, more = {}) => ({ name, program: 'sh', args: ['-c', script], ...more });
+const workload = (script, more = {}) => shell('app', script, { workload: true, ...more });
+const run = (scenario) => weftRun(writeScenario(scenario));
+
+t.test('a run ends when its workloads have, whatever else is running', async (t) => {
+  const { status, result } = await run({ nodes: [shell('db', 'sleep 9999'), workload('sleep 5')] });
+  t.equal(status, 0);
+  t.match(result, { verdict: 'passed', virtual_time_ns: /^500\d{7}$/ });
+});
+
+t.test('a server that dies fails the run, unless it has a restart', async (t) => {
+  const dying = 'echo up; sleep 2; echo "Error: out of ideas"; exit 7';
+  const failed = await run({ nodes: [shell('db', dying), workload('sleep 5')] });
+  t.equal(failed.status, 1);
+  t.equal(failed.result.reason, 'db exited with status 7: Error: out of ideas');
+  t.match(failed.stdout, `replay it with: weft replay ${failed.out}`);
+  const restarted = await run({ nodes: [shell('db', dying, { restart: '1s' }), workload('sleep 7')] });
+  t.equal(restarted.status, 0);
+  t.equal(restarted.log('db').match(/^up$/gm).length, 3);
+});
+
+t.test('a server that stops on an injected disk error starts again', async (t) => {
+  const events = [{ at: '1s', for: '2s', action: { type: 'disk', node: 'db', eio_write: 1 } }];
+  const db = shell('db', 'echo up; sleep 2; echo x > data || exit 1; sleep 9999');
+  const ended = await run({ nodes: [db, workload('sleep 10')], events });
+  t.equal(ended.result.verdict, 'passed');
+  t.equal(ended.log('db').match(/^up$/gm).length, 2);
+});
+
+t.test('a workload that has not exited at the limit has stalled, and a server has not', async (t) => {
+  const stalled = await run({ nodes: [workload('sleep 9999')], until: '1m' });
+  t.equal(stalled.status, 1);
+  t.match(stalled.stdout, /app stalled: the run reached its limit of 60s\n.*app: s/s);
+  t.equal((await run({ nodes: [shell('db', 'sleep 9999')], until: '1m' })).status, 0);
+});
+
+t.test('a workload whose port never listens says so', async (t) => {
+  const ended = await run({ nodes: [shell('db', 'true'), workload('true', { start_after: ['db:5432'] })] });
+  t.equal(ended.status, 1);
+  t.match(ended.stdout, 'app: has not started, since it waits for db:5432 to listen');
+});
+
+t.test('a run goes on while a start is pending', async (t) => {
+  const events = [
+    { at: '1s', action: { type: 'crash', node: 'db' } },
+    { at: '5s', action: { type: 'start', node: 'db' } },
+  ];
+  t.equal((await run({ nodes: [shell('db', 'echo up; sleep 2; echo done')], events })).log('db'), 'up\nup\ndone\n');
+});
+
+t.test('a program that does not exist is a usage error', async (t) => {
+  const ended = await run({ nodes: [{ name: 'db', program: 'no-such-server' }] });
+  t.equal(ended.status, 2);
+  t.match(ended.stderr, 'db: cannot run no-such-server: not found on PATH');
+});
+
+t.test("--out never overwrites files that are not Weft's", async (t) => {
+  const [out, path] = [temporaryFolder({ 'result.json': 'mine' }), writeScenario({ nodes: [workload('true')] })];
+  const refused = await weft(['run', path, '--out', out]);
+  t.equal(refused.status, 2);
+  t.same(readdirSync(out), ['result.json']);
+  t.equal(readFileSync(join(out, 'result.json'), 'utf8'), 'mine');
+  const own = (await weftRun(path)).out;
+  t.equal((await weft(['run', path, '--out', own])).status, 0);
+});
+
+t.test('the trace can be filtered by node, kind and time', async (t) => {
+  const events = [{ id: 'nap', at: '1500ms', for: '1ms', action: { type: 'pause', node: 'db' } }];
+  const script = 'echo a; sleep 1; echo bc; sleep 1; echo def';
+  const { out } = await run({ nodes: [shell('db', script), workload(script)], events });
+  const traced = await weft(['trace', out, '--node', 'app', '--kind', 'write', '--from', '500ms', '--to', '1.5s']);
+  t.match(traced.stdout, /^1\.\d{9} app\/\d+ write\(1\) = 3 bytes:\w+\n$/);
+  t.equal((await weft(['trace', out, '--kind', 'fault'])).stdout, '1.500000000 - fault nap\n');
+  t.match(await weft(['trace', out, '--node', 'nobody']), { status: 2, stderr: /--node: .*nobody/ });
+});
