@@ -1,12 +1,13 @@
 // What a fault-free rehearsal shows about where faults are worth putting.
 import { dirname } from 'node:path';
+import { NAME_SERVER } from '../net/dns.ts';
+import { FIRST_EPHEMERAL_PORT } from '../net/ports.ts';
 import type { CallFamily, Scenario } from '../scenario/scenario.ts';
 import type { CallLog, LoggedCall } from './call-log.ts';
 import type { CallFilter } from './families.ts';
 
 export const DISK_CHANGES: CallFamily[] = ['write', 'fsync', 'rename', 'unlink', 'mkdir', 'rmdir'];
 export const NETWORK_CALLS: CallFamily[] = ['connect', 'accept', 'send', 'recv'];
-const FIRST_EPHEMERAL_PORT = 32768;
 const LONG_WAIT_MS = 10;
 const SITE_LIMIT = 200;
 
@@ -39,6 +40,8 @@ function callSites(log: CallLog): Site[] {
   const sites = new Map<string, Omit<Site, 'timesNs'>>();
   for (const call of log.calls) {
     const filter = filterOf(call);
+    // No link fault touches the name server, so one that lands on a look-up may never fire.
+    if (filter.port === NAME_SERVER.port) continue;
     // Loading modules is most of what a program does with files, and is of no interest.
     const ofInterest = filter.path === undefined || (filter.path !== '/' && changedFolders.has(filter.path));
     if (ofInterest) sites.set(`${call.node} ${filter.call} ${filter.path} ${filter.port}`, { node: call.node, filter });

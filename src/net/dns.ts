@@ -7,7 +7,7 @@ import { type Datagram, launchDatagram } from './datagram.ts';
 import { LOOPBACK_DELAY_NS } from './link.ts';
 import type { Network } from './network.ts';
 
-const NAME_SERVER: Endpoint = { address: '127.0.0.53', port: 53 };
+export const NAME_SERVER: Endpoint = { address: '127.0.0.53', port: 53 };
 const RESPONSE_CODES = { ok: 0, servfail: 2, nxdomain: 3 };
 // Resolvers cache for less than this or not at all, so a fault window is felt soon.
 const TTL_SECONDS = 1;

@@ -1,6 +1,6 @@
+import { monotonicNs, wallNs } from '../../clock/clock.ts';
 import { EPHEMERAL_PORTS, FIRST_EPHEMERAL_PORT } from '../../net/ports.ts';
 import { LARGEST_BACKLOG } from '../../net/tcp/listener.ts';
-import { monotonicNs, wallNs } from '../../clock/clock.ts';
 import { SECOND } from '../../timeline/time.ts';
 import { asUuid, identifier } from './identifiers.ts';
 import {
