@@ -19,9 +19,16 @@ export function blobOf(storage: Storage, file: RegularFile): BlobId {
     file.blob = storage.createBlob(file.sizeBytes > 0 ? file.origin : undefined);
     if (file.text) storage.writeBlob(file.blob, 0, file.text);
     storage.resizeBlob(file.blob, file.sizeBytes);
-    file.device.copiedBytes += file.sizeBytes;
+    file.device.inheritedBytes += file.sizeBytes;
   }
   return file.blob;
+}
+
+/** Empties a file that was never copied, without copying it. */
+export function abandonOrigin(file: RegularFile): void {
+  if (file.blob !== undefined) return;
+  file.device.inheritedBytes += file.sizeBytes;
+  file.sizeBytes = 0;
 }
 
 export function extentsOf(file: RegularFile): Extents {
@@ -53,6 +60,7 @@ export function putZeros(storage: Storage, file: RegularFile, start: number, end
 export function setSize(storage: Storage, file: RegularFile, sizeBytes: number): void {
   setAllocated(file, sizeBytes, Number.MAX_SAFE_INTEGER, false);
   if (sizeBytes === file.sizeBytes) return;
+  if (sizeBytes === 0) abandonOrigin(file);
   storage.resizeBlob(blobOf(storage, file), sizeBytes);
   file.sizeBytes = sizeBytes;
 }

@@ -21,8 +21,8 @@ export interface Device {
   timeline: Timeline;
   /** Growth since time zero. Deleting the host's files can make it negative. */
   usedBytes: number;
-  /** Bytes of host files that were copied in order to change them. */
-  copiedBytes: number;
+  /** The size of the host files that were changed or deleted, whose space on the host is not freed by that. */
+  inheritedBytes: number;
   /** Names that guests have made or looked up. */
   names: number;
   unsynced: Map<RegularFile, Unsynced>;
@@ -37,7 +37,7 @@ export function createDevice(kind: DeviceKind, timeline: Timeline, model: DiskMo
     model,
     timeline,
     usedBytes: 0,
-    copiedBytes: 0,
+    inheritedBytes: 0,
     names: 0,
     unsynced: new Map(),
     journal,
@@ -46,7 +46,7 @@ export function createDevice(kind: DeviceKind, timeline: Timeline, model: DiskMo
 }
 
 export function freeBytes(device: Device): number {
-  return Math.max(0, CAPACITY_BYTES - Math.max(0, device.usedBytes + device.copiedBytes));
+  return Math.max(0, CAPACITY_BYTES - Math.max(0, device.usedBytes + device.inheritedBytes));
 }
 
 /** Whether the device is slow and can fail, as opposed to living in memory. */

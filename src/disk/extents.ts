@@ -12,7 +12,8 @@ export function createExtents(sizeBytes: number): Extents {
 
 /** How many bounds are at or below the offset. An odd count means that the offset is inside an extent. */
 function rank(bounds: number[], offset: number): number {
-  let [low, high] = [0, bounds.length];
+  let low = 0;
+  let high = bounds.length;
   while (low < high) {
     const middle = (low + high) >>> 1;
     if (bounds[middle]! <= offset) low = middle + 1;
@@ -24,13 +25,16 @@ function rank(bounds: number[], offset: number): number {
 export function setExtent(extents: Extents, start: number, end: number, allocated: boolean): void {
   if (start >= end) return;
   const { bounds } = extents;
-  const [first, last] = [rank(bounds, start - 1), rank(bounds, end)];
+  const first = rank(bounds, start - 1);
+  const last = rank(bounds, end);
   for (let index = first, from = start; index <= last; index++) {
     const to = index === last ? end : bounds[index]!;
     if (index % 2 === 1) extents.totalBytes -= to - from;
     from = to;
   }
   if (allocated) extents.totalBytes += end - start;
+  // An append only moves the last bound.
+  if (allocated && first % 2 === 1 && first === last - 1) return void (bounds[first] = end);
   const edges: number[] = [];
   if ((first % 2 === 1) !== allocated) edges.push(start);
   if ((last % 2 === 1) !== allocated) edges.push(end);

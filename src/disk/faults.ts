@@ -1,10 +1,9 @@
 // A node's disk faults: those of its spec, and windows on top. The newest layer that sets a fault decides it.
 import type { DiskFaults } from '../scenario/scenario.ts';
-import { type Fate, fate } from '../timeline/fate.ts';
 import { drawLatency, type Latency } from '../timeline/latency.ts';
 import { MICROSECOND } from '../timeline/time.ts';
 import { type Device, freeBytes, isStorageDevice } from './device.ts';
-import { fateKeyOf } from './fate-key.ts';
+import { drawNext, type Operation } from './fates.ts';
 import type { FileSystem } from './file-system.ts';
 import type { Inode } from './inode.ts';
 
@@ -39,26 +38,19 @@ export function countHit(files: FileSystem, layer: FaultLayer): void {
   if (layer.id !== undefined) files.firedIds.add(layer.id);
 }
 
-function nextFate(files: FileSystem, inode: Inode, operation: string): Fate {
-  const key = `${files.index}:${operation}`;
-  const sequence = (inode.sequences ??= new Map<string, number>()).get(key) ?? 0;
-  inode.sequences.set(key, sequence + 1);
-  return fate(files.timeline.seed, `disk:${key}:${fateKeyOf(files, inode)}:${sequence}`);
-}
-
-export function drawDelay(files: FileSystem, inode: Inode, operation: string): bigint {
+export function drawDelay(files: FileSystem, inode: Inode, operation: Operation): bigint {
   const layer = layerWith(files, 'latency');
   if (layer && !layer.slowed) {
     layer.slowed = true;
     countHit(files, layer);
   }
-  return drawLatency(layer?.faults.latency ?? USUAL_LATENCY, nextFate(files, inode, operation));
+  return drawLatency(layer?.faults.latency ?? USUAL_LATENCY, () => drawNext(files, inode, operation));
 }
 
 /** Whether this operation fails with EIO. */
 export function injectError(files: FileSystem, inode: Inode, fault: 'eioRead' | 'eioWrite' | 'eioFsync'): boolean {
   const layer = layerWith(files, fault);
-  if (!layer || !isStorageDevice(inode.device) || nextFate(files, inode, fault)() >= layer.faults[fault]!) return false;
+  if (!layer || !isStorageDevice(inode.device) || drawNext(files, inode, fault) >= layer.faults[fault]!) return false;
   countHit(files, layer);
   files.errorsInjected++;
   return true;
@@ -68,7 +60,7 @@ export function fsyncLies(files: FileSystem, inode: Inode): boolean {
   const layer = layerWith(files, 'fsyncLies');
   if (!layer || inode.device.kind !== 'disk') return false;
   const setting = layer.faults.fsyncLies!;
-  const lies = setting === 'alternate' ? ++layer.fsyncs % 2 === 0 : nextFate(files, inode, 'lie')() < setting;
+  const lies = setting === 'alternate' ? ++layer.fsyncs % 2 === 0 : drawNext(files, inode, 'lie') < setting;
   if (lies) countHit(files, layer);
   return lies;
 }

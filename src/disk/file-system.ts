@@ -6,6 +6,7 @@ import type { Scenario } from '../scenario/scenario.ts';
 import type { Timeline } from '../timeline/timeline.ts';
 import { createDevice, type Device } from './device.ts';
 import { joinPath, lookup, setEntry } from './directory.ts';
+import type { Salts } from './fates.ts';
 import { createLayer, type FaultLayer } from './faults.ts';
 import { createInode, type Directory, type Inode, type Place } from './inode.ts';
 import { fromBytePath, toBytePath } from './path-text.ts';
@@ -30,6 +31,7 @@ export interface FileSystem {
   /** Where the top of each other device is. A volume cannot know, since all nodes share its inodes. */
   mounts: Map<Place, Place>;
   layers: FaultLayer[];
+  salts: Salts | undefined;
   powerCuts: number;
   /** Pairs the two halves of a rename for inotify. */
   renames: number;
@@ -64,6 +66,7 @@ export function createFileSystems(
       machineDevice,
       mounts: new Map(),
       layers: [createLayer(undefined, disk, 0)],
+      salts: undefined,
       powerCuts: 0,
       renames: 0,
       faultsFired: 0,

@@ -31,9 +31,9 @@ export interface InodeBase extends Place {
   modifiedNs: bigint;
   changedNs: bigint;
   bornNs: bigint;
-  fateKey?: number;
+  fateKey: number | undefined;
   /** Numbers the operations of each kind, for their fates. */
-  sequences?: Map<string, number>;
+  sequences: number[] | undefined;
 }
 
 export interface RegularFile extends InodeBase {
@@ -78,7 +78,8 @@ export type InodeOf<S extends Shape> = Inode & { type: S['type'] };
 
 /** A 52-bit hash. Numbers that come from names stay the same when unrelated files come and go. */
 export function inodeNumber(identity: string): number {
-  let [low, high] = [0x811c9dc5, 0x9e3779b9];
+  let low = 0x811c9dc5 | 0;
+  let high = 0x9e3779b9 | 0;
   for (let at = 0; at < identity.length; at++) {
     low = Math.imul(low ^ identity.charCodeAt(at), 0x01000193);
     high = Math.imul(high ^ low, 0x85ebca6b);
@@ -89,10 +90,14 @@ export function inodeNumber(identity: string): number {
 
 /** An inode with no name yet. */
 export function createInode<S extends Shape>(device: Device, identity: string, shape: S, timeNs = HOST_TIME_NS) {
-  const base: InodeBase = {
+  const given: Shape = shape;
+  const sizeBytes = given.type === 'file' ? given.sizeBytes : 0;
+  // All types get all fields, since code that sees one object layout runs much faster.
+  const inode = {
+    type: given.type,
     device,
     number: inodeNumber(identity),
-    mode: shape.type === 'symlink' ? 0o777 : shape.mode,
+    mode: given.type === 'symlink' ? 0o777 : given.mode,
     parent: undefined,
     name: '',
     links: 0,
@@ -104,16 +109,17 @@ export function createInode<S extends Shape>(device: Device, identity: string, s
     modifiedNs: timeNs,
     changedNs: timeNs,
     bornNs: timeNs,
+    fateKey: undefined,
+    sequences: undefined,
+    sizeBytes,
+    chargedBytes: sizeBytes,
+    blob: undefined,
+    extents: undefined,
+    entries: given.type === 'directory' ? new Map() : undefined,
+    created: 0,
+    target: given.type === 'symlink' ? given.target : '',
   };
-  return Object.assign(base, fieldsOf(shape)) as InodeOf<S>;
-}
-
-function fieldsOf(shape: Shape) {
-  const { type } = shape;
-  if (type === 'directory') return { type, entries: new Map(), created: 0 };
-  if (type === 'symlink') return { type, target: shape.target };
-  if (type !== 'file') return { type };
-  return { type, sizeBytes: shape.sizeBytes, blob: undefined, extents: undefined, chargedBytes: shape.sizeBytes };
+  return inode as InodeBase as InodeOf<S>;
 }
 
 export function markChanged(inode: Inode, timeNs: bigint): void {

@@ -1,4 +1,4 @@
-import { charge, isReachable } from './bytes.ts';
+import { abandonOrigin, charge, isReachable } from './bytes.ts';
 import type { Inode } from './inode.ts';
 import { discardPages } from './saved-pages.ts';
 import type { Storage } from './storage.ts';
@@ -8,6 +8,7 @@ export function settle(storage: Storage, inode: Inode): void {
   if (inode.type !== 'file') return;
   charge(inode);
   if (isReachable(inode) || inode.journalled > 0) return;
+  abandonOrigin(inode);
   if (inode.blob !== undefined) storage.deleteBlob(inode.blob);
   discardPages(storage, inode.dropped);
   discardPages(storage, inode.device.unsynced.get(inode)?.saved);

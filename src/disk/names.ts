@@ -1,6 +1,6 @@
 // What guests do to directories. Callers have checked that the change is allowed.
 import { ancestry, lookup, setEntry } from './directory.ts';
-import { fateKeyOf } from './fate-key.ts';
+import { fateKeyOf } from './fates.ts';
 import { type FileSystem, timeOf } from './file-system.ts';
 import {
   createInode,

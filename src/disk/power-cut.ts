@@ -5,7 +5,7 @@ import { SECOND } from '../timeline/time.ts';
 import { isReachable } from './bytes.ts';
 import type { Device } from './device.ts';
 import { joinPath, setEntry } from './directory.ts';
-import { fateKeyOf } from './fate-key.ts';
+import { fateKeyOf } from './fates.ts';
 import { countHit, layerWith } from './faults.ts';
 import { type FileSystem, pathOf } from './file-system.ts';
 import type { Directory, Inode, RegularFile } from './inode.ts';

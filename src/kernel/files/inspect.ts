@@ -8,15 +8,7 @@ import { AT_EMPTY_PATH, AT_FDCWD, AT_SYMLINK_NOFOLLOW, NAME_MAX, R_OK, W_OK, X_O
 import { takeDiskTime } from './latency.ts';
 import { permits } from './permission.ts';
 import { type Found, resolveAt } from './resolve.ts';
-import {
-  STAT_BYTES,
-  STATX_BYTES,
-  statusOfDescription,
-  statusOfInode,
-  writeLong,
-  writeStat,
-  writeStatx,
-} from './status.ts';
+import { encodeStat, encodeStatx, statusOfDescription, statusOfInode, writeLong } from './status.ts';
 
 const STAT_FLAGS = AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH | 0x6800;
 const ACCESS_FLAGS = AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH | 0x200;
@@ -37,8 +29,7 @@ function stat(call: Call, dirFd: number, path: string, flags: number, address: n
   const found = look(call, dirFd, path, flags);
   if (typeof found === 'number') return found;
   const status = found.inode ? statusOfInode(found.inode) : statusOfDescription(found.description!);
-  if (extended) writeStatx(call.reserve(address, STATX_BYTES), status);
-  else writeStat(call.reserve(address, STAT_BYTES), status);
+  call.store(address, extended ? encodeStatx(status) : encodeStat(status));
   return 0;
 }
 

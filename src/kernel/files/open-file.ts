@@ -29,15 +29,21 @@ declare module '../descriptors/description.ts' {
 export function describeFile(call: Call, inode: Inode, { parent, name }: Place, flags: number): OpenFile {
   inode.opens++;
   const { files } = call.process.node;
-  return Object.assign(describeBase(call.world, flags), {
-    kind: 'file' as const,
+  const { id, references, waitable } = describeBase(call.world, flags);
+  const place = { parent, name };
+  return {
+    kind: 'file',
+    id,
+    flags,
+    references,
+    waitable,
     files,
     inode,
-    place: { parent, name },
+    place,
     offset: 0,
     listing: undefined,
     mapped: false,
-  });
+  };
 }
 
 export function canRead({ flags }: Description): boolean {

@@ -11,12 +11,12 @@ import { GUEST_GID, GUEST_UID } from '../machine/identity.ts';
 import { TYPE_BITS } from './constants.ts';
 import { isOwned } from './permission.ts';
 
-export const STAT_BYTES = 144;
-export const STATX_BYTES = 256;
+const STAT_BYTES = 144;
+const STATX_BYTES = 256;
 const STATX_BASIC_STATS_AND_BTIME = 0xfff;
 const BLOCKS_PER_PAGE = PAGE_BYTES / 512;
 
-export const DEVICE_NUMBERS: Record<DeviceKind, number> = { disk: 0x801, volume: 0x30, memory: 0x1a, machine: 0x16 };
+const DEVICE_NUMBERS: Record<DeviceKind, number> = { disk: 0x801, volume: 0x30, memory: 0x1a, machine: 0x16 };
 const ANONYMOUS_DEVICE = 0xe;
 
 export interface Status {
@@ -66,54 +66,62 @@ export function writeLong(bytes: Buffer, offset: number, value: number): void {
   bytes.writeInt32LE(Math.floor(value / 2 ** 32), offset + 4);
 }
 
+// Module loading is mostly stats, so the structures are filled in place, in 32-bit words, with no allocation.
+const statWords = new Uint32Array(STAT_BYTES / 4);
+const statxWords = new Uint32Array(STATX_BYTES / 4);
+const [statBytes, statxBytes] = [new Uint8Array(statWords.buffer), new Uint8Array(statxWords.buffer)];
 const HOST_SECONDS = Number(HOST_TIME_NS / SECOND);
 
-function writeTime(bytes: Buffer, offset: number, timeNs: bigint): void {
-  // Nearly every stat is of a module, and bigint arithmetic would be most of its cost.
-  if (timeNs === HOST_TIME_NS) return writeLong(bytes, offset, HOST_SECONDS);
-  const fractionNs = ((timeNs % SECOND) + SECOND) % SECOND;
-  bytes.writeBigInt64LE((timeNs - fractionNs) / SECOND, offset);
-  bytes.writeUInt32LE(Number(fractionNs), offset + 8);
+function putLong(words: Uint32Array, index: number, value: number): void {
+  words[index] = value;
+  words[index + 1] = Math.floor(value / 2 ** 32);
 }
 
-function writeOwner(bytes: Buffer, offset: number, { owned }: Status): void {
-  bytes.writeUInt32LE(owned ? GUEST_UID : 0, offset);
-  bytes.writeUInt32LE(owned ? GUEST_GID : 0, offset + 4);
+function putTime(words: Uint32Array, index: number, timeNs: bigint): void {
+  const isHosts = timeNs === HOST_TIME_NS;
+  const fractionNs = isHosts ? 0n : ((timeNs % SECOND) + SECOND) % SECOND;
+  putLong(words, index, isHosts ? HOST_SECONDS : Number((timeNs - fractionNs) / SECOND));
+  words[index + 2] = isHosts ? 0 : Number(fractionNs);
 }
 
-export function writeStat(bytes: Buffer, status: Status): void {
-  writeLong(bytes, 0, status.device);
-  writeLong(bytes, 8, status.number);
-  writeLong(bytes, 16, status.links);
-  bytes.writeUInt32LE(status.mode, 24);
-  writeOwner(bytes, 28, status);
-  writeLong(bytes, 40, status.rdev);
-  writeLong(bytes, 48, status.sizeBytes);
-  writeLong(bytes, 56, PAGE_BYTES);
-  writeLong(bytes, 64, status.pages * BLOCKS_PER_PAGE);
-  writeTime(bytes, 72, status.times.accessedNs);
-  writeTime(bytes, 88, status.times.modifiedNs);
-  writeTime(bytes, 104, status.times.changedNs);
+/** Valid until the next call. */
+export function encodeStat(status: Status): Uint8Array {
+  const words = statWords;
+  words[0] = status.device;
+  putLong(words, 2, status.number);
+  words[4] = status.links;
+  words[6] = status.mode;
+  words[7] = status.owned ? GUEST_UID : 0;
+  words[8] = status.owned ? GUEST_GID : 0;
+  words[10] = status.rdev;
+  putLong(words, 12, status.sizeBytes);
+  words[14] = PAGE_BYTES;
+  putLong(words, 16, status.pages * BLOCKS_PER_PAGE);
+  putTime(words, 18, status.times.accessedNs);
+  putTime(words, 22, status.times.modifiedNs);
+  putTime(words, 26, status.times.changedNs);
+  return statBytes;
 }
 
-function writeMajorMinor(bytes: Buffer, offset: number, device: number): void {
-  bytes.writeUInt32LE(device >> 8, offset);
-  bytes.writeUInt32LE(device & 0xff, offset + 4);
-}
-
-export function writeStatx(bytes: Buffer, status: Status): void {
-  bytes.writeUInt32LE(STATX_BASIC_STATS_AND_BTIME, 0);
-  bytes.writeUInt32LE(PAGE_BYTES, 4);
-  bytes.writeUInt32LE(status.links, 16);
-  writeOwner(bytes, 20, status);
-  bytes.writeUInt16LE(status.mode, 28);
-  writeLong(bytes, 32, status.number);
-  writeLong(bytes, 40, status.sizeBytes);
-  writeLong(bytes, 48, status.pages * BLOCKS_PER_PAGE);
-  writeTime(bytes, 64, status.times.accessedNs);
-  writeTime(bytes, 80, status.times.bornNs);
-  writeTime(bytes, 96, status.times.changedNs);
-  writeTime(bytes, 112, status.times.modifiedNs);
-  writeMajorMinor(bytes, 128, status.rdev);
-  writeMajorMinor(bytes, 136, status.device);
+/** Valid until the next call. */
+export function encodeStatx(status: Status): Uint8Array {
+  const words = statxWords;
+  words[0] = STATX_BASIC_STATS_AND_BTIME;
+  words[1] = PAGE_BYTES;
+  words[4] = status.links;
+  words[5] = status.owned ? GUEST_UID : 0;
+  words[6] = status.owned ? GUEST_GID : 0;
+  words[7] = status.mode;
+  putLong(words, 8, status.number);
+  putLong(words, 10, status.sizeBytes);
+  putLong(words, 12, status.pages * BLOCKS_PER_PAGE);
+  putTime(words, 16, status.times.accessedNs);
+  putTime(words, 20, status.times.bornNs);
+  putTime(words, 24, status.times.changedNs);
+  putTime(words, 28, status.times.modifiedNs);
+  words[32] = status.rdev >> 8;
+  words[33] = status.rdev & 0xff;
+  words[34] = status.device >> 8;
+  words[35] = status.device & 0xff;
+  return statxBytes;
 }

@@ -27,7 +27,7 @@ function fsync(call: Call): number {
 function sync(call: Call): number {
   const { files } = call.process.node;
   syncEverything(files, call.outside.storage);
-  call.takeTime(drawDelay(files, files.root, 'sync'));
+  call.takeTime(drawDelay(files, files.root, 'fsync'));
   return 0;
 }
 
