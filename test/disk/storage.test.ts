@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, readlinkSync, statSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
+import { readBytes } from '../../src/disk/bytes.ts';
 import { temporaryFolder } from '../support/folders.ts';
 import { createDisk, drive, runs } from './model.ts';
 
@@ -43,6 +44,14 @@ t.test('a cloned world on a forked storage goes its own way, and outlives the or
   disk.storage.dispose();
   for (const [name, text] of Object.entries(contents))
     t.equal(runs(copy.read(name)), runs(`${text[0]}2${text.slice(2)}`));
+});
+
+t.test('a fork copies a vast sparse file without reading its holes', async (t) => {
+  const disk = createDisk();
+  disk.write('sparse', 'end', 2 ** 40);
+  const copy = drive(structuredClone(disk.files), disk.storage.fork(temporaryFolder()), disk.folder);
+  copy.write('sparse', '!');
+  t.equal(Buffer.from(readBytes(copy.storage, copy.inode('sparse'), 2 ** 40, 9)).toString(), 'end!');
 });
 
 t.test('the export holds what was written or moved, and nothing that was only read', async (t) => {

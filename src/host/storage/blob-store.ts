@@ -24,6 +24,8 @@ interface Blob {
   /** All zeros past `sizeBytes`. Absent once the blob is in a file. */
   memory: Uint8Array | undefined;
   path: string | undefined;
+  /** The chunks of its file that were written to, unless that cannot be known. All the rest is a hole. */
+  chunks?: Set<number>;
   /** A fork may have the same memory or file, so it must be copied before it changes. */
   shared: boolean;
   /** Guests may have mapped the file, so it must stay the same one. */
@@ -64,7 +66,7 @@ export class BlobStore {
     const sizeBytes = Math.max(blob.sizeBytes, offset + bytes.length);
     this.prepare(blob, sizeBytes);
     if (blob.memory) blob.memory.set(bytes, offset);
-    else this.files.write(blob.path!, offset, bytes);
+    else this.writeToFile(blob, offset, bytes);
     blob.sizeBytes = sizeBytes;
   }
 
@@ -89,6 +91,7 @@ export class BlobStore {
     if (blob.memory) this.spill(blob);
     else this.prepare(blob, blob.sizeBytes);
     blob.exposed = true;
+    blob.chunks = undefined;
     return blob.path!;
   }
 
@@ -107,7 +110,7 @@ export class BlobStore {
       const path = blob.memory ? undefined : copy.newPath();
       if (path === undefined) blob.shared = true;
       else if (!this.share(blob, path)) this.copySparsely(blob, path);
-      copy.blobs.set(id, { ...blob, path, exposed: false });
+      copy.blobs.set(id, { ...blob, path, exposed: false, chunks: blob.chunks && new Set(blob.chunks) });
     }
     return copy;
   }
@@ -138,9 +141,16 @@ export class BlobStore {
     blob.shared = false;
   }
 
+  private writeToFile({ path, chunks }: Blob, offset: number, bytes: Uint8Array): void {
+    this.files.write(path!, offset, bytes);
+    for (let chunk = Math.floor(offset / CHUNK_BYTES); chunk * CHUNK_BYTES < offset + bytes.length; chunk++)
+      chunks?.add(chunk);
+  }
+
   private spill(blob: Blob): void {
     blob.path = this.newPath();
-    this.files.write(blob.path, 0, blob.memory!.subarray(0, blob.sizeBytes));
+    blob.chunks = new Set();
+    this.writeToFile(blob, 0, blob.memory!.subarray(0, blob.sizeBytes));
     this.memoryBytes -= blob.memory!.length;
     blob.memory = undefined;
     blob.shared = false;
@@ -162,6 +172,7 @@ export class BlobStore {
     const zeros = Buffer.alloc(Math.min(CHUNK_BYTES, blob.sizeBytes));
     ftruncateSync(this.files.fd(path), blob.sizeBytes);
     for (let offset = 0; offset < blob.sizeBytes; offset += CHUNK_BYTES) {
+      if (blob.chunks?.has(offset / CHUNK_BYTES) === false) continue;
       const bytes = this.files.read(blob.path!, offset, Math.min(CHUNK_BYTES, blob.sizeBytes - offset));
       if (!bytes.equals(zeros.subarray(0, bytes.length))) this.files.write(path, offset, bytes);
     }
