@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { buildSync } from 'esbuild';
 import { buildNative } from './build-native.ts';
+import { buildReportPage } from './build-report-page.ts';
 import { buildScenarioReaders } from './build-scenario-readers.ts';
 import { bundleOptions } from './bundle-options.ts';
 
@@ -15,6 +16,7 @@ buildSync({
 });
 
 buildScenarioReaders();
+buildReportPage();
 
 // Runs record this, since another build of Weft may order events differently.
 const built = ['weft.cjs', 'weft-shim', 'weft-door.so'].map((name) => readFileSync(`dist/${name}`));

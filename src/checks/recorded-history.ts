@@ -1,6 +1,6 @@
 import type { LinearizableSpec } from '../scenario/check-spec.ts';
 import { checkLinearizability } from './linearizability/check.ts';
-import { describeCounterexample } from './linearizability/counterexample.ts';
+import { describeCounterexample, shownOperations } from './linearizability/counterexample.ts';
 import { parseHistory } from './linearizability/history.ts';
 import { loadModel } from './linearizability/load-model.ts';
 import type { Failure } from './round.ts';
@@ -22,8 +22,8 @@ export async function judgeHistory(
   if (result.verdict === 'unknown') return { lacks: result.reason };
   const { counterexample } = result;
   const message = `no order of the calls explains the ${counterexample.operation.f} that ends on line ${counterexample.operation.returnLine}`;
-  const details = describeCounterexample(counterexample);
-  return { failure: { check: 'linearizable', atNs, message, gist: 'no order', nodes: [], details } };
+  const [details, operations] = [describeCounterexample(counterexample), shownOperations(counterexample)];
+  return { failure: { check: 'linearizable', atNs, message, gist: 'no order', nodes: [], details, operations } };
 }
 
 /** The run can end in the middle of a line. Without it, that call has not begun or has not ended, and both are sound. */

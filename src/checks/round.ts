@@ -1,3 +1,4 @@
+import type { ShownOperation } from '../base/shown-operation.ts';
 import type { CheckName } from '../scenario/check-spec.ts';
 
 export type { NodeView, Round } from '../../types/checks.d.ts';
@@ -12,4 +13,5 @@ export interface Failure {
   /** The nodes whose state explains it. */
   nodes: string[];
   details?: string[];
+  operations?: ShownOperation[];
 }

@@ -87,6 +87,26 @@ function describeCommands(parser: Argv, guestCommand: string[], perform: (work: 
       (options) => perform(async () => (await import('./commands/shrink.ts')).shrinkCommand(options.run, options)),
     )
     .command(
+      'report <run>',
+      "Write a run's HTML page",
+      (command) =>
+        command
+          .positional('run', RUN)
+          .option('at', text('Run it again, to show the detail that led up to this virtual time [default: the end]'))
+          .example('weft report found/failure', ''),
+      (options) => perform(async () => (await import('./commands/report.ts')).reportCommand(options.run, options)),
+    )
+    .command(
+      'pcap <run>',
+      'Run a run folder again, and write its packets for Wireshark',
+      (command) =>
+        command
+          .positional('run', RUN)
+          .option('out', text('The file to write [default: packets.pcapng in the run folder]'))
+          .example('weft pcap found/failure --out failure.pcapng', ''),
+      (options) => perform(async () => (await import('./commands/pcap.ts')).pcapCommand(options.run, options)),
+    )
+    .command(
       'trace <run>',
       "Print a run's calls, signals and faults",
       (command) =>

@@ -26,7 +26,7 @@ function describeFirings({ schedule, result }: RecordedRun): string[] {
 }
 
 export function summarise(recorded: RecordedRun, offerReplay = true): string[] {
-  const { result, folder, disks } = recorded;
+  const { result, folder, disks, report } = recorded;
   const failed = result.verdict === 'failed';
   const faults = failed ? describeFirings(recorded) : [];
   const indent = (line: string) => `  ${line}`;
@@ -40,6 +40,7 @@ export function summarise(recorded: RecordedRun, offerReplay = true): string[] {
     `seed ${result.seed}, ${roughDuration(result.virtualTimeNs)} of virtual time, ${counted(result.faultsFired, 'fault')} fired, digest ${result.digest}`,
     ...(result.exactlyReplayable ? [] : ['a spinning guest was parked, so this run cannot be replayed exactly']),
     `logs${disks.length > 0 ? ` and the files written by ${disks.join(', ')}` : ''} are in ${shown(folder)}`,
+    ...(report ? [`the report is ${shown(report)}`] : []),
     ...(failed && offerReplay ? [`replay it with: weft replay ${shown(folder)}`] : []),
   ].map(printable);
 }

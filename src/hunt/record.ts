@@ -2,8 +2,11 @@
 import { Watcher } from '../checks/watch/watcher.ts';
 import type { TransportName } from '../host/guests.ts';
 import type { Terminal } from '../kernel/descriptors/console.ts';
+import { saveDetail } from '../report/detail/detail.ts';
+import { DetailRecorder } from '../report/detail/recorder.ts';
 import { baseEnvironment } from '../run/environment.ts';
 import { createFolder } from '../run/folder/create.ts';
+import { readRunFolder } from '../run/folder/reader.ts';
 import { FolderWriter } from '../run/folder/writer.ts';
 import type { TimedInput } from '../run/live/inputs.ts';
 import { OutsideWorld } from '../run/live/outside-world.ts';
@@ -37,6 +40,8 @@ export interface RecordedRun {
   folder: string;
   /** The nodes that wrote files. */
   disks: string[];
+  /** The page that a failed run gets. */
+  report?: string;
   interruptedBy?: number;
 }
 
@@ -60,15 +65,19 @@ export function judges(schedule: Schedule): Extension[] {
 }
 
 async function runInto(writer: FolderWriter, schedule: Schedule, setup: RunSetup, extensions: Extension[]) {
-  const run = Run.start(schedule, setup, [writer, ...judges(schedule), ...extensions]);
+  const [{ folder, disks }, recorder] = [writer, new DetailRecorder()];
+  const run = Run.start(schedule, setup, [writer, recorder, ...judges(schedule), ...extensions]);
+  let result: RunResult;
   try {
     await run.drive();
-    const result = resultOf(run);
+    result = resultOf(run);
+    saveDetail(folder, recorder.detail());
     writer.finish(result);
-    return { schedule, result, folder: writer.folder, disks: writer.disks };
   } finally {
     run.dispose();
   }
+  const reporter = result.verdict === 'failed' ? await import('../report/report.ts') : undefined;
+  return { schedule, result, folder, disks, report: reporter?.writeReport(readRunFolder(folder)) };
 }
 
 /** Draws the chaos, if there is any, and runs with the outside world attached. */

@@ -8,6 +8,9 @@ import type { Network } from './network.ts';
 
 /** Stands for the broker where a node's index is expected. */
 export const OUTSIDE = -1;
+/** The real services that guests may reach count down from there. The sum is its own inverse. */
+export const serviceIndex = (node: number) => OUTSIDE - 1 - node;
+export const isService = (node: number) => node < OUTSIDE;
 export const LOOPBACK_DELAY_NS = 20n * MICROSECOND;
 
 const LOOPBACK_LATENCY: Latency = { kind: 'uniform', lowNs: 15n * MICROSECOND, highNs: 25n * MICROSECOND };

@@ -9,7 +9,7 @@ import { isListening, setNodeUp } from '../net/network.ts';
 import { SECOND } from '../timeline/time.ts';
 import { schedule } from '../timeline/timeline.ts';
 import { environmentOf } from './environment.ts';
-import { exitFailure, type Outcome } from './outcome.ts';
+import { describeExit, exitFailure, type Outcome } from './outcome.ts';
 import type { Run } from './run.ts';
 import { firstPid } from './state.ts';
 import { tailLines } from './tail.ts';
@@ -33,6 +33,10 @@ declare module '../timeline/timeline.ts' {
 function plan(run: Run, step: LifecycleEvent['step'], node: GuestNode, delayNs: bigint): void {
   const { timeline } = run.state.world;
   schedule(timeline, timeline.nowNs + delayNs, { owner: 'lifecycle', step, node, boots: node.boots });
+}
+
+function announce(run: Run, node: GuestNode, up: boolean, text: string): void {
+  for (const extension of run.extensions) extension.lifeChanged?.(node, up, text);
 }
 
 /** Its first start must not depend on how far the listener's guest has run ahead, so it is an event of its own. */
@@ -61,7 +65,7 @@ export function start(run: Run, node: GuestNode, always: boolean): void {
   const variables = environmentOf(node.spec, run.setup.environment);
   if (run.schedule.checks?.assertions) variables.ANTITHESIS_SDK_LOCAL_OUTPUT = ASSERTIONS_PATH;
   const problem = startNode(run.kernel, node, variables);
-  if (!problem) return;
+  if (!problem) return announce(run, node, true, node.boots > 1 ? 'started again' : 'started');
   const reason = run.setup.attached ? problem : `${node.spec.name}: ${problem}`;
   if (node.boots === 0) throw new UsageError(reason);
   run.end({ verdict: 'failed', reason, end: 'exit', signature: reason, details: [] });
@@ -78,6 +82,7 @@ export function stop(run: Run, node: GuestNode, mode: 'power' | 'kill' | 'gracef
   if (mode === 'power' ? state.poweredOff || node.boots === 0 : !node.main) return false;
   if (node.main) state.phase = 'down';
   endAllProcesses(kernel, node, mode === 'power');
+  announce(run, node, false, mode === 'power' ? 'lost power' : 'was killed');
   if (mode === 'power') {
     state.poweredOff = true;
     setNodeUp(kernel.world.network, node.index, false);
@@ -129,6 +134,7 @@ export function runLifecycleEvent(run: Run, { step, node, boots }: LifecycleEven
 export function nodeExited(run: Run, node: GuestNode, waitStatus: number): void {
   const [state, { workload, restartNs, name }] = [run.state.nodes[node.index]!, node.spec];
   const ordered = state.phase === 'stopping';
+  announce(run, node, false, describeExit(waitStatus));
   state.lastWaitStatus = waitStatus;
   state.phase = ordered || waitStatus !== 0 ? 'down' : 'exited';
   if (ordered || waitStatus === 0) return plan(run, 'review', node, 0n);

@@ -1,3 +1,4 @@
+import type { ShownOperation } from '../base/shown-operation.ts';
 import { signalName } from '../kernel/signals/numbers.ts';
 import { exitCode, killingSignal } from '../kernel/process/wait.ts';
 
@@ -12,6 +13,8 @@ export interface Outcome {
   signature?: string;
   /** More lines for people: the end of a log, or what each process waits for. */
   details: string[];
+  /** The calls of a history that is not linearizable. */
+  operations?: ShownOperation[];
   /** Whether each assertion that should hold in some run did in this one, by its message. */
   sometimes?: Record<string, boolean>;
   /** The scenario's known failures that happened, each with its first message. */
@@ -33,10 +36,13 @@ export function likeness(message: string): string {
   return message.replace(/\b[\da-f]{8,}\b|[\da-f]*\d[\da-f]*/gi, '#').replace(/#([^\p{L}#]*#)+/gu, '#');
 }
 
-export function exitFailure(name: string, waitStatus: number, lines: string[]): Outcome {
+export function describeExit(waitStatus: number): string {
   const signal = killingSignal(waitStatus);
-  const how = signal ? `was killed by ${signalName(signal)}` : `exited with status ${exitCode(waitStatus)}`;
-  const message = lastWords(lines);
+  return signal ? `was killed by ${signalName(signal)}` : `exited with status ${exitCode(waitStatus)}`;
+}
+
+export function exitFailure(name: string, waitStatus: number, lines: string[]): Outcome {
+  const [how, message] = [describeExit(waitStatus), lastWords(lines)];
   return {
     verdict: 'failed',
     reason: `${name} ${how}${message && `: ${message}`}`,

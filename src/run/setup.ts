@@ -31,6 +31,8 @@ export interface Extension {
   commandExited?(command: GuestNode, waitStatus: number): void;
   /** The observer has asked a node for its state. */
   sampled?(line: SampleLine): void;
+  /** A node has started or stopped. The text says how, for people. */
+  lifeChanged?(node: GuestNode, up: boolean, text: string): void;
   setRawInput?(raw: boolean): void;
   /** Sees the events whose owner the run does not know. */
   runEvent?(event: TimelineEvent): void;

@@ -1,6 +1,7 @@
 // A scenario after loading: defaults filled in, nodes referred to by index, paths absolute, times in nanoseconds.
 import type { Latency } from '../timeline/latency.ts';
 import type { ChecksSpec } from './check-spec.ts';
+import type { HostPort } from './host-port.ts';
 
 export interface Scenario {
   name: string;
@@ -22,6 +23,11 @@ export interface Scenario {
   hosts: Record<string, number[]>;
   volumes: string[];
   writeThrough: string[];
+  /** Whether every listening port is published, or nothing is. Absent leaves it to the command. */
+  live?: boolean;
+  publish?: { node: number; port: number; hostPort: number }[];
+  /** Real services that guests may connect to. */
+  allow?: HostPort[];
   events: EventSpec[];
   chaos?: ChaosSpec;
   checks?: ChecksSpec;

@@ -1,4 +1,5 @@
 import { inspect } from 'node:util';
+import type { ShownOperation } from '../../base/shown-operation.ts';
 import { abbreviate, canonicalJson } from '../json.ts';
 import type { Model, Operation } from './model.ts';
 import { MOST_STATES_SHOWN, type Search } from './search.ts';
@@ -55,6 +56,17 @@ export function describeCounterexample(example: Counterexample): string[] {
       example.concurrent,
     ),
   ];
+}
+
+export function shownOperations({ operation, before, concurrent }: Counterexample): ShownOperation[] {
+  const shown = (role: ShownOperation['role'], operations: Operation[]) =>
+    operations.map((each) => ({
+      role,
+      text: describeOperation(each),
+      invoke_line: each.invokeLine,
+      return_line: each.returnLine,
+    }));
+  return [...shown('before', before), ...shown('concurrent', concurrent), ...shown('unexplained', [operation])];
 }
 
 export function describeOperation({

@@ -12,6 +12,7 @@ export function failedOutcome({ waits }: Watch, failure: Failure): Outcome {
     verdict: 'failed',
     reason: `${check}: ${message}`,
     end: 'check',
+    operations: failure.operations,
     signature: `${check}: ${likeness(gist)}`,
     details: [...details, ...(isStall ? nodes.flatMap((node) => waits.get(node) ?? []) : [])],
   };

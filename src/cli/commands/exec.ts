@@ -45,9 +45,11 @@ export async function execCommand(command: string[], options: RunOptions & Recor
   }
   const output = passOutputOn();
   const attachment = { terminal: currentTerminal() };
-  const { result, folder, disks, interruptedBy } = await recordRun(schedule, { ...options, attachment, notice: say }, [
-    output,
-  ]);
+  const { result, folder, disks, report, interruptedBy } = await recordRun(
+    schedule,
+    { ...options, attachment, notice: say },
+    [output],
+  );
 
   if (disks.length > 0)
     say(`the files that it wrote are in ${shown(`${folder}/disks/${disks[0]}`)}, and yours are unchanged`);
@@ -55,7 +57,7 @@ export async function execCommand(command: string[], options: RunOptions & Recor
   if (result.verdict === 'inconclusive') say(`inconclusive: ${printable(result.reason)}`);
   if (result.end === 'until') return 0;
   if (result.end === 'exit' && result.waitStatus !== undefined) {
-    if (result.waitStatus !== 0 && schedule.chaos) say(`replay it with: weft replay ${shown(folder)}`);
+    if (report && schedule.chaos) say(`the report is ${shown(report)}; replay it with: weft replay ${shown(folder)}`);
     return exitCode(result.waitStatus);
   }
   say(printable([result.reason, ...result.details].join('\n  ')));

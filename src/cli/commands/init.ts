@@ -1,6 +1,7 @@
 import { init, SCENARIO_FILE } from '../init/init.ts';
 import { projectCommand } from '../init/project-command.ts';
-import { answer, EXIT, printable, quote, say } from '../output.ts';
+import { quote } from '../../base/quote.ts';
+import { answer, EXIT, printable, say } from '../output.ts';
 
 export async function initCommand(given: string[], options: { json?: boolean }): Promise<number> {
   const command = given.length > 0 ? given : projectCommand(process.cwd());

@@ -1,5 +1,5 @@
 // The scenarios that `weft init` chooses from.
-import { quote } from '../output.ts';
+import { quote } from '../../base/quote.ts';
 
 export const CLIENT_FILE = 'weft-client.mjs';
 

@@ -53,10 +53,11 @@ function tap(network: Network, end: End, path: Path, passage: Passage, flags: nu
   const [source, destination, sender] = path === end.out ? [local, end.remote, end] : [end.remote, local, end.peer];
   const sent = sender ? sender.sentBytes + Number(sender.finSent) : 0;
   const received = sender ? sender.receivedBytes + Number(sender.finReceived) : 0;
+  const [near, far] = [end.socket.host.node, end.remoteHost.node];
   network.packets.push({
     protocol: 'tcp',
-    fromNode: path.link.from,
-    toNode: path.link.to,
+    fromNode: path === end.out ? near : far,
+    toNode: path === end.out ? far : near,
     source,
     destination,
     sentNs: network.timeline.nowNs,

@@ -11,7 +11,9 @@ export const FILES = {
   inputs: 'inputs.jsonl',
   samples: 'samples.jsonl',
   trace: 'trace.bin',
+  detail: 'detail',
   report: 'report.html',
+  packets: 'packets.pcapng',
   logs: 'logs',
   disks: 'disks',
   ignore: '.gitignore',
@@ -51,6 +53,7 @@ export interface ResultFile {
   end: Outcome['end'] | 'incomplete';
   signature?: string;
   details: string[];
+  operations?: Outcome['operations'];
   sometimes?: Outcome['sometimes'];
   open?: Outcome['open'];
   firings: { id: string; at_ns: string; healed_ns?: string; fired: boolean }[];

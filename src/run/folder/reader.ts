@@ -25,13 +25,19 @@ function parse<Value>(path: string, text: string, isWhole: (value: Value) => boo
   throw new UsageError(`${path} is damaged: it is not what Weft wrote`);
 }
 
-function readInputs(path: string): TimedInput[] {
+export function readJsonFile<Value>(path: string, isWhole: (value: Value) => boolean): Value {
+  return parse(path, readText(path), isWhole);
+}
+
+/** A file that is missing has no lines. */
+export function readJsonLines<Line extends { at_ns: string }>(path: string): Line[] {
   // A last line without its end was cut short when the run was killed.
   const lines = existsSync(path) ? readText(path).split('\n').slice(0, -1) : [];
-  return lines.map((line) => {
-    const { at_ns, bytes, ...rest } = parse<{ at_ns: string; bytes?: string }>(path, line, (value) =>
-      /^\d+$/.test(value.at_ns),
-    );
+  return lines.map((line) => parse<Line>(path, line, (value) => /^\d+$/.test(value.at_ns)));
+}
+
+function readInputs(path: string): TimedInput[] {
+  return readJsonLines<{ at_ns: string; bytes?: string }>(path).map(({ at_ns, bytes, ...rest }) => {
     return {
       atNs: BigInt(at_ns),
       input: (bytes === undefined ? rest : { ...rest, bytes: Buffer.from(bytes, 'base64') }) as Input,
@@ -53,8 +59,7 @@ export function findRunFolder(path: string): string | undefined {
 export function readRunFolder(path: string): RunFolder {
   const folder = findRunFolder(path);
   if (!folder) throw new UsageError(`${path} is not a run folder: it has no ${FILES.manifest}`);
-  const read = <Value>(name: string, isWhole: (value: Value) => boolean) =>
-    parse(join(folder, name), readText(join(folder, name)), isWhole);
+  const read = <Value>(name: string, isWhole: (value: Value) => boolean) => readJsonFile(join(folder, name), isWhole);
   const { format } = read<Manifest>(FILES.manifest, (value) => Number.isInteger(value.format));
   if (format > FORMAT_VERSION) {
     throw new UsageError(

@@ -29,6 +29,7 @@ export function resultToFile(result: RunResult): ResultFile {
     end: result.end,
     signature: result.signature,
     details: result.details,
+    operations: result.operations,
     sometimes: result.sometimes,
     open: result.open,
     firings: result.firings.map(({ id, atNs, healedNs, fired }) => ({

@@ -1,0 +1,82 @@
+import type { Discarded } from '../../disk/power-cut.ts';
+import { describeEvent } from '../../faults/describe.ts';
+import type { RunFolder } from '../../run/folder/reader.ts';
+import { roughDuration } from '../../scenario/duration.ts';
+import type { Action, Scenario } from '../../scenario/scenario.ts';
+import { writeDiskFaults, writeLinkQuality } from '../../scenario/write/faults.ts';
+import type { DetailEvents } from '../detail/detail.ts';
+import type { Entry } from '../story.ts';
+import { clip } from './excerpt.ts';
+
+/** Without a time to heal, these last. The rest are over at once, or show as a node that is down. */
+const LASTING: Action['type'][] = ['activate_partition', 'degrade', 'split', 'dns', 'pause', 'clock_drift', 'disk'];
+const KEPT = {
+  nothing: 'none of its unsynced writes survived',
+  all: 'its unsynced writes survived',
+  prefix: 'only its first unsynced writes survived',
+  reordered: 'later writes survived and earlier ones did not',
+  torn: 'a write was torn',
+};
+
+function nodesHit(action: Action, { nodes }: Scenario): number[] {
+  if ('nodes' in action) return action.nodes;
+  if ('node' in action && action.node !== undefined) return [action.node];
+  return 'links' in action && action.links ? [...new Set(action.links.pairs.flat())] : [...nodes.keys()];
+}
+
+export function faultEntries({ schedule, result }: RunFolder, runEndNs: number): Entry[] {
+  const events = new Map(schedule.events.map((event) => [event.id, event]));
+  const firings = result.firings.flatMap((firing) => {
+    const event = events.get(firing.id);
+    return event ? { ...firing, event } : [];
+  });
+  return firings.flatMap(({ event, at_ns, healed_ns, fired }, index): Entry | [] => {
+    if (!fired) return [];
+    const { type } = event.action;
+    const clearing = firings.find((other, at) => at > index && other.event.action.type === 'clear_partition');
+    const ends = [healed_ns, type === 'activate_partition' ? clearing?.at_ns : undefined].flatMap((ns) => ns ?? []);
+    const lasts = ends.length > 0 || event.forNs !== undefined || LASTING.includes(type);
+    const lanes = nodesHit(event.action, schedule);
+    return {
+      kind: 'fault',
+      atNs: Number(at_ns),
+      endNs: lasts ? Math.min(runEndNs, ...ends.map(Number)) : undefined,
+      lane: lanes.length === 1 ? lanes[0] : undefined,
+      lanes,
+      text: describeEvent(event, schedule),
+    };
+  });
+}
+
+export function standingConditions({ network, nodes }: Scenario): string[] {
+  const settings = (subject: string, values: Record<string, string | number | boolean | undefined>) => {
+    const given = Object.entries(values).filter(([, value]) => value);
+    return given.length > 0 ? `${subject} has ${given.map((pair) => pair.join('=')).join(', ')}.` : [];
+  };
+  return [
+    settings('The network', { ...writeLinkQuality(network), partitions: network.partition?.spec }),
+    ...nodes.map(({ name, disk }) => settings(`The disk of ${name}`, writeDiskFaults(disk))),
+    ...nodes.map(({ name, skewNs }) => (skewNs ? `The clock of ${name} is off by ${roughDuration(skewNs)}.` : [])),
+  ].flat();
+}
+
+function describeLosses({ names, files }: Discarded): string[] {
+  const losses = [
+    ...names.map(
+      ({ operation, path, to }) => `undid the ${operation} of ${path}${to === undefined ? '' : ` to ${to}`}`,
+    ),
+    ...files.map(({ path, kept, lostBytes }) => `discarded ${lostBytes} bytes of ${path}: ${KEPT[kept]}`),
+  ];
+  return losses.length > 0 ? losses : ['discarded nothing'];
+}
+
+const MOST_LOSSES_PER_CUT = 100;
+
+export function powerCutEntries({ powerCuts }: DetailEvents): Entry[] {
+  return powerCuts.flatMap(({ atNs, node, discarded }) => {
+    const losses = describeLosses(discarded);
+    const more = losses.splice(MOST_LOSSES_PER_CUT).length;
+    if (more > 0) losses.push(`undid ${more} more changes`);
+    return losses.map((loss): Entry => ({ kind: 'disk', atNs, lane: node, text: clip(`the power cut ${loss}`) }));
+  });
+}

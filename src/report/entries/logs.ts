@@ -1,0 +1,67 @@
+import { closeSync, existsSync, openSync, readSync } from 'node:fs';
+import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { FILES } from '../../run/folder/layout.ts';
+import type { RunFolder } from '../../run/folder/reader.ts';
+import { decodeWrite, type Write, WRITE_BYTES } from '../detail/records.ts';
+import { decodeAll } from '../detail/ring.ts';
+import type { Entry } from '../story.ts';
+import { clip, type Excerpt } from './excerpt.ts';
+
+const [MOST_BYTES, MOST_LINES] = [4 << 20, 20_000];
+const NEWLINE = 0x0a;
+
+/** The latest writes that fit the page. The earliest of them may lose its start. */
+function latest(writes: Write[]): Write[] {
+  let roomBytes = MOST_BYTES;
+  const kept: Write[] = [];
+  for (const write of writes.toReversed()) {
+    const sizeBytes = Math.min(write.sizeBytes, roomBytes);
+    kept.push({ ...write, sizeBytes, offsetBytes: write.offsetBytes + write.sizeBytes - sizeBytes });
+    if ((roomBytes -= sizeBytes) === 0) break;
+  }
+  return kept.reverse();
+}
+
+function readRange(path: string, startBytes: number, endBytes: number): Buffer {
+  const [fd, bytes] = [openSync(path, 'r'), Buffer.alloc(endBytes - startBytes)];
+  try {
+    return bytes.subarray(0, readSync(fd, bytes, 0, bytes.length, startBytes));
+  } finally {
+    closeSync(fd);
+  }
+}
+
+/** A line has the time of the write that began it. */
+function linesOf(path: string, writes: Write[]): Entry[] {
+  const [first, last] = [writes[0], writes.at(-1)];
+  if (!first || !last || !existsSync(path)) return [];
+  const bytes = readRange(path, first.offsetBytes, last.offsetBytes + last.sizeBytes);
+  const lines: Entry[] = [];
+  let start = 0;
+  for (const { atNs, node, offsetBytes, sizeBytes } of writes) {
+    while (start < Math.min(offsetBytes + sizeBytes - first.offsetBytes, bytes.length)) {
+      const newline = bytes.indexOf(NEWLINE, start);
+      const end = newline < 0 ? bytes.length : newline;
+      const text = stripVTControlCharacters(clip(bytes.toString('utf8', start, end))).trimEnd();
+      if (text !== '') lines.push({ kind: 'log', atNs, lane: node, text });
+      start = end + 1;
+    }
+  }
+  return lines;
+}
+
+export function logEntries({ folder, schedule }: RunFolder, records: Buffer, writeCount: number): Excerpt {
+  const writes = latest(decodeAll(records, WRITE_BYTES, decodeWrite));
+  const lines = schedule.nodes.flatMap(({ name }, index) =>
+    linesOf(
+      join(folder, FILES.logs, `${name}.log`),
+      writes.filter(({ node }) => node === index),
+    ),
+  );
+  const isFull = writes.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0) === MOST_BYTES;
+  return {
+    entries: lines.sort((a, b) => a.atNs - b.atNs).slice(-MOST_LINES),
+    lacksStart: isFull || writes.length < writeCount || lines.length > MOST_LINES,
+  };
+}
