@@ -12,6 +12,8 @@ import { safetyLacks } from './safety.ts';
 import { loadChecker, runChecker } from './user-checker.ts';
 
 export interface Ending extends Omit<Observations, 'rounds'> {
+  /** Where a user's module is now, since the project may have moved. */
+  hostPathOf?(path: string): string;
   /** How the final command ended, if it ran. `status` is absent when it timed out. */
   final?: { status?: number; output: string };
 }
@@ -65,12 +67,16 @@ async function judgeEnd(observer: Observer, ending: Ending): Promise<string[]> {
   for (const log of observer.logs) report(observer, judgeLogEnd(log, ending.endNs));
   if (checks.assertions) note('assertions', { lacks: assertionsLack(observer.assertions) });
   if (checks.final) note('final', judgeFinal(checks.final.command, ending));
+  const locate = (path: string) => ending.hostPathOf?.(path) ?? path;
   if (checks.linearizable) {
     const writer = [...observer.output.keys()][checks.linearizable.node]!;
     const history = ending.readFile(writer, checks.linearizable.history);
-    note('linearizable', await judgeHistory(checks.linearizable, history, ending.endNs));
+    note(
+      'linearizable',
+      await judgeHistory({ ...checks.linearizable, model: locate(checks.linearizable.model) }, history, ending.endNs),
+    );
   }
-  if (checks.module) note('module', await runChecker(await loadChecker(checks.module), { ...ending, rounds }));
+  if (checks.module) note('module', await runChecker(await loadChecker(locate(checks.module)), { ...ending, rounds }));
   return lacking;
 }
 

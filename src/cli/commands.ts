@@ -12,7 +12,7 @@ const TAKES_A_COMMAND = ['exec', 'hunt', 'init'];
 const RUNS_GUESTS = [...TAKES_A_COMMAND, 'run', 'replay', 'shrink', 'worker'];
 
 function refuseRepeats(options: Record<string, unknown>): true {
-  const lists = ['_', 'write-through', 'writeThrough', 'allow', 'kind', 'node'];
+  const lists = ['_', 'write-through', 'writeThrough', 'allow', 'kind', 'node', 'scenarios'];
   const repeated = Object.keys(options).find((name) => Array.isArray(options[name]) && !lists.includes(name));
   if (repeated) throw new UsageError(`--${repeated} is given twice; give it once`);
   return true;
@@ -59,6 +59,7 @@ function describeCommands(parser: Argv, guestCommand: string[], perform: (work: 
             'crash-points': flag('Cut the power after each call that changes the disk'),
             snapshots: flag('--no-snapshots starts every seed cold'),
             shrink: flag('--no-shrink keeps the failure as it was found'),
+            queue: text('Let workers try the seeds, through the Redis server at this URL'),
             junit: text('Also write the result to this file, as JUnit XML'),
           })
           .example('weft hunt cluster.json --budget 5m', '')
@@ -142,6 +143,24 @@ function describeCommands(parser: Argv, guestCommand: string[], perform: (work: 
           .options({ ...JSON_OUTPUT, budget: text('How many search steps before the answer is "unknown"') })
           .example('weft check --model kv history.jsonl', ''),
       (options) => perform(async () => (await import('./commands/check.ts')).checkCommand(options)),
+    )
+    .command(
+      'worker [scenarios..]',
+      'Take seeds from a shared queue, for the project in this folder',
+      (command) =>
+        command
+          .positional('scenarios', {
+            type: 'string',
+            array: true,
+            describe: 'Only these [default: any in the project]',
+          })
+          .options({
+            queue: { ...text('The URL of the Redis server that hunts use'), demandOption: true },
+            jobs: text('How many seeds at once [default: one for each core]'),
+            'project-path': text("This folder's path on the hunt's machine, if it is another"),
+          })
+          .example('weft worker --queue redis://ci-redis:6379', ''),
+      (options) => perform(async () => (await import('./commands/worker.ts')).workerCommand(options)),
     )
     .command(
       'init',

@@ -16,7 +16,7 @@ export class Hunter {
   private crashPoints: CrashPoint[] | undefined;
 
   constructor(
-    private readonly plan: HuntPlan,
+    readonly plan: HuntPlan,
     notice: (text: string) => void,
   ) {
     this.setup = { ...plan.setup, notice };

@@ -4,14 +4,15 @@ import { UsageError, WeftError } from '../base/errors.ts';
 import { packagePath } from '../base/package-path.ts';
 import { Hunter } from './hunter.ts';
 import type { HuntPlan, SeedReport } from './plan.ts';
+import { type Survey, survey } from './survey.ts';
 
-type ToJob = { plan: HuntPlan } | { seed: bigint };
-type FromJob = { report: SeedReport } | { notice: string } | { error: string; usage: boolean };
+type ToJob = { plan: HuntPlan } | { seed: bigint } | { survey: true };
+type FromJob = { report: SeedReport | Survey } | { notice: string } | { error: string; usage: boolean };
 
 export class Job {
   private readonly child: ChildProcess;
   private readonly exited: Promise<unknown>;
-  private pending: { resolve(report?: SeedReport): void; reject(error: Error): void } | undefined;
+  private pending: { resolve(report?: SeedReport | Survey): void; reject(error: Error): void } | undefined;
   /** The seed that it is trying. */
   seed: bigint | undefined;
 
@@ -26,25 +27,43 @@ export class Job {
     this.exited = new Promise((resolve) => this.child.once('exit', resolve));
     this.child.on('error', (error) => this.pending?.reject(error));
     this.child.on('exit', (status, signal) =>
-      this.pending?.reject(new WeftError(`a job ended with ${signal ?? status} on seed ${this.seed}`)),
+      this.pending?.reject(new WeftError(`a job ended with ${signal ?? status} on ${this.task}`)),
     );
     this.child.on('message', (message: FromJob) => {
       if ('notice' in message) notice(message.notice);
       else if ('report' in message) this.pending?.resolve(message.report);
       else
         this.pending?.reject(
-          message.usage ? new UsageError(message.error) : new WeftError(`seed ${this.seed}: ${message.error}`),
+          message.usage ? new UsageError(message.error) : new WeftError(`${this.task}: ${message.error}`),
         );
     });
     this.child.send({ plan } satisfies ToJob);
   }
 
+  private get task(): string {
+    return this.seed === undefined ? 'the run without faults' : `seed ${this.seed}`;
+  }
+
+  /** Starts a job for one question. */
+  static async once<Answer>(plan: HuntPlan, ask: (job: Job) => Promise<Answer | undefined>): Promise<Answer> {
+    const job = new Job(plan, () => {});
+    return (await ask(job).finally(() => job.stop()))!;
+  }
+
+  private ask(message: ToJob): Promise<SeedReport | Survey | undefined> {
+    if (!this.child.connected) return Promise.resolve(undefined);
+    this.child.send(message);
+    return new Promise((resolve, reject) => (this.pending = { resolve, reject }));
+  }
+
   /** Undefined if the job is stopped first. */
   try(seed: bigint): Promise<SeedReport | undefined> {
     this.seed = seed;
-    if (!this.child.connected) return Promise.resolve(undefined);
-    this.child.send({ seed } satisfies ToJob);
-    return new Promise((resolve, reject) => (this.pending = { resolve, reject }));
+    return this.ask({ seed }) as Promise<SeedReport | undefined>;
+  }
+
+  survey(): Promise<Survey | undefined> {
+    return this.ask({ survey: true }) as Promise<Survey | undefined>;
   }
 
   stop(): Promise<unknown> {
@@ -62,7 +81,7 @@ export function serveAsJob(): void {
   process.on('message', (message: ToJob) => {
     if ('plan' in message) hunter = new Hunter(message.plan, (notice) => send({ notice }));
     else {
-      hunter.try(message.seed).then(
+      ('seed' in message ? hunter.try(message.seed) : survey(hunter.plan)).then(
         (report) => send({ report }),
         (error: Error) => {
           const expected = error instanceof UsageError || error instanceof WeftError;

@@ -1,5 +1,6 @@
 // The observer's place in a run: it hands the judges what the run shows, and ends the run when one of them objects.
 import type { GuestNode } from '../../kernel/world.ts';
+import { hostPathOf } from '../../run/folder/root.ts';
 import type { Run } from '../../run/run.ts';
 import type { Extension } from '../../run/setup.ts';
 import type { TimelineEvent } from '../../timeline/timeline.ts';
@@ -86,6 +87,7 @@ export class Watcher implements Extension {
     const { run, watch } = this;
     return conclude(watch.observer, {
       ...(await askAtEnd(run, watch)),
+      hostPathOf: (path) => hostPathOf(path, run.setup),
       readLog: (name) => capturedText(watch.logs![this.nodeNamed(name).index]!),
       readFile: (name, path) => readNodeFile(run.storage, this.nodeNamed(name), path),
     });

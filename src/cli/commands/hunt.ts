@@ -1,7 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { UsageError } from '../../base/errors.ts';
-import { type Hunt, hunt, huntToFile } from '../../hunt/hunt.ts';
+import { STDIN } from '../../base/read-text.ts';
+import { type Hunt, hunt, type HuntOptions, huntToFile } from '../../hunt/hunt.ts';
 import type { RecordOptions } from '../../hunt/record.ts';
 import type { Tally } from '../../hunt/tally.ts';
 import { scenarioFromCommand } from '../../scenario/command.ts';
@@ -26,6 +27,7 @@ export interface HuntCommandOptions extends RunOptions, RecordOptions, Display {
   snapshots?: boolean;
   shrink?: boolean;
   junit?: string;
+  queue?: string;
 }
 
 function scenarioOf(command: string[], options: HuntCommandOptions): Scenario {
@@ -34,6 +36,16 @@ function scenarioOf(command: string[], options: HuntCommandOptions): Scenario {
   }
   if (options.scenario !== undefined) return applyOptions(loadScenario(options.scenario), options);
   return scenarioFromCommand(command, process.cwd(), { ...options, until: options.until ?? '1h' });
+}
+
+function queuedSearch(options: HuntCommandOptions): HuntOptions['search'] {
+  const { queue: url, scenario, jobs } = options;
+  if (url === undefined) return undefined;
+  if (scenario === undefined || scenario === STDIN)
+    throw new UsageError('--queue needs a scenario file that workers have too, since they never run a command from it');
+  if (jobs !== undefined) throw new UsageError('with --queue, give --jobs to each `weft worker`');
+  const queued = { url, scenarioPath: resolve(scenario), options };
+  return async (search) => (await import('../../queue/search.ts')).searchOnQueue(search, queued);
 }
 
 function counts({ runs, failures, inconclusive, others }: Tally, elapsedMs: number): string {
@@ -69,6 +81,7 @@ export async function huntCommand(command: string[], options: HuntCommandOptions
     seeds,
     budgetMs: parseOption('budget', options.budget, parseBudgetMs),
     jobs: parseOption('jobs', options.jobs, parseCount),
+    search: queuedSearch(options),
     signal: abortOnInterrupt(),
     notice: (text) => progress.say(printable(text)),
     watch: (tally, phase) =>

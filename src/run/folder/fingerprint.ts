@@ -8,6 +8,7 @@ import type { Fingerprint } from './layout.ts';
 const SAMPLE_BYTES = 1 << 18;
 /** Larger files are programs and libraries, where a rebuild changes the size or both ends. */
 const HASHED_WHOLE_BYTES = 8 * SAMPLE_BYTES;
+const NAMES_SHOWN = 5;
 let scratch: Buffer | undefined;
 
 const hashText = (bytes: Uint8Array | string) => xxh3.xxh64(bytes).toString(16);
@@ -36,4 +37,10 @@ export function machineFingerprint(): Omit<Fingerprint, 'files'> {
 
 export function hashSecret(salt: string, value: string): string {
   return createHmac('sha256', salt).update(value).digest('hex').slice(0, 16);
+}
+
+/** A line that names what differs, or none. */
+export function listed(what: string, names: string[]): string[] {
+  const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : '';
+  return names.length > 0 ? [`${what}: ${names.slice(0, NAMES_SHOWN).join(', ')}${more}`] : [];
 }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Scenario } from '../../scenario/scenario.ts';
+import type { RunSetup } from '../setup.ts';
 
 export function isInside(path: string, folder: string): boolean {
   return path === folder || path.startsWith(folder === '/' ? folder : `${folder}/`);
@@ -12,6 +13,14 @@ export function ancestorsOf(path: string): string[] {
 
 export function movePath(path: string, from: string, to: string): string {
   return isInside(path, from) ? join(to, path.slice(from.length)) : path;
+}
+
+export function guestPathOf(hostPath: string, { rootMap }: Pick<RunSetup, 'rootMap'>): string {
+  return rootMap ? movePath(hostPath, rootMap.host, rootMap.guest) : hostPath;
+}
+
+export function hostPathOf(guestPath: string, { rootMap }: Pick<RunSetup, 'rootMap'>): string {
+  return rootMap ? movePath(guestPath, rootMap.guest, rootMap.host) : guestPath;
 }
 
 /** The folder that would move as a whole: the one with the nodes' code and the packages that it loads. */

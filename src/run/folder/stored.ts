@@ -3,12 +3,10 @@ import { existsSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import type { TransportName } from '../../host/guests.ts';
 import type { RunSetup } from '../setup.ts';
-import { hashFile, hashSecret, machineFingerprint } from './fingerprint.ts';
+import { hashFile, hashSecret, listed, machineFingerprint } from './fingerprint.ts';
 import { HUNT_FILES } from './layout.ts';
 import { type RunFolder, readRunFolder } from './reader.ts';
 import { ancestorsOf, isInside, movePath } from './root.ts';
-
-const NAMES_SHOWN = 5;
 
 export interface StoredRun extends RunFolder {
   setup: RunSetup;
@@ -29,11 +27,6 @@ function findRoot({ folder, manifest, schedule }: RunFolder): string {
   const best = counts.reduce((most, next) => (next.count > most.count ? next : most));
   // Any folder holds a working directory that is the root itself, so that alone is no evidence of a move.
   return best.count > inProject.filter((path) => path === root).length || !existsSync(root) ? best.place : root;
-}
-
-function listed(what: string, names: string[]): string[] {
-  const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : '';
-  return names.length > 0 ? [`${what}: ${names.slice(0, NAMES_SHOWN).join(', ')}${more}`] : [];
 }
 
 function changesSince({ manifest, result }: RunFolder, hostRoot: string, env: NodeJS.ProcessEnv): string[] {

@@ -12,7 +12,7 @@ import type { Extension, RunSetup } from '../setup.ts';
 import { Appender } from './appender.ts';
 import { hashFile, hashSecret, machineFingerprint } from './fingerprint.ts';
 import { FILES, FORMAT_VERSION, type Manifest, type ResultFile, type SampleLine } from './layout.ts';
-import { movePath, projectRoot } from './root.ts';
+import { guestPathOf, projectRoot } from './root.ts';
 import { TraceWriter } from './trace.ts';
 
 const LOG_LIMIT_BYTES = 256 << 20;
@@ -126,14 +126,15 @@ export class FolderWriter implements Extension {
   }
 
   finish(result: RunResult): void {
-    const [{ storage, state }, { rootMap }] = [this.run, this.setup];
+    const { storage, state } = this.run;
     this.breathe();
     this.trace.add(unfinishedBlock(state.world.digest));
     for (const { spec, files } of state.world.nodes) {
       if (storage.exportDisk(files, join(this.folder, FILES.disks, spec.name))) this.disks.push(spec.name);
     }
-    const seenAs = (path: string) => (rootMap ? movePath(path, rootMap.host, rootMap.guest) : path);
-    const files = Object.fromEntries(storage.loadedFiles().map((path) => [seenAs(path), hashFile(path)]));
+    const files = Object.fromEntries(
+      storage.loadedFiles().map((path) => [guestPathOf(path, this.setup), hashFile(path)]),
+    );
     this.write(FILES.manifest, { ...this.manifest, fingerprint: { ...machineFingerprint(), files } });
     this.write(FILES.result, resultToFile(result));
   }

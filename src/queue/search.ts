@@ -1,0 +1,110 @@
+// The hunt's end of the queue: it hands out batches of seeds and tallies what comes back.
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { WeftError } from '../base/errors.ts';
+import { Job } from '../hunt/job.ts';
+import type { Search } from '../hunt/search.ts';
+import { hashFile } from '../run/folder/fingerprint.ts';
+import { formatStartTime } from '../scenario/start-time.ts';
+import { announce, renew, withdraw } from './board.ts';
+import { connect, type Connection, disconnect } from './connection.ts';
+import { hashEnvironment } from './identity.ts';
+import { Ledger } from './ledger.ts';
+import { type Announcement, readReport, type SharedOptions, sharedOptions } from './messages.ts';
+
+/** One more is added whenever one is taken, so the queue keeps up with any number of workers. */
+const WAITING_BATCHES = 4;
+const POLL_MS = 100;
+const PATIENCE_MS = 5000;
+
+export interface QueuedHunt {
+  url: string;
+  scenarioPath: string;
+  options: SharedOptions;
+}
+
+async function describeHunt({ plan, keepGoing }: Search, hunt: QueuedHunt, id: string): Promise<Announcement> {
+  const { startTimeNs } = plan.scenario;
+  // "now" must be the same moment everywhere.
+  const startTime = startTimeNs === undefined ? undefined : formatStartTime(startTimeNs);
+  return {
+    scenarioPath: hunt.scenarioPath,
+    scenarioHash: hashFile(hunt.scenarioPath),
+    environmentHash: hashEnvironment(plan, id),
+    survey: await Job.once(plan, (job) => job.survey()),
+    options: sharedOptions({ ...hunt.options, startTime }),
+    firstSeed: `${plan.firstSeed}`,
+    crashPoints: plan.crashPoints,
+    snapshots: plan.snapshots,
+    keepGoing,
+  };
+}
+
+async function collect(connection: Connection, search: Search, id: string): Promise<void> {
+  const { bull, options } = connection;
+  const [queue, events] = [new bull.Queue(id, options), new bull.QueueEvents(id, { ...options, lastEventId: '0' })];
+  const [ledger, startMs] = [new Ledger(search), performance.now()];
+  let problem: Error | undefined;
+  const fail = (error: unknown) => void (problem ??= error as Error);
+  function post(): void {
+    const batch = ledger.nextBatch();
+    if (batch) queue.add('seeds', batch, { removeOnComplete: true, removeOnFail: true }).catch(fail);
+  }
+  queue.on('error', fail);
+  events.on('error', fail);
+  events.on('active', post);
+  events.on('failed', ({ failedReason }) => fail(new WeftError(`a worker could not go on: ${failedReason}`)));
+  events.on('progress', ({ data }) => {
+    try {
+      ledger.receive(readReport(data));
+    } catch (error) {
+      fail(error);
+    }
+  });
+
+  try {
+    for (let count = 0; count < WAITING_BATCHES; count++) post();
+    for (; !ledger.isSettled && !search.signal.aborted; await sleep(POLL_MS)) {
+      if (problem) throw problem;
+      if (!(await renew(connection, id))) throw new WeftError('the queue has forgotten this hunt');
+      const elapsedMs = performance.now() - startMs;
+      if (elapsedMs < Math.min(PATIENCE_MS, search.budgetMs)) continue;
+      const hasWorkers = (await queue.getActiveCount()) > 0 && (await queue.getWorkersCount()) > 0;
+      if (!hasWorkers && search.tally.runs === 0)
+        search.notice('no worker has joined yet; start `weft worker` in this project, which says why if it declines');
+      // As in a local hunt, the seeds below a failure are finished whatever the budget, if anyone is there to try them.
+      const finishing = search.tally.failures > 0 && !search.keepGoing && hasWorkers;
+      if (elapsedMs > search.budgetMs && !finishing) return;
+    }
+  } finally {
+    await Promise.allSettled([events.close(), queue.close()]);
+  }
+}
+
+/** Draws the schedule of the lowest failing seed here, which also checks the worker's word. */
+async function confirmFailure({ plan, tally }: Search): Promise<void> {
+  const reported = tally.sortedCauses[0]?.first;
+  if (!reported) return;
+  const own = await Job.once(plan, (job) => job.try(reported.seed));
+  if (own.verdict !== 'failed')
+    throw new WeftError(`seed ${reported.seed} failed on a worker (${reported.reason}) and does not fail here`);
+  reported.schedule = own.schedule;
+}
+
+export async function searchOnQueue(search: Search, hunt: QueuedHunt): Promise<void> {
+  const [connection, id] = [await connect(hunt.url), `hunt-${randomUUID()}`];
+  try {
+    await announce(connection, id, await describeHunt(search, hunt, id));
+    await collect(connection, search, id);
+  } catch (error) {
+    const lost = !(await connection.redis.ping().catch(() => false));
+    const problem = lost ? new WeftError(`lost the queue at ${connection.name}`) : (error as Error);
+    if (search.tally.failures === 0) throw problem;
+    search.notice(`${problem.message}; keeping what was found`);
+  } finally {
+    // What a hunt cannot remove, the next worker does.
+    await withdraw(connection, id).catch(() => {});
+    disconnect(connection);
+  }
+  await confirmFailure(search);
+}

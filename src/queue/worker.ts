@@ -1,0 +1,101 @@
+// Helps with one announced hunt after another, until it is told to stop.
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Processor } from 'bullmq';
+import { Job } from '../hunt/job.ts';
+import type { HuntPlan } from '../hunt/plan.ts';
+import { acceptHunt, type Project } from './accept.ts';
+import { fetchAnnouncement, isAnnounced, listHunts, withdraw } from './board.ts';
+import { connect, type Connection, disconnect } from './connection.ts';
+import { readAnnouncement, seedsOf, writeReport } from './messages.ts';
+
+const POLL_MS = 250;
+const RECONNECT_MS = 1000;
+/** A killed worker's batch goes to another once its lock has lapsed. Guests run in jobs, so nothing delays a renewal. */
+const LOCKING = { lockDuration: 3000, stalledInterval: 1000, maxStalledCount: 10 };
+
+export interface Shift {
+  url: string;
+  project: Project;
+  jobs: number;
+  signal: AbortSignal;
+  notice(text: string): void;
+}
+
+async function serve(connection: Connection, shift: Shift, id: string, plan: HuntPlan, keepGoing: boolean) {
+  const { bull, options } = connection;
+  const jobs = Array.from({ length: shift.jobs }, () => new Job(plan, (text) => shift.notice(text)));
+  const idle = [...jobs];
+  let tried = 0;
+
+  const tryBatch: Processor = async (batch, token) => {
+    const job = idle.pop()!;
+    try {
+      for (const seed of seedsOf(batch.data)) {
+        const report = await job.try(seed);
+        if (!report) {
+          await batch.moveToWait(token);
+          throw new bull.WaitingError();
+        }
+        tried++;
+        await batch.updateProgress(writeReport(report));
+        if (report.verdict === 'failed' && !keepGoing) return;
+      }
+    } finally {
+      idle.push(job);
+    }
+  };
+
+  // A hunt that ends takes its batches away from under the worker, which BullMQ reports as errors.
+  const worker = new bull.Worker(id, tryBatch, { ...options, ...LOCKING, concurrency: jobs.length });
+  worker.on('error', () => {});
+  try {
+    while (!shift.signal.aborted && (await isAnnounced(connection, id))) await sleep(POLL_MS);
+  } finally {
+    await Promise.all([worker.close(), ...jobs.map((job) => job.stop())]);
+  }
+  shift.notice(`tried ${tried} seeds for ${id}`);
+}
+
+async function consider(connection: Connection, shift: Shift, id: string): Promise<void> {
+  let announced, plan;
+  try {
+    announced = readAnnouncement(await fetchAnnouncement(connection, id));
+    plan = await acceptHunt(shift.project, id, announced);
+  } catch (error) {
+    return shift.notice(`declined ${id}: ${(error as Error).message}`);
+  }
+  shift.notice(`joined ${id}, on ${plan.scenario.name}`);
+  await serve(connection, shift, id, plan, announced.keepGoing);
+}
+
+async function watchBoard(connection: Connection, shift: Shift): Promise<void> {
+  const considered = new Set<string>();
+  try {
+    for (; !shift.signal.aborted; await sleep(POLL_MS)) {
+      // A hunt that was served is looked at again, since leaving its queue can make keys anew.
+      for (const id of new Set([...considered, ...(await listHunts(connection))])) {
+        if (shift.signal.aborted) break;
+        if (!(await isAnnounced(connection, id))) await withdraw(connection, id).then(() => considered.delete(id));
+        else if (considered.size < considered.add(id).size) await consider(connection, shift, id);
+      }
+    }
+  } finally {
+    disconnect(connection);
+  }
+}
+
+/** The first connection must succeed. After that the worker outlasts its server. */
+export async function work(shift: Shift): Promise<void> {
+  let connection: Connection | undefined = await connect(shift.url);
+  while (!shift.signal.aborted) {
+    if (connection) {
+      const { name } = connection;
+      shift.notice(`waiting for hunts at ${name}`);
+      await watchBoard(connection, shift).catch((error: Error) => shift.notice(`lost ${name}: ${error.message}`));
+    }
+    if (shift.signal.aborted) return;
+    await sleep(RECONNECT_MS);
+    connection = await connect(shift.url).catch(() => undefined);
+  }
+  if (connection) disconnect(connection);
+}
