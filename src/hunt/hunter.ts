@@ -82,7 +82,7 @@ export class Hunter {
       signature: result.signature,
       digest: result.digest,
       fired: result.firings.filter((firing) => firing.fired).map(({ id }) => kindOf(id)),
-      sometimes: (result as { sometimes?: Record<string, boolean> }).sometimes ?? {},
+      sometimes: result.sometimes ?? {},
       schedule: verdict === 'failed' ? schedule : undefined,
       crashPoints: this.crashPoints?.length,
     };
