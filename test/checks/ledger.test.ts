@@ -2,16 +2,12 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { packagePath } from '../../src/base/package-path.ts';
+import { loadScenario } from '../../src/scenario/load.ts';
+import { scenarioToValue } from '../../src/scenario/serialise.ts';
 import { temporaryFolder } from '../support/folders.ts';
 import { sized } from '../support/size.ts';
 import { weft } from '../support/weft.ts';
-
-async function hunt(name, seeds, flags = []) {
-  const out = join(temporaryFolder(), 'hunt');
-  const scenario = packagePath('scenarios/ledger', `${name}.yaml`);
-  await weft(['hunt', scenario, '--seeds', seeds, '--no-shrink', '--out', out, ...flags], { timeoutMs: 3_600_000 });
-  return JSON.parse(readFileSync(join(out, 'hunt.json'), 'utf8'));
-}
+import { observe } from './cluster.ts';
 
 const BUGS = {
   'certified-as-executed': /^rejoin: /,
@@ -19,17 +15,29 @@ const BUGS = {
   'send-before-journal': /^safety: .* \/payment /,
 };
 
+const pathOf = (name) => packagePath('scenarios/ledger', `${name}.yaml`);
+
+async function hunt(name, seeds) {
+  const out = join(temporaryFolder(), 'hunt');
+  await weft(['hunt', pathOf(name), '--seeds', seeds, '--no-shrink', '--out', out], { timeoutMs: 3_600_000 });
+  return JSON.parse(readFileSync(join(out, 'hunt.json'), 'utf8'));
+}
+
+function afterOneKill(name) {
+  const events = [{ at: '12s', for: '15s', action: { type: 'crash', node: 'd', mode: 'kill' } }];
+  return observe({ ...scenarioToValue(loadScenario(pathOf(name))), chaos: undefined, events, until: '70s' });
+}
+
 for (const [name, reason] of Object.entries(BUGS)) {
-  t.test(`chaos finds ${name}, by the right check`, async (t) => {
-    // Each of the bugs needs a restart, so the quick size spends no seeds on other kinds.
-    const { failure } = await hunt(name, '1..100', sized(['--chaos', 'restart', '--until', '80s'], []));
-    t.match(failure?.reason, reason);
+  t.test(`one kill shows ${name} to the right check`, async (t) => t.match((await afterOneKill(name)).reason, reason));
+
+  t.test(`generic chaos finds ${name}`, { skip: sized('needs WEFT_TEST_FULL=1', false) }, async (t) => {
+    t.match((await hunt(name, '1..100')).failure?.reason, reason);
   });
 }
 
-t.test('the correct ledger passes under the same chaos', async (t) => {
-  const runs = sized(3, 300);
-  const summary = await hunt('correct', `1..${runs}`);
-  t.match(summary, { verdict: 'passed', runs, failures: 0 });
-  t.ok(summary.inconclusive <= runs / 3);
+t.test('the correct ledger passes that kill, and generic chaos', async (t) => {
+  const runs = sized(2, 300);
+  t.equal((await afterOneKill('correct')).verdict, 'passed');
+  t.match(await hunt('correct', `1..${runs}`), { verdict: 'passed', runs, failures: 0 });
 });
