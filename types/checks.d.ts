@@ -10,9 +10,9 @@ export interface NodeView {
   name: string;
   /** How often it has started. */
   boots: number;
-  /** It ran, unpaused, for the whole time since the previous round. */
+  /** It ran, with no pause and no failing disk or DNS, for the whole time since the previous round. */
   isUp: boolean;
-  /** The nodes that a fault kept it from reaching at some time since the previous round. */
+  /** The nodes that a fault kept it from reaching, or from reaching well, at some time since the previous round. */
   cutFrom: string[];
   /** Its answer: parsed if it was JSON, else the text. */
   sample?: unknown;

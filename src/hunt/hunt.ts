@@ -53,6 +53,7 @@ export function huntToFile({ tally, wallMs, searchMs, failure }: Hunt) {
     search_ms: Math.round(searchMs),
     faults_fired: Object.fromEntries(tally.fired),
     sometimes_never_held: tally.neverHeld,
+    open: Object.fromEntries(tally.open),
     causes: tally.sortedCauses.map(({ count, first }) => ({ reason: first.reason, count, seed: `${first.seed}` })),
     failure: failure && { folder: failure.folder, seed: `${failure.result.seed}`, reason: failure.result.reason },
   };

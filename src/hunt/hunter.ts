@@ -83,6 +83,7 @@ export class Hunter {
       digest: result.digest,
       fired: result.firings.filter((firing) => firing.fired).map(({ id }) => kindOf(id)),
       sometimes: result.sometimes ?? {},
+      open: (result.open ?? []).map(({ check, match }) => `${check}: ${match}`),
       schedule: verdict === 'failed' ? schedule : undefined,
       crashPoints: this.crashPoints?.length,
     };

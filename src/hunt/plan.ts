@@ -28,6 +28,8 @@ export interface SeedReport {
   /** The kind of each fault that fired. */
   fired: string[];
   sometimes: Record<string, boolean>;
+  /** The known failures that happened, as `check: pattern`. */
+  open: string[];
   /** Only for a failure. */
   schedule?: Schedule;
   /** How many crash points there are. */

@@ -20,11 +20,14 @@ export class Tally {
   inconclusiveReason: string | undefined;
   readonly causes = new Map<string, Cause>();
   readonly fired = new Map<string, number>();
+  /** In how many seeds each known failure happened. */
+  readonly open = new Map<string, number>();
   readonly sometimes = new Map<string, boolean>();
 
   add(report: SeedReport): void {
     this.runs++;
     for (const kind of report.fired) addOne(this.fired, kind);
+    for (const known of report.open) addOne(this.open, known);
     for (const [name, held] of Object.entries(report.sometimes))
       this.sometimes.set(name, held || !!this.sometimes.get(name));
     if (report.verdict === 'other') this.others++;

@@ -31,3 +31,9 @@ export async function observeFile(path, flags = []) {
       .map((line) => JSON.parse(line));
   return { ...run, ...run.result, samples };
 }
+
+/** A shell command that writes one assertion. */
+export const assertion = (type, message, condition) => {
+  const line = JSON.stringify({ antithesis_assert: { assert_type: type, message, condition, hit: true } });
+  return `printf '%s\\n' '${line}' >> "$ANTITHESIS_SDK_LOCAL_OUTPUT"`;
+};

@@ -1,12 +1,8 @@
 import t from 'tap';
 import { writeScenario } from '../support/weft.ts';
-import { askCounter, counter, HTTP, observe, observeFile, shell } from './cluster.ts';
+import { askCounter, assertion, counter, HTTP, observe, observeFile, shell } from './cluster.ts';
 
 const workload = (script) => shell('client', script, { workload: true });
-const assert = (type, message, condition) => {
-  const line = JSON.stringify({ antithesis_assert: { assert_type: type, message, condition, hit: true } });
-  return `printf '%s\\n' '${line}' >> "$ANTITHESIS_SDK_LOCAL_OUTPUT"`;
-};
 
 t.test('a forbidden line ends the run at the same point under both transports', async (t) => {
   const nodes = [shell('a', 'echo fine; echo "panic 7" >&2; echo too late; sleep 100')];
@@ -26,9 +22,9 @@ t.test('a known failure is reported as open, and does not hide a new one', async
 });
 
 t.test('assertions survive a power cut, a full disk and a torn line', async (t) => {
-  const first = `${assert('sometimes', 'first boot', true)}; ${assert('sometimes', 'never', false)}`;
+  const first = `${assertion('sometimes', 'first boot', true)}; ${assertion('sometimes', 'never', false)}`;
   const torn = `printf '{"antith' >> "$ANTITHESIS_SDK_LOCAL_OUTPUT"; mkdir shared/booted; sleep 100`;
-  const second = `truncate -s 0 "$ANTITHESIS_SDK_LOCAL_OUTPUT" && ${assert('always', 'sum is 0', false)}`;
+  const second = `truncate -s 0 "$ANTITHESIS_SDK_LOCAL_OUTPUT" && ${assertion('always', 'sum is 0', false)}`;
   const { reason, sometimes } = await observe({
     nodes: [workload(`if [ -d shared/booted ]; then ${second}; else ${first}; ${torn}; fi`)],
     volumes: ['shared'],

@@ -1,6 +1,9 @@
 // All that the observer remembers in a run. It is plain data inside the run's state, so a snapshot copies it.
 import type { GuestNode } from '../../kernel/world.ts';
+import { movePath } from '../../run/folder/root.ts';
 import type { Run } from '../../run/run.ts';
+import type { RunSetup } from '../../run/setup.ts';
+import type { ChecksSpec } from '../../scenario/check-spec.ts';
 import { scheduleFirst } from '../../timeline/timeline.ts';
 import { createObserver, type Observer } from '../observer.ts';
 import type { NodeView } from '../round.ts';
@@ -51,8 +54,19 @@ declare module '../../timeline/timeline.ts' {
   }
 }
 
-export function createWatch({ schedule, state }: Run): Watch {
-  const checks = schedule.checks!;
+/** A user's modules load on the host, where the project may have moved since the run was recorded. */
+function withHostPaths(checks: ChecksSpec, rootMap: RunSetup['rootMap']): ChecksSpec {
+  const { module, linearizable } = checks;
+  const onHost = (path: string) => (rootMap ? movePath(path, rootMap.guest, rootMap.host) : path);
+  return {
+    ...checks,
+    module: module && onHost(module),
+    linearizable: linearizable && { ...linearizable, model: onHost(linearizable.model) },
+  };
+}
+
+export function createWatch({ schedule, state, setup }: Run): Watch {
+  const checks = withHostPaths(schedule.checks!, setup.rootMap);
   const names = schedule.nodes.map(({ name }) => name);
   return {
     observer: createObserver(checks, names),

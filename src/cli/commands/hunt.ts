@@ -64,6 +64,7 @@ function summariseHunt({ tally, searchMs, failure }: Hunt, scenario: Scenario, o
     `tried ${counts(tally, searchMs)}`,
     `faults fired: ${fired || `none${hint}`}`,
     ...(tally.neverHeld.length > 0 ? [`"sometimes" assertions that never held: ${tally.neverHeld.join(', ')}`] : []),
+    ...[...tally.open].map(([known, count]) => `known and still open, in ${counted(count, 'seed')}: ${known}`),
     ...(options.keepGoing && causes.length > 0 ? ['causes:', ...causes] : []),
     ...(failure ? ['', ...summariseShrunk(failure)] : []),
     ...(failure ? [] : [tally.verdict === 'passed' ? 'passed: no failure found' : `inconclusive: ${whyInconclusive}`]),

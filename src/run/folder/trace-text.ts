@@ -8,6 +8,7 @@ import { RECORD_KINDS, type TraceRecord } from '../../timeline/digest.ts';
 import { SECOND } from '../../timeline/time.ts';
 import { SHIM_CALLS } from '../../wire/frames.ts';
 import { SYSCALLS } from '../../wire/syscalls.ts';
+import { OBSERVER_NAME } from '../state.ts';
 import { readTrace } from './trace.ts';
 
 const { fault: cpuFault, ...otherShimCalls } = SHIM_CALLS;
@@ -37,7 +38,7 @@ export function recordFormatter({ nodes }: Scenario, firedIds: string[] = []): (
     return `${name}(${arg < 0 ? '' : arg}) = ${errors.get(result)?.[0] ?? result}`;
   }
   return (record) => {
-    const who = record.node < 0 ? '-' : `${nodes[record.node]?.name}/${record.tid}`;
+    const who = record.node < 0 ? '-' : `${nodes[record.node]?.name ?? OBSERVER_NAME}/${record.tid}`;
     const bytes = record.payload === 0n ? '' : ` bytes:${record.payload.toString(16).padStart(16, '0')}`;
     return `${formatTime(record.atNs)} ${who} ${what(record)}${bytes}`;
   };
