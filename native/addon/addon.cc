@@ -45,7 +45,8 @@ public:
     check(info, socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, pair), "socketpair");
     socket = pair[0];
     guestFds[0] = pair[1];
-    guestFds[1] = check(info, memfd_create("weft-mailbox", MFD_CLOEXEC), "memfd_create");
+    // Its wrapper would need glibc 2.27.
+    guestFds[1] = check(info, syscall(SYS_memfd_create, "weft-mailbox", MFD_CLOEXEC), "memfd_create");
     if (shared) check(info, ftruncate(guestFds[1], MAILBOX_BYTES), "ftruncate");
     int flags = shared ? MAP_SHARED : MAP_PRIVATE | MAP_ANONYMOUS;
     box = (mailbox *)check(info, (long)mmap(nullptr, MAILBOX_BYTES, PROT_READ | PROT_WRITE, flags, guestFds[1], 0),

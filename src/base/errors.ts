@@ -3,3 +3,7 @@ export class UsageError extends Error {}
 
 /** Weft cannot go on, for a reason that the message explains in full. */
 export class WeftError extends Error {}
+
+export function isDiskFull(error: unknown): boolean {
+  return error instanceof Error && 'code' in error && error.code === 'ENOSPC';
+}

@@ -1,9 +1,11 @@
-import { UsageError, WeftError } from '../base/errors.ts';
+import { isDiskFull, UsageError, WeftError } from '../base/errors.ts';
 import { runCommandLine } from './commands.ts';
 import { EXIT, say } from './output.ts';
 
 function explain(error: unknown): string {
   if (error instanceof UsageError || error instanceof WeftError) return error.message;
+  if (isDiskFull(error))
+    return "the host's disk is full; free some space, or choose another disk with TMPDIR and --out";
   if (error instanceof Error && 'syscall' in error)
     return `the host refused something that Weft needs: ${error.message}`;
   return `this is a bug in Weft; please report it:\n${error instanceof Error ? error.stack : String(error)}`;

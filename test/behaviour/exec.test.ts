@@ -1,10 +1,10 @@
 // What a user of weft-exec relies on.
-import { chmodSync, readdirSync, readFileSync } from 'node:fs';
-import { setTimeout } from 'node:timers/promises';
+import { chmodSync } from 'node:fs';
 import t from 'tap';
 import { compileGuest } from '../support/c-guest.ts';
 import { startCommand, succeeded } from '../support/command.ts';
 import { temporaryFolder } from '../support/folders.ts';
+import { descendants, isAlive, leftAfterWaiting } from '../support/processes.ts';
 import { sameRuns } from '../support/repeats.ts';
 import { WEFT_EXEC, weftEval, weftExec } from '../support/weft.ts';
 
@@ -93,21 +93,6 @@ t.test('profiling a guest is said to be unsupported', async (t) => {
   t.match((await weftExec([process.execPath, '--cpu-prof', '-e', '0'])).stderr, /profil/i);
 });
 
-function descendants(pid) {
-  const lists = readdirSync(`/proc/${pid}/task`).map((tid) =>
-    readFileSync(`/proc/${pid}/task/${tid}/children`, 'utf8'),
-  );
-  return (lists.join(' ').match(/\d+/g) ?? []).flatMap((child) => [child, ...descendants(child)]);
-}
-
-function isAlive(pid) {
-  try {
-    return !/^State:\s+Z/m.test(readFileSync(`/proc/${pid}/status`, 'utf8'));
-  } catch {
-    return false;
-  }
-}
-
 for (const signal of ['SIGINT', 'SIGKILL']) {
   t.test(`${signal} to the broker leaves no guest behind`, async (t) => {
     const cwd = temporaryFolder();
@@ -118,7 +103,6 @@ for (const signal of ['SIGINT', 'SIGKILL']) {
     t.ok(guests.length >= 4, `${guests.length} guests run`);
     broker.child.kill(signal);
     t.notOk((await broker.ended).timedOut);
-    for (let attempt = 0; attempt < 600 && guests.some(isAlive); attempt++) await setTimeout(50);
-    t.strictSame(guests.filter(isAlive), []);
+    t.strictSame(await leftAfterWaiting(() => guests.filter(isAlive)), []);
   });
 }

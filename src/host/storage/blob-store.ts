@@ -12,6 +12,7 @@ import {
 import { fromBytePath, toBytePath } from '../../disk/path-text.ts';
 import { type BlobId, CHUNK_BYTES } from '../../disk/storage.ts';
 import { makeScratch } from '../scratch.ts';
+import { spendHostSpace } from './host-space.ts';
 import { OpenFiles } from './open-files.ts';
 import { realPath } from './real-path.ts';
 
@@ -51,7 +52,7 @@ export class BlobStore {
 
   /** The kernel does the copying, and shares blocks where the file system can. */
   createFromFile(hostPath: string, sizeBytes: number): BlobId {
-    const path = this.copyOf(hostPath);
+    const path = this.copyOf(hostPath, sizeBytes);
     this.blobs.set(++this.lastId, { sizeBytes, memory: undefined, path, shared: false, exposed: false });
     return this.lastId;
   }
@@ -98,6 +99,7 @@ export class BlobStore {
   /** Makes a new file at `hostPath` with the blob's bytes. */
   saveAs(id: BlobId, hostPath: string): void {
     const blob = this.blobs.get(id)!;
+    if (blob.memory) spendHostSpace(hostPath, blob.sizeBytes);
     if (blob.memory) return writeFileSync(realPath(hostPath), blob.memory.subarray(0, blob.sizeBytes), { flag: 'wx' });
     if (blob.shared || !this.share(blob, hostPath)) this.copySparsely(blob, hostPath);
   }
@@ -179,8 +181,9 @@ export class BlobStore {
     this.files.close(path);
   }
 
-  private copyOf(hostPath: string): string {
+  private copyOf(hostPath: string, sizeBytes: number): string {
     const path = this.newPath();
+    spendHostSpace(path, sizeBytes);
     copyFileSync(realPath(hostPath), realPath(path), constants.COPYFILE_FICLONE);
     chmodSync(realPath(path), 0o700);
     return path;

@@ -1,5 +1,6 @@
 import { closeSync, openSync, readSync, writeSync } from 'node:fs';
 import { CHUNK_BYTES } from '../../disk/storage.ts';
+import { spendHostSpace } from './host-space.ts';
 import { realPath } from './real-path.ts';
 
 const MOST_OPEN = 64;
@@ -35,6 +36,7 @@ export class OpenFiles {
   }
 
   write(path: string, offset: number, bytes: Uint8Array): void {
+    spendHostSpace(path, bytes.length);
     const fd = this.fd(path);
     for (let done = 0; done < bytes.length;) done += writeSync(fd, bytes, done, bytes.length - done, offset + done);
   }

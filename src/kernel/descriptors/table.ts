@@ -20,8 +20,8 @@ export function descriptionAt(call: Call, fd: number): Description {
 
 /** The number that the next descriptor gets. Call it before any effect that EMFILE would have to undo. */
 export function lowestFreeFd(process: Process, from = 0): number {
-  let fd = from;
-  while (process.slots[fd] !== undefined) fd++;
+  const closed = process.slots.indexOf(undefined, from);
+  const fd = closed < 0 ? Math.max(from, process.slots.length) : closed;
   return fd < openFileLimit(process.settings) ? fd : fail(EMFILE);
 }
 

@@ -9,7 +9,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { UsageError } from '../../base/errors.ts';
+import { isDiskFull, UsageError } from '../../base/errors.ts';
 import { FILES, HUNT_FILES, type ResultFile } from './layout.ts';
 
 const DEFAULT_PARENT = '.weft';
@@ -76,7 +76,7 @@ export function createFolder(out: string | undefined, name: string, ownNames = O
     claim(folder);
     return folder;
   } catch (error) {
-    if (!(error instanceof Error && 'syscall' in error)) throw error;
+    if (!(error instanceof Error && 'syscall' in error) || isDiskFull(error)) throw error;
     throw new UsageError(`cannot create the run folder (${error.message}); choose another place with --out`);
   }
 }

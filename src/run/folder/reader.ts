@@ -1,5 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { UsageError } from '../../base/errors.ts';
 import { readText } from '../../base/read-text.ts';
 import { loadScenario } from '../../scenario/load.ts';
@@ -13,6 +13,21 @@ export interface RunFolder {
   schedule: Schedule;
   result: ResultFile;
   inputs: TimedInput[];
+}
+
+const isText = (value: unknown) => typeof value === 'string';
+const isTime = (value: unknown) => isText(value) && /^\d+$/.test(value);
+const holdsTexts = (value: object) => typeof value === 'object' && Object.values(value).every(isText);
+
+function isWholeManifest({ root, root_from_folder, environment, environment_salt = '', fingerprint }: Manifest) {
+  const texts = [root, root_from_folder, environment_salt].every(isText) && isAbsolute(root);
+  return texts && holdsTexts(environment) && (fingerprint === undefined || holdsTexts(fingerprint.files));
+}
+
+/** An incomplete run has only a verdict and a reason. */
+function isWholeResult({ verdict, reason, firings = [], details = [], virtual_time_ns = '0' }: ResultFile) {
+  const fired = firings.every(({ id, at_ns, healed_ns = '0' }) => isText(id) && isTime(at_ns) && isTime(healed_ns));
+  return fired && [verdict, reason].every(isText) && details.every(isText) && isTime(virtual_time_ns);
 }
 
 function parse<Value>(path: string, text: string, isWhole: (value: Value) => boolean): Value {
@@ -30,10 +45,10 @@ export function readJsonFile<Value>(path: string, isWhole: (value: Value) => boo
 }
 
 /** A file that is missing has no lines. */
-export function readJsonLines<Line extends { at_ns: string }>(path: string): Line[] {
+export function readJsonLines<Line extends { at_ns: string; bytes?: string }>(path: string): Line[] {
   // A last line without its end was cut short when the run was killed.
   const lines = existsSync(path) ? readText(path).split('\n').slice(0, -1) : [];
-  return lines.map((line) => parse<Line>(path, line, (value) => /^\d+$/.test(value.at_ns)));
+  return lines.map((line) => parse<Line>(path, line, ({ at_ns, bytes = '' }) => isTime(at_ns) && isText(bytes)));
 }
 
 function readInputs(path: string): TimedInput[] {
@@ -58,7 +73,7 @@ export function findRunFolder(path: string): string | undefined {
 
 export function readRunFolder(path: string): RunFolder {
   const folder = findRunFolder(path);
-  if (!folder) throw new UsageError(`${path} is not a run folder: it has no ${FILES.manifest}`);
+  if (!folder) throw new UsageError(`${path} is not a run folder, or is incomplete: it has no ${FILES.manifest}`);
   const read = <Value>(name: string, isWhole: (value: Value) => boolean) => readJsonFile(join(folder, name), isWhole);
   const { format } = read<Manifest>(FILES.manifest, (value) => Number.isInteger(value.format));
   if (format > FORMAT_VERSION) {
@@ -66,11 +81,8 @@ export function readRunFolder(path: string): RunFolder {
       `${path} has format ${format}, and this Weft reads up to format ${FORMAT_VERSION}; upgrade Weft`,
     );
   }
-  const manifest = read<Manifest>(
-    FILES.manifest,
-    (value) => typeof value.root === 'string' && typeof value.environment === 'object',
-  );
-  const result = read<ResultFile>(FILES.result, (value) => typeof value.verdict === 'string');
+  const manifest = read(FILES.manifest, isWholeManifest);
+  const result = read(FILES.result, isWholeResult);
   return {
     folder,
     manifest,

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { chmodSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { GuestNode } from '../../kernel/world.ts';
 import { scenarioToValue } from '../../scenario/serialise.ts';
@@ -78,8 +78,9 @@ export class FolderWriter implements Extension {
     chmodSync(folder, 0o700);
     const reason = 'incomplete: the run did not finish';
     this.write(FILES.result, { verdict: 'inconclusive', reason, end: 'incomplete', seed: `${schedule.seed}` });
-    this.write(FILES.manifest, this.manifest);
     this.writeSchedule(schedule);
+    // A folder with a manifest is one that readers will open.
+    this.write(FILES.manifest, this.manifest);
     mkdirSync(join(folder, FILES.logs));
     this.logs = schedule.nodes.map(
       ({ name }) => new Appender(join(folder, FILES.logs, `${name}.log`), LOG_LIMIT_BYTES),
@@ -89,7 +90,12 @@ export class FolderWriter implements Extension {
 
   private write(name: string, value: unknown): void {
     const path = join(this.folder, name);
-    writeFileSync(`${path}.new`, `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600 });
+    try {
+      writeFileSync(`${path}.new`, `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600 });
+    } catch (error) {
+      rmSync(`${path}.new`, { force: true });
+      throw error;
+    }
     renameSync(`${path}.new`, path);
   }
 

@@ -1,0 +1,141 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import t from 'tap';
+import { createFolder } from '../../src/run/folder/create.ts';
+import { readRunFolder } from '../../src/run/folder/reader.ts';
+import { runCommand, startCommand, succeeded } from '../support/command.ts';
+import { temporaryFolder } from '../support/folders.ts';
+import { needs } from '../support/needs.ts';
+import { descendants, isAlive, leftAfterWaiting } from '../support/processes.ts';
+import { seeds, sized } from '../support/size.ts';
+import { WEFT, WEFT_EXEC, weftExec } from '../support/weft.ts';
+
+/** Its file is too large for the broker's memory, so it has scratch files. */
+const WRITER = 'head -c 8000000 /dev/zero >big; echo written; while :; do date >now; sleep 1; done';
+
+function startWriter(command) {
+  const [cwd, scratch] = [temporaryFolder(), temporaryFolder()];
+  const args = [...command, '--out', 'run', '--', 'sh', '-c', WRITER];
+  return { ...startCommand(args, { cwd, env: { TMPDIR: scratch } }), out: join(cwd, 'run'), scratch };
+}
+
+/** What opening a run folder says about it. */
+function describeFolder(out) {
+  try {
+    return readRunFolder(out).result.reason;
+  } catch (error) {
+    return error.message;
+  }
+}
+
+async function killAndCheck(t, { child, ended, scratch }) {
+  const processes = descendants(child.pid);
+  child.kill('SIGKILL');
+  await ended;
+  t.strictSame(await leftAfterWaiting(() => processes.filter(isAlive)), [], 'no process survives');
+  t.strictSame(await leftAfterWaiting(() => readdirSync(scratch)), [], 'no temporary file stays');
+}
+
+t.test('a broker that is killed at any moment leaves nothing but a folder that says it is incomplete', async (t) => {
+  for (const moment of seeds(sized(4, 60))) {
+    const broker = startWriter(WEFT_EXEC);
+    while (!existsSync(broker.out)) await sleep(1);
+    await sleep((moment - 1) ** sized(4, 1.6));
+    await killAndCheck(t, broker);
+    t.match(describeFolder(broker.out), /incomplete/);
+  }
+});
+
+t.test('a killed hunt takes its jobs, their guests and their files with it', async (t) => {
+  const hunt = startWriter([...WEFT, 'hunt', '--jobs', '2', '--budget', '1h']);
+  while (readdirSync(hunt.scratch).length === 0) await sleep(10);
+  await killAndCheck(t, hunt);
+});
+
+t.test('other users can reach neither a running broker nor what it writes', async (t) => {
+  const broker = startWriter(['sh', '-c', 'umask 0; exec "$@"', 'sh', ...WEFT_EXEC]);
+  await broker.printed(/written/);
+  for (const folder of [broker.out, join(broker.scratch, readdirSync(broker.scratch)[0])])
+    t.equal(statSync(folder).mode & 0o777, 0o700);
+
+  const fds = `/proc/${broker.child.pid}/fd`;
+  const inodes = readdirSync(fds).flatMap((fd) => {
+    const status = statSync(join(fds, fd), { throwIfNoEntry: false });
+    return status?.isSocket() ? `${status.ino}` : [];
+  });
+  const rows = readFileSync('/proc/net/unix', 'utf8')
+    .split('\n')
+    .map((line) => line.split(/ +/));
+  const ours = rows.filter((row) => inodes.includes(row[6]));
+  t.ok(ours.length > 0, 'it has Unix sockets');
+  t.strictSame(new Set(ours.map(([, , , listening]) => Number(listening))), new Set([0]), 'and none of them listens');
+  await killAndCheck(t, broker);
+});
+
+t.test('inherited variables do not reach the run folder', async (t) => {
+  const run = succeeded(await weftExec(['true'], { env: { API_TOKEN: 'hunter2-hunter2' } }));
+  t.equal(spawnSync('grep', ['-r', 'hunter2-hunter2', run.out]).status, 1);
+});
+
+const PRIVATE_MOUNTS = ['unshare', '--map-root-user', '--mount'];
+const canMount = spawnSync(PRIVATE_MOUNTS[0], [...PRIVATE_MOUNTS.slice(1), 'mount', '-t', 'tmpfs', 'none', '/mnt']);
+
+/** Runs a script with the run folder and scratch files on a disk of this size, and says what is left on it. */
+async function onSmallDisk(size, script) {
+  const [disk, kept] = [temporaryFolder(), temporaryFolder()];
+  const around = `mount -t tmpfs -o size=${size} none "$TMPDIR" && "$@" >/dev/null; s=$?; cp -r "$TMPDIR/." ${kept}; exit $s`;
+  const command = [...WEFT_EXEC, '--seed', '1', '--out', join(disk, 'run'), '--', 'sh', '-c', script];
+  const ended = await runCommand([...PRIVATE_MOUNTS, 'sh', '-c', around, 'sh', ...command], { env: { TMPDIR: disk } });
+  const left = readdirSync(kept, { recursive: true }).filter((path) => !path.startsWith('run') || /\.new$/.test(path));
+  return { ...ended, left, folder: describeFolder(join(kept, 'run')) };
+}
+
+t.test(
+  "the host's full disk is named, and leaves nothing",
+  needs('a private mount', canMount.status === 0),
+  async (t) => {
+    const full = /^weft: the host's disk is full/;
+    const cases = [
+      ...sized(['8k'], ['4k', '8k', '12k', '16k']).map((size) => [size, 'true', full]),
+      ['1m', 'head -c 2000000 /dev/zero', full],
+      ['1m', 'head -c 8000000 /dev/zero >big', full],
+      ...sized([], [['1m', 'head -c 2000000 /dev/zero >small', full]]),
+      ['170m', 'cat /dev/zero >endless', /^weft: what guests write would fill the host's disk/],
+    ];
+    for (const [size, script, stderr] of cases) {
+      const { left, ...ended } = await onSmallDisk(size, script);
+      t.match(ended, { status: 125, stderr, folder: /incomplete/ }, `${script} on ${size}`);
+      t.strictSame(left, []);
+    }
+  },
+);
+
+t.test('old runs are pruned, but never a failure or a run that is still going', async (t) => {
+  process.chdir(temporaryFolder());
+  const deadPid = spawnSync('true').pid;
+  function plant(name, pid, result) {
+    const folder = createFolder(`.weft/20200101-000000-${name}-${pid}-abcdef`, name);
+    if (result) writeFileSync(join(folder, 'result.json'), JSON.stringify(result));
+    return folder;
+  }
+  plant('passed', process.pid, { verdict: 'passed', end: 'exit' });
+  plant('killed', deadPid, { verdict: 'inconclusive', end: 'incomplete' });
+  plant('killed-hunt', deadPid);
+  const kept = [
+    plant('failed', deadPid, { verdict: 'failed', end: 'exit' }),
+    plant('going', process.pid, { verdict: 'inconclusive', end: 'incomplete' }),
+    plant('hunt', deadPid),
+  ];
+  mkdirSync(join(kept[2], 'failure'));
+  for (let count = 0; count < 30; count++)
+    writeFileSync(join(createFolder(undefined, 'new'), 'result.json'), '{ "verdict": "passed", "end": "exit" }');
+
+  const names = readdirSync('.weft');
+  t.strictSame(
+    names.filter((name) => name.startsWith('2020')).map((name) => join(process.cwd(), '.weft', name)),
+    kept,
+  );
+  t.equal(names.filter((name) => name.includes('-new-')).length, 21);
+});
