@@ -1,5 +1,5 @@
 // The wire format and the syscall table, as C.
-import { COMMAND_KINDS, COMMANDS, REASONS, REQUESTS, RESTART, SHIM_CALLS } from '../src/wire/frames.ts';
+import { COMMAND_KINDS, COMMANDS, REASONS, FRAMES, RESTART, SHIM_CALLS } from '../src/wire/frames.ts';
 import * as layout from '../src/wire/layout.ts';
 import { type Syscall, SYSCALLS } from '../src/wire/syscalls.ts';
 
@@ -33,7 +33,7 @@ export function wireHeader(): string {
     ...constants('SHIM_CALL', SHIM_CALLS),
     ...constants('COMMAND', COMMAND_KINDS),
     '#ifndef __cplusplus',
-    ...structs('frame', REQUESTS),
+    ...structs('frame', FRAMES),
     ...structs('command', COMMANDS),
     '#endif',
     `#define SYSCALL_ROWS ${Object.values(SYSCALLS).map(syscallRow).join(' \\\n')}`,

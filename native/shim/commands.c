@@ -67,6 +67,7 @@ static bool obey(const char *at, const char *end) {
       OBEY(KEYS, keys, set_keys(command));
       OBEY(CLOCK, clock, set_clock(command));
       OBEY(HINT, hint, add_hint(command));
+      OBEY(DATAGRAMS, datagrams, set_forecast(command));
       OBEY(QUIET, quiet, set_quiet(((const struct quiet_command *)command)->fd));
       OBEY(RUN, run, run(command); return true);
       OBEY(FETCH, fetch, fetch(command); return false);

@@ -34,6 +34,8 @@ static long dispatch_timed(const struct call *call) {
   case SYS_read:
   case SYS_write:
   case SYS_writev:
+  case SYS_sendmsg:
+  case SYS_recvmsg:
   case SYS_epoll_wait:
   case SYS_epoll_pwait:
     return answer_from_hints(call, &result) ? result : ask_broker(call);

@@ -13,6 +13,7 @@ static long quiet_fd = -1, unread_bytes;
 void forget_hints(void) {
   hint_count = unread_bytes = 0;
   quiet_fd = -1;
+  set_forecast(NULL);
 }
 
 void add_hint(const struct hint_command *hint) {
@@ -31,15 +32,17 @@ static struct hint *hint_for(int fd) {
 }
 
 // What a posted call sets off is not on the timeline yet, so the horizon must not pass the earliest it could be.
-static bool post_on(const struct hint *hint, const struct call *call, long result) {
+bool post_unseen_for(long unseen_for_ns, const struct call *call, long result) {
   if (!post(call, result)) return false;
-  if (hint->unseen_for_ns < grant.horizon_ns - now_ns) grant.horizon_ns = now_ns + hint->unseen_for_ns;
+  if (unseen_for_ns < grant.horizon_ns - now_ns) grant.horizon_ns = now_ns + unseen_for_ns;
   return true;
 }
 
 static long read_ahead(struct hint *hint, const struct call *call) {
   long count = MIN(call->args[2], hint->readable_bytes);
-  if (count <= 0 || guarded_copy((void *)call->args[1], hint->readable, count) || !post_on(hint, call, count)) return 0;
+  if (count <= 0 || guarded_copy((void *)call->args[1], hint->readable, count) ||
+      !post_unseen_for(hint->unseen_for_ns, call, count))
+    return 0;
   hint->readable += count;
   hint->readable_bytes -= count;
   unread_bytes -= count;
@@ -54,7 +57,8 @@ static long write_behind(struct hint *hint, const struct call *call) {
     count = 0;
     for (long i = 0; i < call->args[2]; i++) count += MIN(spans[i].iov_len, AREA_BYTES);
   }
-  if (count <= 0 || !call->args[1] || count > hint->credit_bytes || !post_on(hint, call, count)) return 0;
+  if (count <= 0 || !call->args[1] || count > hint->credit_bytes || !post_unseen_for(hint->unseen_for_ns, call, count))
+    return 0;
   hint->credit_bytes -= count;
   return count;
 }
@@ -62,7 +66,8 @@ static long write_behind(struct hint *hint, const struct call *call) {
 static bool wait_on_quiet_epoll(const struct call *call) {
   int timeout_ms = call->args[3];
   bool masks_signals = call->number == SYS_epoll_pwait && call->args[4];
-  if (quiet_fd < 0 || (int)call->args[0] != quiet_fd || unread_bytes || (int)call->args[2] <= 0 || masks_signals)
+  if (quiet_fd < 0 || (int)call->args[0] != quiet_fd || unread_bytes || has_unread_datagrams() ||
+      (int)call->args[2] <= 0 || masks_signals)
     return false;
   if (timeout_ms <= 0) return timeout_ms == 0;
   long deadline_ns = now_ns + timeout_ms * 1000000L;
@@ -77,6 +82,7 @@ bool answer_from_hints(const struct call *call, long *result) {
   // A vfork child has descriptors of its own.
   if (current->pid != threads[0]->pid) return false;
   if (call->number == SYS_epoll_wait || call->number == SYS_epoll_pwait) return wait_on_quiet_epoll(call);
+  if (call->number == SYS_sendmsg || call->number == SYS_recvmsg) return answer_from_forecast(call, result);
   struct hint *hint = hint_for(call->args[0]);
   if (hint) *result = call->number == SYS_read ? read_ahead(hint, call) : write_behind(hint, call);
   return *result > 0;

@@ -145,7 +145,13 @@ bool is_shared(long address);
 void forget_hints(void);
 void add_hint(const struct hint_command *hint);
 void set_quiet(long fd);
+bool post_unseen_for(long unseen_for_ns, const struct call *call, long result);
 bool answer_from_hints(const struct call *call, long *result);
+
+// datagrams.c
+void set_forecast(const struct datagrams_command *command);
+bool has_unread_datagrams(void);
+bool answer_from_forecast(const struct call *call, long *result);
 
 // entropy.c
 void set_keys(const struct keys_command *keys);

@@ -2,7 +2,7 @@
 import type { Argv } from 'yargs';
 import yargs from 'yargs/yargs';
 import { UsageError } from '../base/errors.ts';
-import { requireFromPackage } from '../base/package-path.ts';
+import { packagePath, requireFromPackage } from '../base/package-path.ts';
 import { requireSupportedPlatform } from '../base/platform.ts';
 import { flag, JSON_OUTPUT, REACHING_OUT, RUNNING, SHAPING, text } from './options.ts';
 
@@ -16,6 +16,13 @@ function refuseRepeats(options: Record<string, unknown>): true {
   const repeated = Object.keys(options).find((name) => Array.isArray(options[name]) && !lists.includes(name));
   if (repeated) throw new UsageError(`--${repeated} is given twice; give it once`);
   return true;
+}
+
+/** yargs lays out the help text before every command, in case the command asks for it. That takes 15 ms, and none does. */
+function withoutHelpCache(parser: Argv): Argv {
+  const internals = parser as Argv & { getInternalMethods(): { getUsageInstance(): object } };
+  Object.assign(internals.getInternalMethods().getUsageInstance(), { cacheHelpMessage() {} });
+  return parser;
 }
 
 function describeCommands(parser: Argv, guestCommand: string[], perform: (work: () => Promise<number>) => void): Argv {
@@ -191,7 +198,7 @@ export async function runCommandLine(args: string[]): Promise<number> {
   const hint = own[0] === 'exec' ? 'the command goes after "--", as in: weft-exec -- node app.js' : 'see weft --help';
 
   let work: (() => Promise<number>) | undefined;
-  await describeCommands(yargs(), guestCommand, (chosen) => (work = chosen))
+  await describeCommands(withoutHelpCache(yargs()), guestCommand, (chosen) => (work = chosen))
     .scriptName('weft')
     .parserConfiguration({
       'parse-numbers': false,
@@ -200,7 +207,7 @@ export async function runCommandLine(args: string[]): Promise<number> {
       'nargs-eats-options': true,
     })
     .detectLocale(false)
-    .version((requireFromPackage('weft/package.json') as { version: string }).version)
+    .version((requireFromPackage(packagePath('package.json')) as { version: string }).version)
     .alias('h', 'help')
     .completion('completion', 'Print a script for shell completion')
     .demandCommand(1, 'name a command')

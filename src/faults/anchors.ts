@@ -34,7 +34,8 @@ function countDown({ faults }: Stage, by: number, counts: (anchor: Anchor) => bo
 }
 
 export function beforeCall(stage: Stage, call: Call, log: CallLog | undefined): void {
-  const [{ node }, facts] = [call.process, factsOf(call)];
+  const { node } = call.process;
+  const facts = factsOf(call);
   log?.addCall(call, facts);
   if (!facts) return;
   for (const { event, anchor } of countDown(

@@ -39,6 +39,9 @@ export interface Link {
   /** When the packets that wait for bandwidth will all have left. */
   busyUntilNs: bigint;
   lastArrivalNs: bigint;
+  /** When it last took a TCP segment, and how many have followed each other closely. */
+  lastSegmentNs: bigint;
+  burstSegments: number;
   /** How many TCP connections were opened this way, which keys the fates of the next. */
   connections: number;
   datagrams: Lane;
@@ -58,6 +61,8 @@ function createLink(from: number, to: number, latency: Latency): Link {
     direct: from === to,
     busyUntilNs: 0n,
     lastArrivalNs: 0n,
+    lastSegmentNs: 0n,
+    burstSegments: 0,
     connections: 0,
     datagrams: createLane(`udp:${from}>${to}`),
   };

@@ -5,6 +5,10 @@ import { delayDraw, faultFate, type Lane, lossDraw, nextPacket } from './lane.ts
 import type { Link } from './link.ts';
 import type { Network } from './network.ts';
 
+const BURST_SEGMENTS = 16;
+const BURST_GAP_NS = 25_000n;
+const BATCH_INTERVAL_NS = 200_000n;
+
 export type Drop = 'lost' | 'cut' | 'blackholed';
 
 /** An arrival time, or why there is none. */
@@ -34,6 +38,17 @@ function depart(link: Link, nowNs: bigint, sizeBytes: number): bigint {
   return (link.busyUntilNs = later(nowNs, link.busyUntilNs) + sendingNs);
 }
 
+/** Under load a network card delivers packets in batches. That also spares the running guest a crossing for each. */
+function coalesce(link: Link, nowNs: bigint, arrivalNs: bigint): bigint {
+  const gapNs = nowNs - link.lastSegmentNs;
+  link.lastSegmentNs = nowNs;
+  if (gapNs < BURST_GAP_NS) link.burstSegments++;
+  else link.burstSegments = gapNs < BATCH_INTERVAL_NS ? link.burstSegments >> 1 : 0;
+  return link.burstSegments < BURST_SEGMENTS
+    ? arrivalNs
+    : arrivalNs - (arrivalNs % BATCH_INTERVAL_NS) + BATCH_INTERVAL_NS;
+}
+
 export function travel(network: Network, link: Link, lane: Lane, sizeBytes: number): Passage {
   const { seed, nowNs } = network.timeline;
   nextPacket(lane, seed);
@@ -51,6 +66,7 @@ export function travel(network: Network, link: Link, lane: Lane, sizeBytes: numb
     if (extraNs === undefined) return 'lost';
     delayNs += extraNs;
   }
-  const arrivalNs = depart(link, nowNs, sizeBytes) + delayNs;
+  let arrivalNs = depart(link, nowNs, sizeBytes) + delayNs;
+  if (lane !== link.datagrams && link.splitBy.length === 0) arrivalNs = coalesce(link, nowNs, arrivalNs);
   return link.direct ? (link.lastArrivalNs = later(arrivalNs, link.lastArrivalNs)) : arrivalNs;
 }

@@ -1,5 +1,6 @@
 // UDP sockets, as a guest uses them. `datagram.ts` carries what they send.
 import { EACCES, EAGAIN, EDESTADDRREQ, EINVAL, EMSGSIZE, ENETUNREACH, EPIPE } from '../base/errno.ts';
+import { NEVER } from '../timeline/time.ts';
 import { ANY, type Endpoint, familyOf, type IpFamily, isBroadcast, isMulticast, isWildcard } from './address.ts';
 import { LOOPBACK, LOOPBACK_BROADCAST } from './address.ts';
 import { type Datagram, dispatchDatagram } from './datagram.ts';
@@ -21,6 +22,8 @@ export interface UdpSocket extends IpSocketBase {
   chargedBytes: number;
   /** The multicast groups that it has joined, each with the sources that it takes. None means all. */
   groups: Map<string, Set<string>>;
+  /** Where it has sent to from its present address, as guests name those places, and the least delay to any. */
+  reached: { names: bigint[]; soonestNs: bigint };
   readShut: boolean;
   writeShut: boolean;
 }
@@ -45,6 +48,7 @@ export function createUdpSocket(host: Host, family: IpFamily): UdpSocket {
     queue: [],
     chargedBytes: 0,
     groups: new Map(),
+    reached: { names: [], soonestNs: NEVER },
     readShut: false,
     writeShut: false,
   };
@@ -90,6 +94,7 @@ export function disconnectUdp(socket: UdpSocket): void {
   if (!socket.fixedPort) releasePort(socket);
   socket.local = { address, port: socket.fixedPort ? socket.local.port : 0 };
   socket.remote = socket.unconnectedAddress = undefined;
+  socket.reached.names = [];
 }
 
 /** Checks a send before its bytes are fetched. Returns a negated errno if it cannot be made. */

@@ -32,13 +32,15 @@ export const SHIM_CALLS = {
 /** The result that makes the shim run a call again, after a signal handler. */
 export const RESTART = -512;
 
-export const REQUESTS = {
+export const FRAMES = {
   request: frame('reason', 'nowNs', 'cpuNs', 'idleUntilNs', 'clockTicks', 'callCount'),
   /** Followed by `regionCount` regions. `assumed` is the result that a posted call has already returned. */
   call: frame('tid', 'number', 'nowNs', 'assumed', 'regionCount', 'arg0', 'arg1', 'arg2', 'arg3', 'arg4', 'arg5'),
   region: frame('address', 'lengthBytes'),
   /** Answers `fetch` or `fork`. Unasked, it says for how much CPU time the guest has made no call. */
   answer: frame('value'),
+  /** Part of the `datagrams` command. A name is the first word of a `sockaddr_in`. */
+  datagram: frame('name', 'lengthBytes'),
 };
 
 function command<const Field extends string>(...fields: Field[]) {
@@ -61,6 +63,11 @@ export const COMMANDS = {
   clock: command('bootNs', 'baseNs', 'wallBaseNs', 'driftPartsPerMillion'),
   /** Until the next crossing: followed by what `read` would return, and `write` takes `creditBytes`. */
   hint: command('fd', 'creditBytes', 'unseenForNs'),
+  /**
+   * Until the next crossing, for an IPv4 UDP socket: followed by the names that `sendmsg` is sure to reach, a word each,
+   * and then by every datagram that `recvmsg` would return before EAGAIN.
+   */
+  datagrams: command('fd', 'destinationCount', 'unseenForNs'),
   /** Until the next crossing: this epoll set has nothing to report once the hinted bytes have been read. */
   quiet: command('fd'),
   /** `alone` lets the guest sleep without a crossing. A clock read is two ticks: one before it and one after. */

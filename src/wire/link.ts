@@ -1,4 +1,4 @@
-import { COMMAND_KINDS as KINDS, COMMANDS, REQUESTS } from './frames.ts';
+import { COMMAND_KINDS as KINDS, COMMANDS, FRAMES } from './frames.ts';
 import { ANSWER_OFFSET, AREA_BYTES, REPLY_OFFSET } from './layout.ts';
 import { RequestReader } from './request.ts';
 import { WORD_BYTES, Words, wordsFor } from './words.ts';
@@ -25,6 +25,13 @@ export interface MapRequest {
   flags: number;
   /** Absent for anonymous memory. */
   file?: { hostPath: string; offset: number; writable: boolean };
+}
+
+/** What a socket's next `sendmsg` and `recvmsg` calls will do. A name is the first word of a `sockaddr_in`. */
+export interface DatagramForecast {
+  destinations: bigint[];
+  waiting: { name: bigint; bytes: Uint8Array }[];
+  unseenForNs: bigint;
 }
 
 export interface SignalDelivery {
@@ -96,7 +103,7 @@ export class Link {
     const at = this.append(KINDS.fetch, COMMANDS.fetch.words);
     this.words.set(at + COMMANDS.fetch.address, address);
     this.words.set(at + COMMANDS.fetch.sizeBytes, sizeBytes);
-    const start = ANSWER_OFFSET + REQUESTS.answer.words * WORD_BYTES;
+    const start = ANSWER_OFFSET + FRAMES.answer.words * WORD_BYTES;
     return this.ask() === 0 ? this.words.bytes.subarray(start, start + sizeBytes) : undefined;
   }
 
@@ -178,6 +185,24 @@ export class Link {
       this.words.bytes.set(chunk, offset);
       offset += chunk.length;
     }
+  }
+
+  datagrams(fd: number, { destinations, waiting, unseenForNs }: DatagramForecast): void {
+    const { datagrams } = COMMANDS;
+    const { words } = this;
+    const at = this.append(KINDS.datagrams, datagrams.words);
+    words.set(at + datagrams.fd, fd);
+    words.set(at + datagrams.destinationCount, destinations.length);
+    words.big[at + datagrams.unseenForNs] = unseenForNs;
+    for (const name of destinations) words.big[this.end++] = name;
+    for (const { name, bytes } of waiting) {
+      words.big[this.end + FRAMES.datagram.name] = name;
+      words.set(this.end + FRAMES.datagram.lengthBytes, bytes.length);
+      this.end += FRAMES.datagram.words;
+      words.bytes.set(bytes, this.end * WORD_BYTES);
+      this.end += wordsFor(bytes.length);
+    }
+    words.set(at + datagrams.lengthBytes, (this.end - at - datagrams.words) * WORD_BYTES);
   }
 
   quiet(fd: number): void {

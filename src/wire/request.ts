@@ -1,9 +1,9 @@
 import { WeftError } from '../base/errors.ts';
-import { REQUESTS } from './frames.ts';
+import { FRAMES } from './frames.ts';
 import { REQUEST_OFFSET } from './layout.ts';
 import { WORD_BYTES, type Words, wordsFor } from './words.ts';
 
-const { request, call, region } = REQUESTS;
+const { request, call, region } = FRAMES;
 const HEADER = REQUEST_OFFSET / WORD_BYTES;
 
 export function corruptMailbox(): never {

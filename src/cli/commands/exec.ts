@@ -1,3 +1,4 @@
+import { fstatSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import type { Terminal } from '../../kernel/descriptors/console.ts';
 import { exitCode } from '../../kernel/process/wait.ts';
@@ -12,7 +13,7 @@ import { formatStartTime } from '../../scenario/start-time.ts';
 import { EXIT, printable, say, shown, writeAll } from '../output.ts';
 
 function currentTerminal(): Terminal | undefined {
-  const streams = [0, 1, 2].filter((fd) => isatty(fd));
+  const streams = [0, 1, 2].filter((fd) => fstatSync(fd).isCharacterDevice() && isatty(fd));
   if (streams.length === 0) return undefined;
   const [columns, rows] = [process.stdout, process.stderr].find((stream) => stream.isTTY)?.getWindowSize() ?? [80, 24];
   return { streams, columns, rows };

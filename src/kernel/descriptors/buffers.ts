@@ -46,7 +46,7 @@ class Cursor {
   }
 
   protected advance(limitBytes: number): Span {
-    while (this.offset === this.spans[this.index]!.length) [this.index, this.offset] = [this.index + 1, 0];
+    for (; this.offset === this.spans[this.index]!.length; this.offset = 0) this.index++;
     const { address, length } = this.spans[this.index]!;
     const part = { address: address + this.offset, length: Math.min(limitBytes, length - this.offset) };
     this.offset += part.length;

@@ -3,7 +3,7 @@ import { EBADF, EINVAL, ENOTTY } from '../../base/errno.ts';
 import { type Call, fail, type Handlers } from '../call.ts';
 import { fileControl } from '../files/control.ts';
 import { openFileLimit } from '../machine/settings.ts';
-import { noteWrite } from '../scheduling/hints.ts';
+import { noteRead, noteWrite } from '../scheduling/hints.ts';
 import { O_ACCMODE, O_APPEND, O_CLOEXEC, O_NONBLOCK, O_PATH, O_RDONLY, O_WRONLY } from './flags.ts';
 import { operationsOf } from './kinds.ts';
 import { resizePipe } from './pipe.ts';
@@ -27,6 +27,7 @@ function read(call: Call, spans: Span[]): number {
   const description = openFor(call, O_WRONLY);
   const operations = operationsOf(description);
   if (!operations.read) return -EINVAL;
+  if (operations.peek) noteRead(call.thread.space, call.int(0));
   return readInto(call, description, spans, (target) => operations.read!(description, call, target));
 }
 
@@ -39,7 +40,9 @@ function write(call: Call, spans: Span[]): number {
 }
 
 function duplicateOnto(call: Call, closeOnExec: boolean): number {
-  const [{ process }, description, fd] = [call, descriptionAt(call, call.int(0)), call.int(1)];
+  const { process } = call;
+  const description = descriptionAt(call, call.int(0));
+  const fd = call.int(1);
   if (fd < 0 || fd >= openFileLimit(process.settings)) return -EBADF;
   if (fd === call.int(0)) return fd;
   closeFd(call, process, fd);
@@ -47,7 +50,9 @@ function duplicateOnto(call: Call, closeOnExec: boolean): number {
 }
 
 function fcntl(call: Call): number {
-  const [{ process }, command, argument] = [call, call.int(1), call.int(2)];
+  const { process } = call;
+  const command = call.int(1);
+  const argument = call.int(2);
   const slot = process.slots[call.int(0)] ?? fail(EBADF);
   const { description } = slot;
   switch (command) {
@@ -81,7 +86,9 @@ function fcntl(call: Call): number {
 }
 
 function ioctl(call: Call): number {
-  const [slot, request, address] = [call.process.slots[call.int(0)] ?? fail(EBADF), call.int(1), call.long(2)];
+  const slot = call.process.slots[call.int(0)] ?? fail(EBADF);
+  const request = call.int(1);
+  const address = call.long(2);
   const { description } = slot;
   if (request === FIOCLEX || request === FIONCLEX) slot.closeOnExec = request === FIOCLEX;
   else if (request !== FIONBIO)
@@ -102,7 +109,9 @@ export const descriptorCalls: Handlers = {
     return 0;
   },
   close_range(call) {
-    const [{ process }, first, last] = [call, call.int(0) >>> 0, call.int(1) >>> 0];
+    const { process } = call;
+    const first = call.int(0) >>> 0;
+    const last = call.int(1) >>> 0;
     if (first > last) return -EINVAL;
     for (let fd = first; fd <= last && fd < process.slots.length; fd++) {
       if (!(call.int(2) & CLOSE_RANGE_CLOEXEC)) closeFd(call, process, fd);

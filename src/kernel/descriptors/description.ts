@@ -1,4 +1,5 @@
 import type { Waitable } from '../../timeline/timeline.ts';
+import type { DatagramForecast } from '../../wire/link.ts';
 import type { Call } from '../call.ts';
 import type { Kernel, World } from '../world.ts';
 import type { Payload, Target } from './buffers.ts';
@@ -48,6 +49,8 @@ export interface Operations<Self> {
 
   /** The bytes that a large enough `read` would return now, if there are any. It changes nothing. */
   peek?(self: Self): readonly Uint8Array[] | undefined;
+  /** As `peek` and `credit`, for datagrams. */
+  forecast?(self: Self): DatagramForecast | undefined;
   /** How many bytes `write` is sure to accept whole, and the least time before anyone could notice them. */
   credit?(self: Self, world: World): { sizeBytes: number; unseenForNs: bigint } | undefined;
 }

@@ -54,7 +54,8 @@ export const eventfdOperations: Operations<EventFd> = {
 function create(call: Call, flags: number): number {
   if (flags & ~(EFD_SEMAPHORE | O_CLOEXEC | O_NONBLOCK)) return -EINVAL;
   const base = describeBase(call.world, O_RDWR | (flags & O_NONBLOCK));
-  const [count, semaphore] = [BigInt(call.int(0) >>> 0), (flags & EFD_SEMAPHORE) !== 0];
+  const count = BigInt(call.int(0) >>> 0);
+  const semaphore = (flags & EFD_SEMAPHORE) !== 0;
   return install(call.process, { ...base, kind: 'eventfd', count, semaphore }, (flags & O_CLOEXEC) !== 0);
 }
 

@@ -78,6 +78,14 @@ export const mappingCalls: Handlers = {
       return 0;
     }
 
+    // Every program maps two of the machine's own files as it starts. Copying them spares the host a backing file.
+    const text = !shared && description.kind === 'file' && description.inode.type === 'file' && description.inode.text;
+    if (text) {
+      link.map({ address, sizeBytes, protection: protection | PROT_WRITE, flags: flags | MAP_ANONYMOUS });
+      link.store(address, text.subarray(call.long(5), call.long(5) + sizeBytes));
+      return 0;
+    }
+
     const source = mappingSource(call, description, { shared, writable: (protection & PROT_WRITE) !== 0 });
     if (typeof source === 'number') return source;
     const offset = call.long(5);

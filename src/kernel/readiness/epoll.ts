@@ -118,7 +118,8 @@ function reaches(from: Description, epoll: Epoll): boolean {
 }
 
 function control(call: Call): number {
-  const [operation, fd] = [call.int(1), call.int(2)];
+  const operation = call.int(1);
+  const fd = call.int(2);
   const description = descriptionAt(call, fd);
   if (!operationsOf(description).poll) return -EPERM;
   const epoll = epollAt(call);
@@ -145,7 +146,8 @@ function control(call: Call): number {
 }
 
 function wait(call: Call, deadlineNs: bigint): number {
-  const [epoll, capacity] = [epollAt(call), Math.min(call.int(2), REPORT_LIMIT)];
+  const epoll = epollAt(call);
+  const capacity = Math.min(call.int(2), REPORT_LIMIT);
   if (capacity <= 0) return -EINVAL;
   const ready = readyItems(epoll, call.world);
   if (ready.length === 0 && call.nowNs < deadlineNs) {

@@ -23,7 +23,8 @@ function awaitAny(call: Call, watched: Description[], deadlineNs: bigint): numbe
 }
 
 function poll(call: Call, deadlineNs: bigint): number {
-  const [address, count] = [call.long(0), call.int(1)];
+  const address = call.long(0);
+  const count = call.int(1);
   if (count < 0 || count > openFileLimit(call.process.settings)) return -EINVAL;
   const entries = Buffer.from(call.load(address, count * 8));
   const watched: Description[] = [];
@@ -43,7 +44,8 @@ function poll(call: Call, deadlineNs: bigint): number {
 }
 
 function select(call: Call, unitNs: bigint): number {
-  const [count, timeoutAddress] = [call.int(0), call.long(4)];
+  const count = call.int(0);
+  const timeoutAddress = call.long(4);
   if (count < 0) return -EINVAL;
   const deadlineNs = loadDeadline(call, timeoutAddress, unitNs);
   const fdCount = Math.min(count, openFileLimit(call.process.settings));

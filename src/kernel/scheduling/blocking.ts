@@ -73,7 +73,8 @@ function wakeTimeNs(world: World, space: Space): bigint {
 
 /** An earlier wake event is good enough, since it arms the next. That keeps long timeouts from piling up. */
 export function armWake(world: World, space: Space): void {
-  const [atNs, { armedNs }] = [wakeTimeNs(world, space), space];
+  const atNs = wakeTimeNs(world, space);
+  const { armedNs } = space;
   if (atNs >= (armedNs[armedNs.length - 1] ?? NEVER)) return;
   armedNs.push(atNs);
   schedule(world.timeline, atNs, { owner: 'wake', space });

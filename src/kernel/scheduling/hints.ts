@@ -16,66 +16,104 @@ const NO_BYTES: readonly Uint8Array[] = [];
 
 export interface Hints {
   epollFd: number;
-  /** What the last epoll wait reported and the guest has yet to read, next first. */
+  /** What the last epoll wait reported, and how far the guest has come in reading those. */
   readyFds: number[];
+  readyAt: number;
+  /** Read-ahead that a crossing cuts short is wasted, so the offer follows how much of the last one was used. */
+  offeredAt: number;
+  offerCount: number;
   writtenFds: number[];
   turnsLeft: number;
 }
 
 export function createHints(): Hints {
-  return { epollFd: -1, readyFds: [], writtenFds: [], turnsLeft: 0 };
+  return { epollFd: -1, readyFds: [], readyAt: 0, offeredAt: 0, offerCount: 4, writtenFds: [], turnsLeft: 0 };
 }
 
 export function noteEpollWait({ hints }: Space, epollFd: number, reported: EpollItem[]): void {
   hints.epollFd = epollFd;
   hints.readyFds = reported.map((item) => item.fd);
+  hints.readyAt = 0;
+  hints.offeredAt = -1;
+  hints.turnsLeft = FRESH_TURNS;
+}
+
+export function noteRead({ hints }: Space, fd: number): void {
+  const at = hints.readyFds.indexOf(fd, hints.readyAt);
+  if (at < 0) return;
+  hints.readyAt = at;
   hints.turnsLeft = FRESH_TURNS;
 }
 
 export function noteWrite({ hints }: Space, fd: number): void {
-  if (!hints.writtenFds.includes(fd) && hints.writtenFds.push(fd) > WRITTEN_LIMIT) hints.writtenFds.shift();
+  const { writtenFds } = hints;
+  if (!writtenFds.includes(fd) && writtenFds.push(fd) > WRITTEN_LIMIT) writtenFds.shift();
   hints.turnsLeft = FRESH_TURNS;
 }
 
+// Which descriptions this turn's hints cover, and whether with all that can be read from them.
 const hinted: Description[] = [];
-const readAhead: Description[] = [];
+const readAhead: boolean[] = [];
+let hintCount = 0;
 let roomBytes = 0;
+let hasForecast = false;
+
+function positionOf(description: Description): number {
+  for (let at = 0; at < hintCount; at++) if (hinted[at] === description) return at;
+  return -1;
+}
 
 function hint(world: World, link: Link, fd: number, description: Description | undefined): void {
-  if (!description || hinted.includes(description)) return;
+  if (!description || positionOf(description) >= 0) return;
   const operations = operationsOf(description);
   const credit = operations.credit?.(description, world);
-  if (!credit) return;
-  let [readable, readableBytes] = [operations.peek?.(description) ?? NO_BYTES, 0];
-  for (const chunk of readable) readableBytes += chunk.length;
-  if (readableBytes > roomBytes) [readable, readableBytes] = [NO_BYTES, 0];
-  roomBytes -= readableBytes + 8;
-  hinted.push(description);
-  if (readableBytes > 0) readAhead.push(description);
-  const creditBytes = (description.flags & O_ACCMODE) === O_RDONLY ? 0 : credit.sizeBytes;
-  link.hint(fd, readable, readableBytes, creditBytes, credit.unseenForNs);
+  let readableBytes = 0;
+  if (credit) {
+    let readable = operations.peek?.(description) ?? NO_BYTES;
+    for (const chunk of readable) readableBytes += chunk.length;
+    if (readableBytes > roomBytes) {
+      readable = NO_BYTES;
+      readableBytes = 0;
+    }
+    roomBytes -= readableBytes;
+    const creditBytes = (description.flags & O_ACCMODE) === O_RDONLY ? 0 : credit.sizeBytes;
+    link.hint(fd, readable, readableBytes, creditBytes, credit.unseenForNs);
+  } else {
+    const forecast = hasForecast ? undefined : operations.forecast?.(description);
+    if (!forecast) return;
+    hasForecast = true;
+    link.datagrams(fd, forecast);
+  }
+  hinted[hintCount] = description;
+  readAhead[hintCount++] = !credit || readableBytes > 0;
 }
 
 function isQuietOnceRead(item: EpollItem, world: World): boolean {
   const { description, events } = item;
-  if (events & (EPOLLET | WRITABLE) || !readAhead.includes(description)) return false;
+  const at = positionOf(description);
+  if (events & (EPOLLET | WRITABLE) || at < 0 || !readAhead[at]) return false;
   return (operationsOf(description).poll!(description, world) & ~WRITABLE) === READABLE;
 }
 
 export function sendHints(world: World, space: Space, link: Link): void {
   const { hints } = space;
   if (hints.turnsLeft === 0) return;
-  // Read-ahead that a crossing cuts short is wasted, so offer less each time.
-  const readyLimit = (HINT_LIMIT - WRITTEN_LIMIT) >> (2 * (FRESH_TURNS - hints.turnsLeft--));
+  hints.turnsLeft--;
+  const { readyFds, readyAt } = hints;
   const { slots } = space.owner;
-  hinted.length = readAhead.length = 0;
-  roomBytes = HINT_ROOM_BYTES;
+  if (hints.offeredAt >= 0)
+    hints.offerCount = Math.min(2 * (readyAt - hints.offeredAt) + 3, HINT_LIMIT - WRITTEN_LIMIT);
+  hints.offeredAt = readyAt;
+  hintCount = 0;
+  hasForecast = false;
+  // The other half is for a forecast.
+  roomBytes = HINT_ROOM_BYTES / 2;
+  const end = Math.min(readyFds.length, readyAt + hints.offerCount);
+  for (let at = readyAt; at < end; at++) hint(world, link, readyFds[at]!, slots[readyFds[at]!]?.description);
   for (const fd of hints.writtenFds) hint(world, link, fd, slots[fd]?.description);
-  for (let at = 0; at < hints.readyFds.length && at < readyLimit; at++) {
-    hint(world, link, hints.readyFds[at]!, slots[hints.readyFds[at]!]?.description);
-  }
 
-  const epoll = slots[hints.epollFd]?.description;
+  const epoll = hints.epollFd < 0 ? undefined : slots[hints.epollFd]?.description;
   if (epoll?.kind !== 'epoll' || epoll.candidates.length > HINT_LIMIT) return;
-  if (readyItems(epoll, world).every((item) => isQuietOnceRead(item, world))) link.quiet(hints.epollFd);
+  for (const item of readyItems(epoll, world)) if (!isQuietOnceRead(item, world)) return;
+  link.quiet(hints.epollFd);
 }

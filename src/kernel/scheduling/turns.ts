@@ -59,7 +59,8 @@ export function serve(kernel: Kernel, space: Space): void {
   const { timeline, scheduler } = world;
   const link = outside.guests.linkOf(space.id);
   const { request } = link;
-  const [reason, nowNs] = [request.field('reason'), request.nowNs];
+  const reason = request.field('reason');
+  const nowNs = request.nowNs;
   if (nowNs < timeline.nowNs || reason < REASONS.call || reason > REASONS.idle) corruptMailbox();
   scheduler.reachedNs = nowNs;
   space.idleUntilNs = reason === REASONS.sync ? 0n : request.idleUntilNs;
@@ -86,7 +87,8 @@ export interface Bounds {
 function resume(kernel: Kernel, space: Space, limitNs: bigint): void {
   const { world, outside } = kernel;
   const { timeline, scheduler } = world;
-  const [link, { watch }] = [outside.guests.linkOf(space.id), space.owner.node];
+  const link = outside.guests.linkOf(space.id);
+  const { watch } = space.owner.node;
   if (outside.guests.takeHints) sendHints(world, space, link);
   const horizonNs = earlier(earlier(nextLiveEventNs(world), scheduler.preemptNs), limitNs);
   const postBudget = Math.min(watch?.postBudget ?? POST_BUDGET, POST_BUDGET);
@@ -98,7 +100,9 @@ export function startNextTurn(kernel: Kernel, bounds: Bounds): Space | undefined
   const { world } = kernel;
   const { timeline, scheduler } = world;
   for (;;) {
-    const [eventNs, limitNs, { running }] = [nextLiveEventNs(world), bounds.limitNs(), scheduler];
+    const eventNs = nextLiveEventNs(world);
+    const limitNs = bounds.limitNs();
+    const { running } = scheduler;
     const idle = !running && scheduler.queue.length === 0;
     if (eventNs < limitNs && (idle || eventNs <= scheduler.reachedNs)) {
       runNextEvents(kernel);

@@ -1,7 +1,8 @@
 import { MICROSECOND } from '../../timeline/time.ts';
 import type { Handlers } from '../call.ts';
 import type { Description, Operations } from '../descriptors/description.ts';
-import { FIONREAD } from '../descriptors/flags.ts';
+import { FIONREAD, O_NONBLOCK } from '../descriptors/flags.ts';
+import { forecastDatagrams } from './forecast.ts';
 import { interfaceIoctl } from './interfaces.ts';
 import { lifecycleCalls } from './lifecycle.ts';
 import { messageCalls } from './messages.ts';
@@ -23,6 +24,8 @@ const operations: Operations<SocketDescription> = {
   write: ({ socket }, call, payload) => protocolOf(socket).send(socket, call, payload),
   close: ({ socket }, kernel, powerCut) => protocolOf(socket).close?.(socket, kernel, powerCut),
   peek: ({ socket }) => protocolOf(socket).peek?.(socket),
+  forecast: ({ socket, flags }) =>
+    socket.protocol === 'udp' && flags & O_NONBLOCK ? forecastDatagrams(socket) : undefined,
   credit: ({ socket }) => protocolOf(socket).credit?.(socket),
 
   timeoutNs({ socket: { options } }, direction) {

@@ -6,8 +6,10 @@ import { closeUdp, connectUdp, disconnectUdp, dropFirstDatagram, prepareSend, se
 import type { UdpSocket } from '../../net/udp.ts';
 import { notify } from '../../timeline/timeline.ts';
 import { POLLERR, POLLHUP, POLLRDHUP, READABLE, WRITABLE } from '../descriptors/flags.ts';
+import { noteWrite } from '../scheduling/hints.ts';
 import { AF_INET, AF_UNSPEC, IP_DOMAINS, IPPROTO_UDP, MSG_PEEK, SOCK_DGRAM } from './constants.ts';
 import { putDatagram } from './datagrams.ts';
+import { noteReached } from './forecast.ts';
 import { decodeEndpoint, encodeEndpoint } from './names.ts';
 import type { Protocol } from './protocol.ts';
 import { nameUnreachable } from './unreachable.ts';
@@ -52,9 +54,12 @@ export const udp: Protocol<UdpSocket> = {
     const { network } = call.world;
     const sizeBytes = payload.remaining;
     const fanout = prepareSend(network, socket, sizeBytes, envelope?.name && decodeDestination(socket, envelope.name));
-    if (typeof fanout !== 'number') sendDatagram(network, socket, fanout, payload.take(sizeBytes));
     nameUnreachable(call);
-    return typeof fanout === 'number' ? fanout : sizeBytes;
+    if (typeof fanout === 'number') return fanout;
+    sendDatagram(network, socket, fanout, payload.take(sizeBytes));
+    if (envelope?.name) noteReached(network, socket, envelope.name, fanout);
+    noteWrite(call.thread.space, call.int(0));
+    return sizeBytes;
   },
 
   receive(socket, _call, target, flags, receipt) {

@@ -1,0 +1,49 @@
+// Starts the bundle from V8's code cache, which saves a third of a short run. V8 ignores a cache of another version.
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { Script } from 'node:vm';
+import type * as Main from './main.ts';
+
+/** Each takes milliseconds to load, and most commands use few of them. */
+const SLOW_BUILTINS = /^(node:)?(child_process|crypto|net|tty|v8)$/;
+
+const requireNow = createRequire(import.meta.filename) as (
+  id: string,
+) => Record<string | symbol, (...args: unknown[]) => unknown>;
+
+function requireOnUse(id: string): object {
+  // yargs takes its functions out of this one at once, and calls them only for some options.
+  if (id === 'assert')
+    return new Proxy(
+      {},
+      {
+        get:
+          (_, name) =>
+          (...args: unknown[]) =>
+            requireNow(id)[name]!(...args),
+      },
+    );
+  return SLOW_BUILTINS.test(id) ? new Proxy({}, { get: (_, name) => requireNow(id)[name] }) : requireNow(id);
+}
+
+const filename = join(dirname(import.meta.filename), 'weft.cjs');
+const cachePath = `${filename}.cache`;
+const script = new Script(`(function (module, require, __filename, __dirname) {${readFileSync(filename, 'utf8')}\n})`, {
+  filename,
+  cachedData: existsSync(cachePath) ? readFileSync(cachePath) : undefined,
+});
+const bundle = { exports: {} as typeof Main };
+(script.runInThisContext() as (...args: unknown[]) => void)(
+  bundle,
+  Object.assign(requireOnUse, requireNow),
+  filename,
+  dirname(filename),
+);
+
+export const { main } = bundle.exports;
+
+/** The cache holds the functions that have run so far. */
+export function saveCodeCache(): void {
+  writeFileSync(cachePath, script.createCachedData());
+}
