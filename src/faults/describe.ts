@@ -2,6 +2,7 @@ import { relative } from 'node:path';
 import { roughDuration } from '../scenario/duration.ts';
 import type { Anchor, EventSpec, Scenario } from '../scenario/scenario.ts';
 import { effectOf } from './fire.ts';
+import { NETWORK_CALLS } from './profile.ts';
 
 const SUFFIXES: Partial<Record<Intl.LDMLPluralRule, string>> = { one: 'st', two: 'nd', few: 'rd' };
 
@@ -16,10 +17,9 @@ function describeAnchor({ node, call, nth, when, path, port }: Anchor, { nodes }
 /** One plain sentence. */
 export function describeEvent({ trigger, action, forNs }: EventSpec, scenario: Scenario): string {
   const when = 'atNs' in trigger ? `At ${roughDuration(trigger.atNs)}` : describeAnchor(trigger.on, scenario);
-  const what = effectOf(action).describe(
-    action,
-    scenario.nodes.map((node) => node.name),
-  );
+  const onSocket = 'on' in trigger && (NETWORK_CALLS.includes(trigger.on.call) || trigger.on.port !== undefined);
+  const names = scenario.nodes.map((node) => node.name);
+  const what = effectOf(action).describe(action, names, onSocket);
   if (forNs === undefined) return `${when}, ${what}.`;
   const restarts = action.type === 'crash' || action.type === 'stop';
   return `${when}, ${what}${restarts ? `, to start again ${roughDuration(forNs)} later` : ` for ${roughDuration(forNs)}`}.`;

@@ -46,7 +46,7 @@ export interface Effect<Type extends Action['type']> {
   /** Whether it is no fault in itself. */
   benign?: boolean;
   /** Completes a sentence about the run, in the present tense. */
-  describe(action: Extract<Action, { type: Type }>, names: string[]): string;
+  describe(action: Extract<Action, { type: Type }>, names: string[], onSocket: boolean): string;
 }
 
 export type Effects<Type extends Action['type']> = { [T in Type]: Effect<T> };

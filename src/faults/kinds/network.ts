@@ -23,8 +23,8 @@ const onNetwork = {
 
 const onLinks = (links?: Links) => (links ? ` on ${links.spec}` : '');
 
-function connections({ node, port }: ConnectionFilter, names: string[]): string {
-  if (node === undefined && port === undefined) return "the call's connection, or else every one,";
+function connections({ node, port }: ConnectionFilter, names: string[], onSocket: boolean): string {
+  if (onSocket && node === undefined && port === undefined) return 'that connection';
   return `every connection${node === undefined ? '' : ` of ${names[node]}`}${port === undefined ? '' : ` on port ${port}`}`;
 }
 
@@ -35,7 +35,7 @@ export const networkEffects: Effects<NetworkAction['type']> = {
     ...onNetwork,
     describe({ links, latency, jitterNs, loss, bandwidthBytesPerSecond }) {
       const troubles = [
-        latency && `a latency of ${formatLatency(latency)}`,
+        latency && `a latency of ${latency.kind === 'fixed' ? roughDuration(latency.delayNs) : formatLatency(latency)}`,
         jitterNs && `up to ${roughDuration(jitterNs)} of jitter`,
         loss && `${percent(loss)} loss`,
         bandwidthBytesPerSecond && `a limit of ${bandwidthBytesPerSecond} bytes a second`,
@@ -46,9 +46,9 @@ export const networkEffects: Effects<NetworkAction['type']> = {
   split: { ...onNetwork, describe: ({ links }) => `TCP writes${onLinks(links)} arrive cut up or joined` },
   reset: {
     ...onNetwork,
-    describe: (action, names) => `${connections(action, names)} ends by ${action.mode.toUpperCase()}`,
+    describe: (action, ...context) => `${connections(action, ...context)} ends by ${action.mode.toUpperCase()}`,
   },
-  blackhole: { ...onNetwork, describe: (action, names) => `${connections(action, names)} goes silent` },
+  blackhole: { ...onNetwork, describe: (action, ...context) => `${connections(action, ...context)} goes silent` },
   dns: {
     ...onNetwork,
     describe: ({ node, failure, delayNs }, names) =>

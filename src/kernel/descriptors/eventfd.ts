@@ -29,7 +29,6 @@ function nextRead(self: EventFd): Buffer {
 export const eventfdOperations: Operations<EventFd> = {
   mode: ANONYMOUS_MODE,
   link: () => 'anon_inode:[eventfd]',
-  explain: () => 'another thread',
   poll: ({ count }) => (count > 0n ? POLLIN : 0) | (count < LARGEST_COUNT ? POLLOUT : 0),
   read(self, call, target) {
     if (target.remaining < 8) return -EINVAL;

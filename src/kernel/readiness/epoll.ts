@@ -9,7 +9,7 @@ import {
   type Operations,
 } from '../descriptors/description.ts';
 import { O_CLOEXEC, O_RDWR, POLLERR, POLLHUP, READABLE } from '../descriptors/flags.ts';
-import { explain, operationsOf } from '../descriptors/kinds.ts';
+import { operationsOf } from '../descriptors/kinds.ts';
 import { descriptionAt, install } from '../descriptors/table.ts';
 import { noteEpollWait } from '../scheduling/hints.ts';
 import { waitUnderMask } from '../signals/calls.ts';
@@ -88,8 +88,6 @@ export function forgetWatchers(description: Description): void {
 export const epollOperations: Operations<Epoll> = {
   mode: ANONYMOUS_MODE,
   link: () => 'anon_inode:[eventpoll]',
-  explain: (self, world) =>
-    [...new Set([...self.items.values()].map((item) => explain(item.description, world)))].join(', '),
   poll: (self, world) => (readyItems(self, world).length > 0 ? READABLE : 0),
   close: (self) => self.items.forEach(remove),
 };
