@@ -16,8 +16,8 @@ const installed = join(project, 'node_modules/weft');
 const inProject = (...command) => runCommand(command, { cwd: project, env });
 
 t.test("the tutorial's commands work, on the packed tarball", async (t) => {
-  // `prepare` must not rebuild `dist` under the other tests, and some versions of npm run it despite --ignore-scripts.
-  const pack = ['npm', 'pack', '--script-shell', 'true', '--pack-destination', home];
+  // `prepack` must not rebuild `dist` under the other tests.
+  const pack = ['npm', 'pack', '--ignore-scripts', '--pack-destination', home];
   succeeded(await runCommand(pack, { cwd: packagePath(), env }));
   mkdirSync(project);
   await follow(t, codeBlocks('docs/tutorial.md'), project, { ...env, npm_config_ignore_scripts: 'true' });

@@ -4,7 +4,7 @@ import { nodeAddress } from '../../net/network.ts';
 import { DOOR_PATH } from '../../wire/layout.ts';
 import { identifier } from './identifiers.ts';
 import { GUEST_GID, GUEST_HOME, GUEST_UID, GUEST_USER } from './identity.ts';
-import { type Entries, file, lines, symlink, text } from './tree.ts';
+import { type Entries, lines, symlink, text } from './tree.ts';
 
 export const etcEntries: Entries = {
   hostname: lines(({ process }) => [process.node.spec.name]),
@@ -20,7 +20,8 @@ export const etcEntries: Entries = {
     ...['passwd', 'group', 'shadow', 'networks', 'protocols', 'services'].map((database) => `${database}: files`),
   ),
   'host.conf': text('multi on'),
-  'gai.conf': file(() => ''),
+  // Otherwise a server on `localhost` takes ::1, while its clients try only 127.0.0.1, as nodes have no IPv6 route.
+  'gai.conf': text('precedence ::ffff:0:0/96 100'),
   passwd: text(
     'root:x:0:0:root:/root:/bin/sh',
     `${GUEST_USER}:x:${GUEST_UID}:${GUEST_GID}:${GUEST_USER}:${GUEST_HOME}:/bin/sh`,
