@@ -81,7 +81,13 @@ function describeCommands(parser: Argv, guestCommand: string[], perform: (work: 
           .positional('run', RUN)
           .options({ ...RUNNING, ...JSON_OUTPUT })
           .option('verbose', flag("Show the nodes' output as it comes"))
-          .example('weft replay found/failure', 'After a fix: is the failure gone?'),
+          .options({
+            inspect: { ...text('Hold this node for Chrome DevTools or VS Code'), conflicts: ['out', 'json'] },
+            at: { ...text('The virtual time at which to hold it [default: its start]'), implies: 'inspect' },
+            'inspect-port': { ...text('The port on 127.0.0.1 for the debugger [default: 9229]'), implies: 'inspect' },
+          })
+          .example('weft replay found/failure', 'After a fix: is the failure gone?')
+          .example('weft replay found/failure --inspect api --at 2.5s', ''),
       (options) => perform(async () => (await import('./commands/replay.ts')).replayCommand(options.run, options)),
     )
     .command(

@@ -28,6 +28,7 @@ export const RUNNING = {
 
 export const REACHING_OUT = {
   live: flag("Publish listening ports on the host's loopback and run at 1x; --no-live never does"),
+  allow: { ...text('A real service that guests may connect to, such as localhost:6379'), array: true, nargs: 1 },
   'write-through': { ...text('A folder where what guests write also reaches the host'), array: true, nargs: 1 },
 } satisfies Record<string, Options>;
 

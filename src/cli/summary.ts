@@ -41,7 +41,7 @@ export function summarise(recorded: RecordedRun, offerReplay = true): string[] {
     ...(result.exactlyReplayable ? [] : ['a spinning guest was parked, so this run cannot be replayed exactly']),
     `logs${disks.length > 0 ? ` and the files written by ${disks.join(', ')}` : ''} are in ${shown(folder)}`,
     ...(report ? [`the report is ${shown(report)}`] : []),
-    ...(failed && offerReplay ? [`replay it with: weft replay ${shown(folder)}`] : []),
+    ...((failed || recorded.wasLive) && offerReplay ? [`replay it with: weft replay ${shown(folder)}`] : []),
   ].map(printable);
 }
 

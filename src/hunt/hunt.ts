@@ -2,7 +2,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { WeftError } from '../base/errors.ts';
+import { UsageError, WeftError } from '../base/errors.ts';
 import { createFolder } from '../run/folder/create.ts';
 import { HUNT_FILES } from '../run/folder/layout.ts';
 import { DEFAULT_UNTIL_NS } from '../scenario/defaults.ts';
@@ -69,6 +69,7 @@ export function planHunt(given: Scenario, options: HuntOptions, hiddenPaths: str
 }
 
 export async function hunt(scenario: Scenario, options: HuntOptions): Promise<Hunt> {
+  if (scenario.allow) throw new UsageError('a hunt is sealed, so it takes no "allow"; run that service as a node');
   const startMs = performance.now();
   const { seeds, signal = new AbortController().signal, keepGoing = false, jobs = availableParallelism() } = options;
   const folder = createFolder(options.out, `hunt-${scenario.name}`, Object.values(HUNT_FILES));

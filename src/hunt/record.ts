@@ -23,7 +23,6 @@ import type { Scenario } from '../scenario/scenario.ts';
 export interface RecordOptions {
   out?: string;
   transport?: TransportName;
-  live?: boolean;
 }
 
 export interface Surroundings extends RecordOptions {
@@ -43,6 +42,7 @@ export interface RecordedRun {
   /** The page that a failed run gets. */
   report?: string;
   interruptedBy?: number;
+  wasLive?: boolean;
 }
 
 export function setupFor(scenario: Scenario, surroundings: Surroundings, hiddenPaths: string[]): RunSetup {
@@ -95,15 +95,12 @@ export async function recordRun(
     writer.writeSchedule((schedule = completeSchedule(seeded, profile, snapshotPointNs)));
   }
 
-  const { live } = surroundings;
-  const mayGoLive = live === undefined && setup.attached && schedule.untilNs === undefined;
-  const outside = new OutsideWorld(live ? 'always' : mayGoLive ? 'auto' : 'never', (input) =>
-    writer.recordInput(input),
-  );
+  const outside = new OutsideWorld((input) => writer.recordInput(input));
   const extensions = [...more, outside];
   if (schedule.writeThrough.length > 0) extensions.push(writeThrough());
   if (schedule.untilNs === undefined) extensions.push(endlessRunNotice());
-  return { ...(await runInto(writer, schedule, setup, extensions)), interruptedBy: outside.interruptedBy };
+  const recorded = await runInto(writer, schedule, setup, extensions);
+  return { ...recorded, interruptedBy: outside.interruptedBy, wasLive: outside.wasLive };
 }
 
 /** Runs a complete schedule again, sealed, with the input that it had. */

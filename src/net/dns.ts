@@ -6,6 +6,7 @@ import { type Endpoint, familyOf, LOOPBACK, nodeAddress } from './address.ts';
 import { type Datagram, launchDatagram } from './datagram.ts';
 import { LOOPBACK_DELAY_NS } from './link.ts';
 import type { Network } from './network.ts';
+import { serviceNames } from './services.ts';
 
 export const NAME_SERVER: Endpoint = { address: '127.0.0.53', port: 53 };
 const RESPONSE_CODES = { ok: 0, servfail: 2, nxdomain: 3 };
@@ -15,7 +16,7 @@ const TTL_SECONDS = 1;
 /** Records by lower-case name. */
 export type Names = Map<string, Answer[]>;
 
-export function createNames({ nodes, hosts }: Scenario): Names {
+export function createNames({ nodes, hosts, allow }: Scenario): Names {
   const names: Names = new Map();
   const add = (type: 'A' | 'AAAA' | 'PTR', name: string, data: string) => {
     const key = name.toLowerCase();
@@ -29,6 +30,7 @@ export function createNames({ nodes, hosts }: Scenario): Names {
   for (const address of Object.values(LOOPBACK)) addHost('localhost', address);
   nodes.forEach(({ name }, index) => addHost(name, nodeAddress(index)));
   for (const [name, indexes] of Object.entries(hosts)) for (const index of indexes) add('A', name, nodeAddress(index));
+  for (const [name, address] of serviceNames(allow)) addHost(name, address);
   return names;
 }
 

@@ -10,7 +10,8 @@ export type StandingFault = Extract<Action, { type: 'activate_partition' | 'degr
 export type NetworkAction = StandingFault | Extract<Action, { type: 'clear_partition' | 'reset' | 'blackhole' }>;
 
 function refresh(network: Network): void {
-  for (const host of network.hosts) for (const link of host.links.values()) refreshLink(network, link);
+  const hosts = [...network.hosts, ...network.services.map(({ host }) => host)];
+  for (const host of hosts) for (const link of host.links.values()) refreshLink(network, link);
   watchConnections(network);
 }
 

@@ -91,9 +91,11 @@ export function refreshLink(network: Network, link: Link): void {
   if (!link.exposed) return;
   const { spec } = network;
   [link.cutBy, link.splitBy, link.degradations] = [[], [], []];
+  // No spec can name a real service, so the way to one shares the faults of its node's way to itself.
+  const [source, target] = [isService(link.from) ? link.to : link.from, isService(link.to) ? link.from : link.to];
   for (const [id, fault] of network.faults) {
     if (fault.type === 'dns') continue;
-    if (fault.links && !fault.links.pairs.some(([from, to]) => from === link.from && to === link.to)) continue;
+    if (fault.links && !fault.links.pairs.some(([from, to]) => from === source && to === target)) continue;
     if (fault.type === 'split') link.splitBy.push(id);
     else if (fault.type === 'activate_partition' || fault.loss === 1) link.cutBy.push(id);
     else link.degradations.push({ ...fault, id });

@@ -5,6 +5,7 @@ import { createNames, type Names } from './dns.ts';
 import type { StandingFault } from './faults.ts';
 import { createHost, type Host } from './host.ts';
 import { createOutsideLink, type Link } from './link.ts';
+import { createServices, type Service } from './services.ts';
 import type { Packet } from './tap.ts';
 import type { End } from './tcp/connection.ts';
 import { watchConnections } from './tcp/keep-alive.ts';
@@ -19,6 +20,7 @@ export interface Network {
   spec: NetworkSpec;
   hosts: Host[];
   hostsByAddress: Map<string, Host>;
+  services: Service[];
   names: Names;
   /** Carries the broker's own connections. */
   outsideLink: Link;
@@ -53,6 +55,7 @@ export function createNetwork(scenario: Scenario, timeline: Timeline): Network {
     spec: scenario.network,
     hosts,
     hostsByAddress: new Map(hosts.map((host) => [host.address, host])),
+    services: createServices(scenario.allow),
     names: createNames(scenario),
     outsideLink: createOutsideLink(),
     ends: new Set(),

@@ -36,7 +36,11 @@ export function tell(stored: RunFolder, detail: Detail | undefined): Story {
     Samples: sampleEntries(stored, events.untilNs ?? Infinity),
   });
   const lives = events.lives.map(({ node, ...life }): Entry => ({ kind: 'life', lane: node, ...life }));
-  const happenings = [...lives, ...powerCutEntries(events), ...excerpts.flatMap(([, { entries }]) => entries)];
+  const happenings = [
+    ...lives,
+    ...powerCutEntries(events, schedule),
+    ...excerpts.flatMap(([, { entries }]) => entries),
+  ];
   const endNs = happenings.reduce((last, { atNs }) => Math.max(last, atNs), Number(result.virtual_time_ns ?? 0));
   const starts = excerpts.flatMap(([what, { entries, lacksStart }]) =>
     lacksStart ? { what, atNs: entries[0]?.atNs ?? endNs } : [],

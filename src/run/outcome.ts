@@ -22,10 +22,12 @@ export interface Outcome {
 }
 
 const TELLING_LINE = /^(?!\s+at )(?=.*(fail|error|fatal|panic|assert))/i;
+/** Node adds these when a debugger is attached. */
+const INSPECTOR_LINE = /^(Debugger (listening|attached|ending)|For help, see: .*inspector|Waiting for the debugger)/;
 
 /** The line that most likely says why a program gave up. */
 export function lastWords(lines: string[]): string {
-  const said = lines.filter((line) => line.trim() !== '');
+  const said = lines.filter((line) => line.trim() !== '' && !INSPECTOR_LINE.test(line));
   const line =
     said.findLast((line) => /^(FAIL|\w*Error\b)/.test(line)) ?? said.findLast((line) => TELLING_LINE.test(line));
   return (line ?? said.at(-1) ?? '').trim().slice(0, 300);

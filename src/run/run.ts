@@ -20,6 +20,7 @@ import type { TimelineEvent } from '../timeline/timeline.ts';
 import { outcomeAtRest } from './ending.ts';
 import { nodeExited, runLifecycleEvent, start, startWaitingNodes, stop } from './lifecycle.ts';
 import { runInputEvent } from './live/inputs.ts';
+import { runVisitEvent } from './live/visits.ts';
 import type { Outcome } from './outcome.ts';
 import type { Schedule } from './schedule.ts';
 import type { Extension, RunSetup } from './setup.ts';
@@ -124,6 +125,7 @@ export class Run implements Stage, Bounds {
     if (event.owner === 'fault') runFaultEvent(this, event);
     else if (event.owner === 'lifecycle') runLifecycleEvent(this, event);
     else if (event.owner === 'input') runInputEvent(this, event);
+    else if (event.owner === 'visit') runVisitEvent(this, event);
     else for (const extension of this.extensions) extension.runEvent?.(event);
   }
 

@@ -11,7 +11,7 @@ import { observerCommands } from '../scenario/check-spec.ts';
 import { DEFAULT_DISK_MODEL } from '../scenario/defaults.ts';
 import { createDigest } from '../timeline/digest.ts';
 import { createTimeline } from '../timeline/timeline.ts';
-import type { Visit } from './live/inputs.ts';
+import { type Visit, watchServices } from './live/visits.ts';
 import type { Outcome } from './outcome.ts';
 import type { Schedule } from './schedule.ts';
 
@@ -34,8 +34,10 @@ export interface RunState {
   faults: FaultState;
   powerCuts: { node: number; atNs: bigint; discarded: ReturnType<typeof powerCut> }[];
   unsupported: Set<string>;
-  /** Connections from outside to published ports, by their number. */
+  /** Connections with an end on the host, by their number. */
   visits: Map<number, Visit>;
+  /** How many connections guests have made to real services. */
+  serviceVisits: number;
   listenersSeen: number;
   /** For the state of extensions, by their name. */
   extensions: Record<string, unknown>;
@@ -76,6 +78,7 @@ export function createRunState(schedule: Schedule, storage: Storage, attached: b
     semaphoreSets: new Map(),
   }));
   const network = createNetwork(machines, timeline);
+  watchServices(network);
   const [observerMachine] = nodes.splice(schedule.nodes.length);
   if (observerMachine) network.hosts[observerMachine.index]!.spared = true;
   return {
@@ -103,6 +106,7 @@ export function createRunState(schedule: Schedule, storage: Storage, attached: b
     powerCuts: [],
     unsupported: new Set(),
     visits: new Map(),
+    serviceVisits: 0,
     listenersSeen: -1,
     extensions: {},
     outcome: undefined,

@@ -4,6 +4,7 @@ import { defaultChaosNodes, defaultChaosUntilNs } from './defaults.ts';
 import { defined } from './defined.ts';
 import { parseOffset, parsePositiveDelay } from './duration.ts';
 import { parseChaosSpec, parseDiskSpec, parseNetSpec } from './option-specs.ts';
+import { parseService } from './read/outside.ts';
 import type { ChaosKind, ChaosSpec, Scenario } from './scenario.ts';
 import { parseStartTime } from './start-time.ts';
 import { parseSeed, parseUntil } from './values.ts';
@@ -20,6 +21,8 @@ export interface RunOptions {
   startTime?: string;
   spinLimit?: string;
   writeThrough?: string[];
+  live?: boolean;
+  allow?: string[];
 }
 
 /** Options win over the scenario, setting by setting. `--disk` and `--skew` go to every node. */
@@ -31,6 +34,7 @@ export function applyOptions(scenario: Scenario, options: RunOptions, cwd = proc
     if (path === '') throw new UsageError('--write-through: the path is empty; name a file or a folder');
     return resolve(cwd, path);
   });
+  const allowed = options.allow?.map((text) => parseOption('allow', text, () => parseService(text, scenario))!);
   return defined({
     ...scenario,
     seed: parseOption('seed', options.seed, parseSeed) ?? scenario.seed,
@@ -41,6 +45,8 @@ export function applyOptions(scenario: Scenario, options: RunOptions, cwd = proc
     network: { ...scenario.network, ...parseOption('net', options.net, (spec) => parseNetSpec(spec, scenario.nodes)) },
     nodes: scenario.nodes.map((node) => ({ ...node, skewNs: skewNs ?? node.skewNs, disk: { ...node.disk, ...disk } })),
     writeThrough: [...new Set([...scenario.writeThrough, ...writeThrough])],
+    live: options.live ?? scenario.live,
+    allow: allowed ? [...(scenario.allow ?? []), ...allowed] : scenario.allow,
     chaos: chaosFor(scenario, parseOption('chaos', options.chaos, parseChaosSpec), untilNs),
   });
 }

@@ -25,12 +25,18 @@ export interface Scenario {
   writeThrough: string[];
   /** Whether every listening port is published, or nothing is. Absent leaves it to the command. */
   live?: boolean;
-  publish?: { node: number; port: number; hostPort: number }[];
+  publish?: PublishedPort[];
   /** Real services that guests may connect to. */
   allow?: HostPort[];
   events: EventSpec[];
   chaos?: ChaosSpec;
   checks?: ChecksSpec;
+}
+
+export interface PublishedPort {
+  node: number;
+  port: number;
+  hostPort: number;
 }
 
 export interface NodeSpec {

@@ -2,6 +2,7 @@ import { isAbsolute, resolve } from 'node:path';
 import { ifDefined } from './defined.ts';
 import { formatDuration } from './duration.ts';
 import type { NodeFile, ScenarioFile } from './format/scenario.ts';
+import { formatHostPort } from './host-port.ts';
 import type { NodeSpec, Scenario } from './scenario.ts';
 import { formatStartTime } from './start-time.ts';
 import { writeChecks } from './write/checks.ts';
@@ -36,6 +37,9 @@ export function scenarioToValue(scenario: Scenario, baseDir?: string): ScenarioF
     hosts: Object.fromEntries(Object.entries(scenario.hosts).map(([name, targets]) => [name, targets.map(spell.node)])),
     volumes: scenario.volumes.map(spell.path),
     write_through: scenario.writeThrough.map(spell.path),
+    live: scenario.live,
+    publish: scenario.publish?.map(({ hostPort, node, port }) => `${hostPort}:${spell.node(node)}:${port}`),
+    allow: scenario.allow?.map(formatHostPort),
     events: scenario.events.map((event) => writeEvent(event, spell)),
     chaos: chaos && { kinds: chaos.kinds, nodes: chaos.nodes.map(spell.node), until: formatDuration(chaos.untilNs) },
     checks: checks && writeChecks(checks, spell),

@@ -46,7 +46,7 @@ export async function execCommand(command: string[], options: RunOptions & Recor
   }
   const output = passOutputOn();
   const attachment = { terminal: currentTerminal() };
-  const { result, folder, disks, report, interruptedBy } = await recordRun(
+  const { result, folder, disks, report, interruptedBy, wasLive } = await recordRun(
     schedule,
     { ...options, attachment, notice: say },
     [output],
@@ -54,11 +54,13 @@ export async function execCommand(command: string[], options: RunOptions & Recor
 
   if (disks.length > 0)
     say(`the files that it wrote are in ${shown(`${folder}/disks/${disks[0]}`)}, and yours are unchanged`);
+  if (wasLive) say(`what came from outside is recorded; replay it with: weft replay ${shown(folder)}`);
   if (result.end === 'interrupted') return 128 + (output.readerGone ? SIGPIPE : interruptedBy!);
   if (result.verdict === 'inconclusive') say(`inconclusive: ${printable(result.reason)}`);
   if (result.end === 'until') return 0;
   if (result.end === 'exit' && result.waitStatus !== undefined) {
-    if (report && schedule.chaos) say(`the report is ${shown(report)}; replay it with: weft replay ${shown(folder)}`);
+    if (report && (schedule.chaos || wasLive) && !interruptedBy) say(`the report is ${shown(report)}`);
+    if (report && schedule.chaos && !wasLive) say(`replay it with: weft replay ${shown(folder)}`);
     return exitCode(result.waitStatus);
   }
   say(printable([result.reason, ...result.details].join('\n  ')));

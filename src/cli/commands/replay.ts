@@ -6,9 +6,11 @@ import { type Replay, replay } from '../../hunt/replay.ts';
 import { findRunFolder } from '../../run/folder/reader.ts';
 import { openStoredRun, type StoredRun } from '../../run/folder/stored.ts';
 import { resultToFile } from '../../run/folder/writer.ts';
+import { loadScenario } from '../../scenario/load.ts';
 import { answer, EXIT, printable, say } from '../output.ts';
 import { counted, type Display, followLogs, summarise } from '../summary.ts';
 import { passOutputOn } from './exec.ts';
+import type { InspectOptions } from './inspect.ts';
 import { runCommand } from './run.ts';
 
 export function statusOf({ finding, run }: Replay): number {
@@ -51,18 +53,19 @@ export function openForRerun(path: string, options: RecordOptions): StoredRun {
   return stored;
 }
 
-export async function replayCommand(path: string, options: RecordOptions & Display): Promise<number> {
-  if (!findRunFolder(path) && statSync(path).isFile()) {
+export async function replayCommand(path: string, options: RecordOptions & Display & InspectOptions): Promise<number> {
+  if (options.inspect === undefined && !findRunFolder(path) && statSync(path).isFile()) {
+    if (loadScenario(path).allow) {
+      throw new UsageError(`${path} has no run folder around it, so the replies of its real services are missing`);
+    }
     say(`${path} has no run folder around it, so there is no digest to compare`);
-    return runCommand(path, options);
+    return runCommand(path, { ...options, live: false });
   }
   const stored = openForRerun(path, options);
   const passesOutput = stored.setup.attached && !options.json;
-  const replayed = await replay(
-    stored,
-    options.out,
-    passesOutput ? [passOutputOn()] : options.verbose ? [followLogs()] : [],
-  );
+  const showing = passesOutput ? [passOutputOn()] : options.verbose ? [followLogs()] : [];
+  if (options.inspect !== undefined) return (await import('./inspect.ts')).inspectCommand(stored, options, showing);
+  const replayed = await replay(stored, options.out, showing);
   const { run, finding } = replayed;
   const showsRun = finding !== 'gone' && finding !== 'faults-did-not-fire';
   const lines = [...(showsRun ? summarise(run, false) : []), ...conclusion(replayed, stored).map(printable)];

@@ -6,6 +6,7 @@ import { type Link, linkBetween } from '../link.ts';
 import type { Network } from '../network.ts';
 import { ensurePort } from '../ports.ts';
 import { findRoute } from '../route.ts';
+import { findServiceRoute } from '../services.ts';
 import { NO_BYTES } from '../socket.ts';
 import { receiveReset } from './close.ts';
 import { createEnd, createPath, type End, isGone, isSilent, type TcpSocket } from './connection.ts';
@@ -17,7 +18,7 @@ import { flush } from './send.ts';
 
 /** Starts the handshake. Returns 0 or a negated errno. */
 export function connect(network: Network, socket: TcpSocket, destination: Endpoint): number {
-  const route = findRoute(network, socket, destination);
+  const route = findServiceRoute(network, socket, destination) ?? findRoute(network, socket, destination);
   if (typeof route === 'number') return route;
   if (!ensurePort(network, socket)) return -EADDRNOTAVAIL;
   socket.local = { address: route.sourceAddress, port: socket.local.port };

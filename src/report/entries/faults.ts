@@ -1,6 +1,8 @@
+import { relative } from 'node:path';
 import type { Discarded } from '../../disk/power-cut.ts';
 import { describeEvent } from '../../faults/describe.ts';
 import type { RunFolder } from '../../run/folder/reader.ts';
+import { isInside } from '../../run/folder/root.ts';
 import { roughDuration } from '../../scenario/duration.ts';
 import type { Action, Scenario } from '../../scenario/scenario.ts';
 import { writeDiskFaults, writeLinkQuality } from '../../scenario/write/faults.ts';
@@ -10,6 +12,7 @@ import { clip } from './excerpt.ts';
 
 /** Without a time to heal, these last. The rest are over at once, or show as a node that is down. */
 const LASTING: Action['type'][] = ['activate_partition', 'degrade', 'split', 'dns', 'pause', 'clock_drift', 'disk'];
+const MOST_LOSSES_PER_CUT = 100;
 const KEPT = {
   nothing: 'none of its unsynced writes survived',
   all: 'its unsynced writes survived',
@@ -60,21 +63,21 @@ export function standingConditions({ network, nodes }: Scenario): string[] {
   ].flat();
 }
 
-function describeLosses({ names, files }: Discarded): string[] {
+function describeLosses({ names, files }: Discarded, cwd: string): string[] {
+  const shown = (path: string) => (isInside(path, cwd) ? `./${relative(cwd, path)}` : path);
   const losses = [
     ...names.map(
-      ({ operation, path, to }) => `undid the ${operation} of ${path}${to === undefined ? '' : ` to ${to}`}`,
+      ({ operation, path, to }) =>
+        `undid the ${operation} of ${shown(path)}${to === undefined ? '' : ` to ${shown(to)}`}`,
     ),
-    ...files.map(({ path, kept, lostBytes }) => `discarded ${lostBytes} bytes of ${path}: ${KEPT[kept]}`),
+    ...files.map(({ path, kept, lostBytes }) => `discarded ${lostBytes} bytes of ${shown(path)}: ${KEPT[kept]}`),
   ];
   return losses.length > 0 ? losses : ['discarded nothing'];
 }
 
-const MOST_LOSSES_PER_CUT = 100;
-
-export function powerCutEntries({ powerCuts }: DetailEvents): Entry[] {
+export function powerCutEntries({ powerCuts }: DetailEvents, { nodes }: Scenario): Entry[] {
   return powerCuts.flatMap(({ atNs, node, discarded }) => {
-    const losses = describeLosses(discarded);
+    const losses = describeLosses(discarded, nodes[node]?.cwd ?? '/');
     const more = losses.splice(MOST_LOSSES_PER_CUT).length;
     if (more > 0) losses.push(`undid ${more} more changes`);
     return losses.map((loss): Entry => ({ kind: 'disk', atNs, lane: node, text: clip(`the power cut ${loss}`) }));

@@ -92,10 +92,10 @@ export function entriesInSight(layout: Layout): Entry[] {
 function drawOverview(pen: Pen, layout: Layout): void {
   const { story, fromNs, toNs } = layout.view;
   pen.use('line', 0.6).band(LABELS_PX, layout.widthPx, 0, OVERVIEW_PX);
+  pen.use('message', 0.4).band(layout.overviewX(fromNs) - 2, layout.overviewX(toNs), 0, OVERVIEW_PX);
   for (const { atNs, endNs = atNs } of story.entries.filter(({ kind }) => kind === 'fault')) {
     pen.use('fault', 0.7).band(layout.overviewX(atNs), layout.overviewX(endNs), OVERVIEW_PX - 5, 5);
   }
-  pen.use('message', 0.4).band(layout.overviewX(fromNs) - 2, layout.overviewX(toNs), 0, OVERVIEW_PX);
 }
 
 function drawBounds(pen: Pen, layout: Layout): void {

@@ -1,31 +1,30 @@
-// The user's side of a run: stdin, signals and published ports, and the pace of time while any of them is live.
+// The user's side of a run: stdin, signals, published ports and real services, and the pace of time while any is live.
 import { constants } from 'node:os';
 import { nextActivityNs } from '../../kernel/scheduling/turns.ts';
-import { listeners } from '../../net/network.ts';
-import { earlier, later, MILLISECOND, NEVER } from '../../timeline/time.ts';
+import { formatHostPort } from '../../scenario/host-port.ts';
+import { earlier, MILLISECOND, NEVER } from '../../timeline/time.ts';
 import type { TimelineEvent } from '../../timeline/timeline.ts';
 import type { Run } from '../run.ts';
 import type { Extension } from '../setup.ts';
-import { type Input, scheduleInput, type TimedInput } from './inputs.ts';
-import { PublishedPorts } from './ports.ts';
+import { HostSockets } from './host-sockets.ts';
+import { Inlet } from './inlet.ts';
+import type { TimedInput } from './inputs.ts';
+import { PublishedPorts, type Publishing, publishingFor } from './ports.ts';
 import { HostStdin } from './stdin.ts';
 
 /** A port that no guest has connected to for this long is meant for someone outside. */
 const UNCLAIMED_PORT_NS = 100n * MILLISECOND;
+/** Lets a request be answered without waiting for the host's clock. */
+const SLACK_NS = 2n * MILLISECOND;
 const STDIN_PATIENCE_MS = 2000;
-const LONGEST_SLEEP_MS = 60_000;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-
-/** `auto` goes live when a guest seems to wait for the outside. */
-export type Liveness = 'auto' | 'always' | 'never';
 
 export class OutsideWorld implements Extension {
   private run!: Run;
-  private readonly arrived: Input[] = [];
-  private sequence = 0;
-  private lastInputNs = 0n;
-  private wakeUp: (() => void) | undefined;
-  private ports: PublishedPorts | undefined;
+  private inlet!: Inlet;
+  private sockets!: HostSockets;
+  private ports!: PublishedPorts;
+  private publishing!: Publishing;
   private listenersSeen = 0;
   private publishNs = NEVER;
   private stdin: HostStdin | undefined;
@@ -35,14 +34,20 @@ export class OutsideWorld implements Extension {
   private paceLimitNs = NEVER;
   /** The signal that the user sent to Weft, if any. */
   interruptedBy: number | undefined;
+  /** Whether input came at times that the host chose, so that the seed alone cannot repeat the run. */
+  wasLive = false;
 
-  constructor(
-    private readonly liveness: Liveness,
-    private readonly record: (input: TimedInput) => void,
-  ) {}
+  constructor(private readonly record: (input: TimedInput) => void) {}
 
   attach(run: Run): void {
     this.run = run;
+    this.inlet = new Inlet(run, 0, (timed) => {
+      this.wasLive ||= this.stdinIsLive || 'visit' in timed.input;
+      this.record(timed);
+    });
+    this.sockets = new HostSockets(run, this.inlet);
+    this.publishing = publishingFor(run);
+    this.ports = new PublishedPorts(run, this.sockets, this.publishing);
     for (const name of SIGNALS) process.on(name, this.onSignal);
   }
 
@@ -50,123 +55,97 @@ export class OutsideWorld implements Extension {
   private readonly onSignal = (name: NodeJS.Signals): void => {
     const forward = this.run.setup.attached && this.interruptedBy === undefined;
     this.interruptedBy = constants.signals[name];
-    this.enter(forward ? { type: 'signal', signal: this.interruptedBy } : { type: 'quit' });
+    this.inlet.enter(forward ? { type: 'signal', signal: this.interruptedBy } : { type: 'quit' });
   };
-
-  private enter(input: Input): void {
-    this.arrived.push(input);
-    this.wakeUp?.();
-  }
 
   urgent(): boolean {
     return this.interruptedBy !== undefined;
-  }
-
-  private get reachedNs(): bigint {
-    const { timeline, scheduler } = this.run.state.world;
-    return later(timeline.nowNs, scheduler.reachedNs);
   }
 
   private get stdinWantedNs(): bigint {
     return this.run.state.world.console.inputWantedNs;
   }
 
-  limitNs(): bigint {
-    const { network } = this.run.state.world;
-    if (network.listenersChanged !== this.listenersSeen && this.liveness !== 'never') {
-      this.listenersSeen = network.listenersChanged;
-      this.publishNs = earlier(this.publishNs, this.reachedNs + (this.liveness === 'always' ? 1n : UNCLAIMED_PORT_NS));
-    }
-    return earlier(earlier(this.publishNs, this.paceLimitNs), this.stdinIsLive ? NEVER : this.stdinWantedNs);
-  }
-
-  private inject(input: Input, atNs: bigint): void {
-    if (input.type === 'stdin') this.run.state.world.console.inputWantedNs = NEVER;
-    scheduleInput(this.run, { atNs, input }, this.sequence++);
-    this.record({ atNs, input });
-    this.lastInputNs = atNs;
+  private get awaitsInput(): boolean {
+    return this.ports.any || this.sockets.anyOpen || (this.stdinIsLive && this.stdinWantedNs !== NEVER);
   }
 
   private get isLive(): boolean {
-    return this.liveness === 'always' || !!this.ports?.listening || (this.stdinIsLive && this.stdinWantedNs !== NEVER);
+    return this.publishing === 'all' || this.awaitsInput;
+  }
+
+  limitNs(): bigint {
+    const { listenersChanged } = this.run.state.world.network;
+    if (listenersChanged !== this.listenersSeen && this.publishing !== 'none') {
+      this.listenersSeen = listenersChanged;
+      const delayNs = this.publishing === 'unclaimed' ? UNCLAIMED_PORT_NS : 1n;
+      this.publishNs = earlier(this.publishNs, this.inlet.reachedNs + delayNs);
+    }
+    // By the next breath, a world at full speed could have run into every timeout that it has.
+    if (this.paceOffsetNs === undefined && this.isLive) this.pace();
+    return earlier(earlier(this.publishNs, this.paceLimitNs), this.stdinIsLive ? NEVER : this.stdinWantedNs);
+  }
+
+  /** Returns the virtual time that matches the host's clock, while there is one. */
+  private pace(): bigint | undefined {
+    const hostNs = process.hrtime.bigint();
+    this.paceOffsetNs = this.isLive ? (this.paceOffsetNs ?? this.inlet.reachedNs - hostNs) : undefined;
+    const pacedNs = this.paceOffsetNs === undefined ? undefined : hostNs + this.paceOffsetNs;
+    this.paceLimitNs = pacedNs === undefined ? NEVER : pacedNs + SLACK_NS;
+    return pacedNs;
+  }
+
+  private takeStdin() {
+    this.run.state.world.console.inputWantedNs = NEVER;
+    return { type: 'stdin', bytes: this.stdin!.take() } as const;
   }
 
   breathe(): void {
-    const hostNs = process.hrtime.bigint();
-    this.paceOffsetNs = this.isLive ? (this.paceOffsetNs ?? this.reachedNs - hostNs) : undefined;
-    const pacedNs = this.paceOffsetNs === undefined ? undefined : hostNs + this.paceOffsetNs;
-    if (this.stdinIsLive && this.stdinWantedNs !== NEVER && this.stdin!.hasAnything) {
-      this.arrived.push({ type: 'stdin', bytes: this.stdin!.take() });
-    }
-    const atNs = later(later(this.reachedNs + 1n, this.lastInputNs), pacedNs ?? 0n);
-    for (const input of this.arrived.splice(0)) this.inject(input, atNs);
-    // A little slack lets a request be answered without waiting for the host's clock.
-    this.paceLimitNs = pacedNs === undefined ? NEVER : later(pacedNs, this.lastInputNs) + 2n * MILLISECOND;
-  }
-
-  private sleep(timeoutMs: number): Promise<void> {
-    return new Promise((resolve) => {
-      const timer = setTimeout(() => this.wakeUp?.(), Math.min(timeoutMs, LONGEST_SLEEP_MS));
-      this.wakeUp = () => {
-        clearTimeout(timer);
-        resolve();
-      };
-    });
-  }
-
-  private publish(): void {
-    const { world, visits } = this.run.state;
-    const unsentChunks = (visit: number) => visits.get(visit)?.unsent.length ?? 0;
-    this.ports ??= new PublishedPorts(
-      (input) => this.enter(input),
-      unsentChunks,
-      (text) => this.run.notice(text),
-    );
-    this.publishNs = NEVER;
-    const fixed = listeners(world.network).filter((listener) => listener.fixedPort);
-    this.ports.keepOnly(fixed);
-    for (const listener of fixed) {
-      const wanted = this.liveness === 'always' || listener.guestConnections === 0;
-      if (wanted && !this.ports.has(listener.port)) this.ports.publish(listener);
-    }
+    const pacedNs = this.pace();
+    if (this.stdinIsLive && this.stdinWantedNs !== NEVER && this.stdin!.hasAnything) this.inlet.enter(this.takeStdin());
+    this.inlet.injectArrivals(pacedNs);
   }
 
   /** The world waits for piped input, so that it arrives at a time that does not depend on the host. */
   private async supplyStdin(): Promise<void> {
-    const stdin = (this.stdin ??= new HostStdin(() => this.wakeUp?.()));
-    const waitUntil = async (done: () => boolean, deadlineMs: number) => {
-      while (!done() && !this.urgent() && performance.now() < deadlineMs)
-        await this.sleep(deadlineMs - performance.now());
+    const [stdin, wantedNs] = [(this.stdin ??= new HostStdin(() => this.inlet.wake())), this.stdinWantedNs];
+    const awaitChunk = async (deadlineMs: number) => {
+      while (!stdin.hasWholeChunk && !this.urgent() && performance.now() < deadlineMs)
+        await this.inlet.sleep(deadlineMs - performance.now());
     };
-    if (!process.stdin.isTTY) await waitUntil(() => stdin.hasWholeChunk, performance.now() + STDIN_PATIENCE_MS);
-    if (!stdin.hasWholeChunk && this.liveness === 'never' && !process.stdin.isTTY) {
+    if (!process.stdin.isTTY) await awaitChunk(performance.now() + STDIN_PATIENCE_MS);
+    if (!stdin.hasWholeChunk && this.publishing === 'none' && !process.stdin.isTTY) {
       this.run.notice('a guest wants stdin, and the sealed world waits until more of it comes or it is closed');
-      await waitUntil(() => stdin.hasWholeChunk, Infinity);
+      await awaitChunk(Infinity);
     }
-    if (stdin.hasWholeChunk)
-      return this.inject({ type: 'stdin', bytes: stdin.take() }, later(this.stdinWantedNs, this.lastInputNs));
-    if (!process.stdin.isTTY) this.run.notice('stdin is still open, so it enters as it comes and time runs at 1x');
+    if (stdin.hasWholeChunk) return this.inlet.inject(this.takeStdin(), wantedNs);
+    if (!process.stdin.isTTY && !this.urgent())
+      this.run.notice('stdin is still open, so it enters as it comes and time runs at 1x');
     this.stdinIsLive = true;
   }
 
   async standstill(): Promise<boolean> {
     const [nextNs, limitNs] = [nextActivityNs(this.run.kernel), this.run.limitNs()];
+    const dueNs = earlier(earlier(nextNs, this.publishNs), this.stdinIsLive ? NEVER : this.stdinWantedNs);
+    const untilNs = this.run.schedule.untilNs ?? NEVER;
     if (nextNs < limitNs) return true;
-    if (limitNs === this.run.schedule.untilNs || limitNs === NEVER) return false;
-    if (limitNs === this.publishNs) this.publish();
-    else if (limitNs === this.stdinWantedNs && !this.stdinIsLive) await this.supplyStdin();
-    else if (nextNs === NEVER && this.liveness === 'always' && !this.ports?.listening && !this.stdinIsLive)
-      return false;
-    else
-      await this.sleep(
-        Number(earlier(earlier(nextNs, this.publishNs), this.run.schedule.untilNs ?? NEVER) - limitNs) / 1e6,
-      );
+    if (limitNs === untilNs || (dueNs === NEVER && !this.awaitsInput)) return false;
+    if (limitNs === this.publishNs) {
+      this.publishNs = NEVER;
+      this.ports.update();
+    } else if (limitNs === this.stdinWantedNs && !this.stdinIsLive) await this.supplyStdin();
+    else await this.inlet.sleep(Number(earlier(dueNs, untilNs) - limitNs) / 1e6);
     this.breathe();
     return true;
   }
 
   runEvent(event: TimelineEvent): void {
-    if (event.owner === 'visit') this.ports?.relay(event);
+    if (event.owner !== 'visit') return;
+    if (event.step === 'news') this.sockets.relay(event);
+    if (event.step !== 'dialled') return;
+    const service = this.run.schedule.allow![event.service]!;
+    this.run.notice(`a guest connects to the real ${formatHostPort(service)}, and time runs at 1x while it does`);
+    this.sockets.dial(event.visit, service);
   }
 
   setRawInput(raw: boolean): void {
@@ -177,5 +156,6 @@ export class OutsideWorld implements Extension {
     for (const name of SIGNALS) process.off(name, this.onSignal);
     this.stdin?.close();
     this.ports?.close();
+    this.sockets?.close();
   }
 }

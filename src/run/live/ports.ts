@@ -1,82 +1,71 @@
 // Guests' listening ports on the host's loopback.
-import { createServer, type Server, type Socket } from 'node:net';
-import type { Input, VisitEvent } from './inputs.ts';
+import type { Server } from 'node:net';
+import { listeners } from '../../net/network.ts';
+import type { PublishedPort } from '../../scenario/scenario.ts';
+import type { Run } from '../run.ts';
+import { type HostSockets, listenOnLoopback, whyNotListening } from './host-sockets.ts';
 
-/** A visitor that sends faster than the guest reads is made to wait. */
-const UNSENT_LIMIT = 16;
-
-export interface Port {
-  node: number;
-  port: number;
-}
+/** Which ports to publish besides those that the scenario names. `unclaimed` ones have had no guest connect. */
+export type Publishing = 'all' | 'unclaimed' | 'named' | 'none';
 
 export class PublishedPorts {
-  private readonly servers = new Map<number, Server>();
-  private readonly sockets = new Map<number, Socket>();
-  private lastVisit = 0;
+  private readonly published = new Map<number, PublishedPort & { server: Server }>();
 
   constructor(
-    private readonly enter: (input: Input) => void,
-    private readonly unsentChunks: (visit: number) => number,
-    private readonly notice: (text: string) => void,
+    private readonly run: Run,
+    private readonly sockets: HostSockets,
+    private readonly publishing: Publishing,
   ) {}
 
-  get listening(): boolean {
-    return this.servers.size > 0 || this.sockets.size > 0;
+  get any(): boolean {
+    return this.published.size > 0;
   }
 
-  has(port: number): boolean {
-    return this.servers.has(port);
-  }
-
-  publish({ node, port }: Port): void {
-    const server = createServer({ allowHalfOpen: true, noDelay: true }, (socket) =>
-      this.welcome(socket, { node, port }),
-    );
-    this.servers.set(port, server);
-    server.on('error', (error: NodeJS.ErrnoException) => {
-      const why = error.code === 'EADDRINUSE' ? 'it is already in use on this machine' : error.message;
-      this.notice(`port ${port} cannot be published: ${why}. The guest goes on, out of reach from outside`);
-    });
-    server.listen(port, '127.0.0.1', () =>
-      this.notice(
-        `port ${port} is published on 127.0.0.1:${port}, and time runs at 1x; --no-live keeps the world sealed`,
-      ),
-    );
-  }
-
-  keepOnly(ports: Port[]): void {
-    for (const [port, server] of this.servers) {
-      if (ports.some((kept) => kept.port === port)) continue;
-      server.close();
-      this.servers.delete(port);
+  /** A port that the scenario names stays while its node restarts. Any other lasts as long as the guest listens. */
+  update(): void {
+    const named = this.run.schedule.publish ?? [];
+    const listening = listeners(this.run.state.world.network).filter(({ fixedPort }) => fixedPort);
+    const among = (ports: { node: number; port: number }[], { node, port }: { node: number; port: number }) =>
+      ports.some((other) => other.node === node && other.port === port);
+    for (const port of this.published.values())
+      if (!among([...named, ...listening], port)) this.withdraw(port.hostPort);
+    for (const port of named) if (among(listening, port)) this.publish(port);
+    for (const { node, port, guestConnections } of listening) {
+      const wanted = this.publishing === 'all' || (this.publishing === 'unclaimed' && guestConnections === 0);
+      if (wanted && !among(named, { node, port })) this.publish({ node, port, hostPort: port });
     }
   }
 
-  private welcome(socket: Socket, port: Port): void {
-    const visit = ++this.lastVisit;
-    this.sockets.set(visit, socket);
-    this.enter({ type: 'connect', visit, ...port });
-    socket.on('data', (bytes: Buffer) => {
-      this.enter({ type: 'data', visit, bytes });
-      if (this.unsentChunks(visit) > UNSENT_LIMIT) socket.pause();
-    });
-    socket.on('end', () => this.enter({ type: 'end', visit }));
-    socket.on('error', () => this.enter({ type: 'abort', visit }));
-    socket.on('close', () => this.sockets.delete(visit));
+  private publish({ node, port, hostPort }: PublishedPort): void {
+    const { run } = this;
+    const what = run.setup.attached ? `port ${port}` : `${run.schedule.nodes[node]!.name}:${port}`;
+    const refuse = (why: string) =>
+      run.notice(`${what} cannot be published: ${why}. The guest goes on, out of reach from outside`);
+    const holder = this.published.get(hostPort);
+    if (holder?.node === node && holder.port === port) return;
+    if (holder) return refuse(`another node has 127.0.0.1:${hostPort}, so give it its own under "publish"`);
+
+    const server = listenOnLoopback(hostPort, (socket) => this.sockets.welcome(socket, node, port))
+      .on('error', (error) => refuse(whyNotListening(error)))
+      .on('listening', () =>
+        run.notice(
+          `${what} is published on 127.0.0.1:${hostPort}, and time runs at 1x; --no-live keeps the world sealed`,
+        ),
+      );
+    this.published.set(hostPort, { node, port, hostPort, server });
   }
 
-  relay({ visit, received, state }: VisitEvent): void {
-    const socket = this.sockets.get(visit);
-    if (!socket || socket.destroyed) return;
-    if (this.unsentChunks(visit) <= UNSENT_LIMIT) socket.resume();
-    for (const bytes of received) socket.write(bytes);
-    if (state === 'ended') socket.end();
-    if (state === 'failed') socket.resetAndDestroy();
+  private withdraw(hostPort: number): void {
+    this.published.get(hostPort)!.server.close();
+    this.published.delete(hostPort);
   }
 
   close(): void {
-    this.keepOnly([]);
-    for (const socket of this.sockets.values()) socket.destroySoon();
+    for (const hostPort of this.published.keys()) this.withdraw(hostPort);
   }
+}
+
+export function publishingFor({ schedule: { live, publish, untilNs }, setup }: Run): Publishing {
+  if (live !== undefined) return live ? 'all' : 'none';
+  return setup.attached && untilNs === undefined ? 'unclaimed' : publish ? 'named' : 'none';
 }

@@ -76,6 +76,9 @@ export const scenarioFormat = object(
     hosts: optional(map(either(node, list(node, 'Several nodes', 1)), 'More host names')),
     volumes: optional(list(text('A folder'), 'Folders that all nodes share')),
     write_through: optional(list(text('A path'), "Paths whose writes reach the host's disk")),
+    live: optional(flag("true publishes every listening port on the host's loopback, and false none")),
+    publish: optional(list(text('"NODE:PORT" or "HOST-PORT:NODE:PORT"'), "Ports to open on the host's loopback")),
+    allow: optional(list(text('"HOST:PORT"'), 'Real services that guests may connect to')),
     events: optional(list(eventFormat, 'Faults at given times or calls')),
     chaos: optional(
       either(

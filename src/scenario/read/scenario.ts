@@ -13,11 +13,13 @@ import { readLinkQuality } from './faults.ts';
 import type { Field } from './field.ts';
 import { readHosts } from './names.ts';
 import { readNodes } from './nodes.ts';
+import { readOutside } from './outside.ts';
 import { readLinks } from './references.ts';
 
 /** Gives meaning to a file of the right shape: parses its specs, resolves its names and fills in the defaults. */
 export function readScenario(file: Field<ScenarioFile>, baseDir: string, defaultName: string): Scenario {
   const nodes = readNodes(file, baseDir);
+  const hosts = readHosts(file, nodes);
   const [until, network] = [file.get('until'), file.get('network')];
   const untilNs = until ? until.read(parseUntil) : DEFAULT_UNTIL_NS;
   const paths = (written: string[] = []) => [...new Set(written.map((path) => resolve(baseDir, path)))];
@@ -37,7 +39,8 @@ export function readScenario(file: Field<ScenarioFile>, baseDir: string, default
       loopback: network?.value.loopback ?? false,
       partition: readLinks(network?.get('partitions'), nodes),
     }),
-    hosts: readHosts(file, nodes),
+    hosts,
+    ...readOutside(file, { nodes, hosts }),
     volumes: paths(file.value.volumes),
     writeThrough: paths(file.value.write_through),
     events: readEvents(file.get('events')?.items() ?? [], nodes, baseDir),
