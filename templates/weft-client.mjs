@@ -17,8 +17,9 @@ async function ask() {
 
 let problem;
 while (performance.now() < DURATION_MS) {
+  const before = problem;
   problem = await ask();
-  if (problem) console.log(`${url}: ${problem}`);
+  if (problem !== before) console.log(`${url}: ${problem ?? 'answers'}`);
   await sleep(1000);
 }
 
@@ -27,4 +28,3 @@ if (problem) {
   console.error(`FAIL: ${url} does not answer after the faults have ended: ${problem}`);
   process.exit(1);
 }
-console.log(`${url} answers`);

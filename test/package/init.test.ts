@@ -13,6 +13,7 @@ t.test("the project's command is its start script, its server, its tests or its 
   const cases = [
     [withPackage({ scripts: { start: 'node api.js --fast', test: 'tap' } }), 'node api.js --fast'],
     [withPackage({ scripts: { start: 'node a.js && node b.js' } }), 'npm start'],
+    [withPackage({ scripts: { start: 'tsx a.ts' } }, { 'node_modules/.bin/tsx': '' }), './node_modules/.bin/tsx a.ts'],
     [withPackage({ scripts: { prestart: 'tsc', start: 'node a.js' } }), 'npm start'],
     [withPackage({ scripts: { test: 'tap' } }, { 'server.js': '' }), 'node server.js'],
     [withPackage({ scripts: { test: 'tap' } }, { 'index.js': '' }), 'npm test'],

@@ -12,7 +12,7 @@ export async function initCommand(given: string[], options: { json?: boolean }):
       ? ['it passes without faults', `look for a failure with: weft hunt ${SCENARIO_FILE}`]
       : [
           `it does not pass yet, even without faults: ${trial.reason}`,
-          ...[...new Set(trial.details)].map((line) => `  ${line}`),
+          ...trial.details.map((line) => `  ${line}`),
           'nodes get neither your environment nor your network: give them "env", and add a node for each server they need',
           `then see what they print with: weft run ${SCENARIO_FILE} --verbose`,
         ];

@@ -5,8 +5,7 @@ import { UsageError } from '../../base/errors.ts';
 import { readText } from '../../base/read-text.ts';
 
 const SERVER_FILES = ['server.js', 'server.mjs', 'server.cjs', 'app.js', 'app.mjs', 'app.cjs'];
-/** A script that needs no shell, and so no npm around it in every run. */
-const PLAIN_NODE_COMMAND = /^node( +[\w@%+=:,./-]+)+$/;
+const NEEDS_NO_SHELL = /^[\w-]+( +[\w@%+=:,./-]+)*$/;
 const NPM_PLACEHOLDER = 'no test specified';
 
 interface PackageFile {
@@ -24,12 +23,21 @@ function readPackage(path: string): PackageFile {
   }
 }
 
+/** Starting npm would take longer than the rest of a short run. */
+function withoutNpm(script: string, folder: string): string[] | undefined {
+  if (!NEEDS_NO_SHELL.test(script)) return undefined;
+  const [name, ...args] = script.split(/ +/);
+  if (name === 'node') return [name, ...args];
+  const program = `./node_modules/.bin/${name}`;
+  return existsSync(join(folder, program)) ? [program, ...args] : undefined;
+}
+
 export function projectCommand(folder: string): string[] {
   const { main, scripts = {} } = readPackage(join(folder, 'package.json'));
   const script = (name: string) => {
     const text = scripts[name];
     if (typeof text !== 'string' || text.includes(NPM_PLACEHOLDER)) return undefined;
-    return PLAIN_NODE_COMMAND.test(text) && !scripts[`pre${name}`] ? text.split(/ +/) : ['npm', name];
+    return (scripts[`pre${name}`] ? undefined : withoutNpm(text, folder)) ?? ['npm', name];
   };
   const file = (...names: (string | undefined)[]) => {
     const found = names.find((name) => typeof name === 'string' && existsSync(join(folder, name)));
