@@ -1,5 +1,6 @@
 // System V shared memory.
 import { EINVAL, ENOMEM } from '../../base/errno.ts';
+import type { BlobId } from '../../disk/storage.ts';
 import { PAGE_BYTES, SHARED_SEGMENTS_START, SHIM_BASE } from '../../wire/layout.ts';
 import { type Call, fail, type Handlers } from '../call.ts';
 import { createSharedMemory } from '../files/mapping.ts';
@@ -16,6 +17,7 @@ export interface Segment extends IpcObject {
   removed: boolean;
   sizeBytes: number;
   creatorPid: number;
+  blob: BlobId;
   hostPath: string;
   key: string;
 }
@@ -34,6 +36,11 @@ export const segmentCalls: Handlers = {
   shmget(call) {
     const [ipcKey, sizeBytes, flags] = [call.int(0), call.long(1), call.int(2)];
     const { segments } = call.process.node;
+    for (const [id, segment] of segments) {
+      if (!segment.removed || attachments(call, segment) > 0) continue;
+      call.outside.storage.deleteBlob(segment.blob);
+      segments.delete(id);
+    }
     const found = findByKey(segments, ipcKey, flags);
     if (found !== undefined) return sizeBytes > segments.get(found)!.sizeBytes ? -EINVAL : found;
     if (sizeBytes <= 0) return -EINVAL;

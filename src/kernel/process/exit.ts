@@ -59,6 +59,7 @@ export function endAllProcesses(kernel: Kernel, node: GuestNode, powerCut: boole
     if (process.waitStatus === undefined) release(kernel, process, SIGKILL, powerCut);
   }
   node.processes.clear();
+  for (const { blob } of node.segments.values()) kernel.outside.storage.deleteBlob(blob);
   node.segments.clear();
   node.semaphoreSets.clear();
 }
