@@ -57,10 +57,16 @@ export function afterCall(stage: Stage, call: Call): void {
   for (const { event, socket } of due) fire(stage, event, socket);
 }
 
-export function clockTicked(stage: Stage, node: GuestNode, ticks: number, log: CallLog | undefined): void {
+export function clockTicked(
+  stage: Stage,
+  node: GuestNode,
+  ticks: number,
+  atCall: boolean,
+  log: CallLog | undefined,
+): void {
   const { timeline, scheduler } = stage.kernel.world;
+  log?.addClockTicks(node.index, ticks, atCall ? scheduler.reachedNs : undefined);
   if (ticks === 0) return;
-  log?.addClockTicks(node.index, scheduler.reachedNs, ticks);
   for (const { event } of countDown(stage, ticks, (anchor) => anchor.node === node.index && anchor.call === 'clock')) {
     // The guest crossed just for this, before its horizon, so no event is skipped.
     timeline.nowNs = later(timeline.nowNs, scheduler.reachedNs);

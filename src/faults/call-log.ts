@@ -23,6 +23,8 @@ export class CallLog {
   /** The waits that event loops asked for, with when each node first did. */
   readonly waits: { node: number; atNs: number; timeoutMs: number }[] = [];
 
+  private readonly totalTicks: number[] = [];
+
   get full(): boolean {
     return this.calls.length >= CALL_LIMIT || this.waits.length >= CALL_LIMIT;
   }
@@ -33,12 +35,15 @@ export class CallLog {
     if (timeoutArg && call.int(timeoutArg) > 0) this.waits.push({ node, atNs, timeoutMs: call.int(timeoutArg) });
   }
 
-  addClockTicks(node: number, atNs: bigint, ticks: number): void {
-    if (ticks > 0) (this.clockTicks[node] ??= []).push({ atNs: Number(atNs), total: this.ticksOf(node) + ticks });
+  /** Only a crossing for a call gets a time, since others may happen by chance. */
+  addClockTicks(node: number, ticks: number, callNs: bigint | undefined): void {
+    const total = (this.totalTicks[node] = this.ticksOf(node) + ticks);
+    const timed = (this.clockTicks[node] ??= []);
+    if (callNs !== undefined) timed.push({ atNs: Number(callNs), total });
   }
 
   ticksOf(node: number): number {
-    return this.clockTicks[node]?.at(-1)?.total ?? 0;
+    return this.totalTicks[node] ?? 0;
   }
 
   matching(node: number, filter: CallFilter): LoggedCall[] {

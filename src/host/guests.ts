@@ -12,7 +12,7 @@ export type TransportName = (typeof TRANSPORTS)[number];
 let coreClaimed = false;
 
 export class HostGuests implements Guests {
-  readonly takeHints: boolean;
+  takeHints: boolean;
   private readonly bySpace = new Map<number, GuestProcess>();
   private dying: GuestProcess[] = [];
 

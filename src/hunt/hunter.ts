@@ -6,7 +6,7 @@ import { completeSchedule, needsRehearsal, type Schedule, withSeeds } from '../r
 import type { RunSetup } from '../run/setup.ts';
 import { type CrashPoint, crashPointsOf } from './crash-points.ts';
 import { Launcher } from './launcher.ts';
-import { batchStart, type HuntPlan, type SeedReport } from './plan.ts';
+import { batchStart, type HuntPlan, type SeedReport, startsWarm } from './plan.ts';
 import { showsSymptom } from './symptom.ts';
 
 export class Hunter {
@@ -35,16 +35,16 @@ export class Hunter {
   }
 
   private async withCrashPoint(seeded: Schedule): Promise<Schedule> {
-    const { profile, snapshotPointNs } = await this.rehearsalFor(seeded);
+    const { profile, bootPointNs } = await this.rehearsalFor(seeded);
     const points = (this.crashPoints ??= crashPointsOf(seeded, profile));
     if (points.length === 0)
       throw new UsageError('--crash-points: no node changes its disk, so there is nothing to try');
     const { atNs, event } = points[Number((seeded.seed - this.plan.firstSeed) % BigInt(points.length))]!;
-    const bootSeed = atNs < snapshotPointNs ? seeded.seed : seeded.bootSeed;
+    const bootSeed = atNs < bootPointNs ? seeded.seed : seeded.bootSeed;
     return completeSchedule(
       { ...seeded, bootSeed, chaos: undefined, events: [...seeded.events, event] },
       profile,
-      snapshotPointNs,
+      bootPointNs,
     );
   }
 
@@ -57,8 +57,8 @@ export class Hunter {
     });
     if (crashPoints) return this.withCrashPoint(seeded);
     if (!needsRehearsal(seeded)) return seeded;
-    const { profile, snapshotPointNs } = await this.rehearsalFor(seeded);
-    return completeSchedule(seeded, profile, snapshotPointNs);
+    const { profile, bootPointNs, warmPointNs } = await this.rehearsalFor(seeded);
+    return completeSchedule(seeded, profile, startsWarm(seed) ? warmPointNs : bootPointNs);
   }
 
   private verdictOf(result: RunResult): SeedReport['verdict'] {

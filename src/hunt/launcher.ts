@@ -12,6 +12,7 @@ import { judges } from './record.ts';
 
 interface Snapshot {
   key: string;
+  pointNs: bigint;
   /** Absent if this boot cannot be forked. */
   run: Run | undefined;
 }
@@ -32,29 +33,33 @@ export class Launcher {
     private readonly useSnapshots = true,
   ) {}
 
-  private async boot(schedule: Schedule, pointNs: bigint): Promise<Run | undefined> {
+  private boot(schedule: Schedule, key: string): Snapshot {
     const plain = { ...schedule, events: [] };
-    const run = Run.start(plain, this.setup, [...judges(plain), { limitNs: () => pointNs }], new CallLog());
-    let usable = false;
-    try {
-      await run.drive();
-      if (sharesMemory(run))
-        this.setup.notice('guests share writable memory, which cannot be forked, so each run starts cold');
-      else usable = !run.state.outcome;
-    } finally {
-      if (!usable) run.dispose();
-    }
-    return usable ? run : undefined;
+    const snapshot: Snapshot = { key, pointNs: 0n, run: undefined };
+    snapshot.run = Run.start(plain, this.setup, [...judges(plain), { limitNs: () => snapshot.pointNs }], new CallLog());
+    return snapshot;
+  }
+
+  private async advance(snapshot: Snapshot, pointNs: bigint): Promise<void> {
+    const { run } = snapshot;
+    snapshot.pointNs = pointNs;
+    await run?.drive();
+    if (!run || (!run.state.outcome && !sharesMemory(run))) return;
+    if (!run.state.outcome)
+      this.setup.notice('guests share writable memory, which cannot be forked, so each run starts cold');
+    run.dispose();
+    snapshot.run = undefined;
   }
 
   private async snapshotFor(schedule: Schedule): Promise<Run | undefined> {
     const pointNs = reseedTimeNs(schedule);
     if (!pointNs || !this.useSnapshots || this.inputs.length > 0) return undefined;
-    const key = [schedule.bootSeed, schedule.startTimeNs, schedule.threadOrder, pointNs].join();
-    if (this.snapshot?.key !== key) {
+    const key = [schedule.bootSeed, schedule.startTimeNs, schedule.threadOrder].join();
+    if (this.snapshot?.key !== key || this.snapshot.pointNs > pointNs) {
       this.dispose();
-      this.snapshot = { key, run: await this.boot(schedule, pointNs) };
+      this.snapshot = this.boot(schedule, key);
     }
+    if (this.snapshot.pointNs < pointNs) await this.advance(this.snapshot, pointNs);
     const { run } = this.snapshot;
     return run && comesAfter(schedule.events, pointNs, run.log!) ? run : undefined;
   }

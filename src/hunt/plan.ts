@@ -40,3 +40,8 @@ export interface SeedReport {
 export function batchStart(seed: bigint): bigint {
   return seed - (seed % BATCH_SEEDS);
 }
+
+/** The next few start from the boot, so that faults reach the first requests. The rest skip those, at far less cost. */
+export function startsWarm(seed: bigint): boolean {
+  return seed % BATCH_SEEDS > 3n;
+}

@@ -91,8 +91,8 @@ export async function recordRun(
   const writer = new FolderWriter(folder, seeded, setup);
   let schedule = seeded;
   if (needsRehearsal(seeded)) {
-    const { profile, snapshotPointNs } = await rehearse(seeded, setup);
-    writer.writeSchedule((schedule = completeSchedule(seeded, profile, snapshotPointNs)));
+    const { profile, bootPointNs } = await rehearse(seeded, setup);
+    writer.writeSchedule((schedule = completeSchedule(seeded, profile, bootPointNs)));
   }
 
   const outside = new OutsideWorld((input) => writer.recordInput(input));

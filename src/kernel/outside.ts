@@ -33,5 +33,5 @@ export interface Outside {
   /** These three are called only for a node with a `watch`. Each may pause or end it. */
   beforeCall(call: Call): void;
   afterCall(call: Call): void;
-  clockTicked(node: GuestNode, ticks: number): void;
+  clockTicked(node: GuestNode, ticks: number, atCall: boolean): void;
 }

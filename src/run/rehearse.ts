@@ -1,23 +1,33 @@
 import { CallLog } from '../faults/call-log.ts';
 import { buildProfile, type Profile } from '../faults/profile.ts';
-import { earlier, MINUTE, NEVER } from '../timeline/time.ts';
+import { earlier, MINUTE, NEVER, SECOND } from '../timeline/time.ts';
 import { Run } from './run.ts';
-import { rehearsalOf, type Schedule, snapshotPointNs } from './schedule.ts';
+import { rehearsalOf, reseedTimeNs, type Schedule } from './schedule.ts';
 import type { RunSetup } from './setup.ts';
 
 const LONGEST_REHEARSAL_NS = 2n * MINUTE;
+/** Without chaos, only the boot and the warm-up are of interest. */
+const SHORTEST_REHEARSAL_NS = 5n * SECOND;
 
 export interface Rehearsal {
   profile: Profile;
-  log: CallLog;
-  snapshotPointNs: bigint;
+  /** Where the seed can take over from the boot seed: after the boot, or after a warm-up too. Both precede every fault. */
+  bootPointNs: bigint;
+  warmPointNs: bigint;
+}
+
+function latestPointNs(schedule: Schedule, firstFiringNs = NEVER): bigint {
+  const timesNs = schedule.events.flatMap(({ trigger }) => ('atNs' in trigger ? trigger.atNs : []));
+  return [...timesNs, (schedule.chaos?.untilNs ?? NEVER) / 2n].reduce(earlier, firstFiringNs);
 }
 
 /** Runs the start of a scenario without chaos, to see where faults can land. It leaves nothing behind. */
 export async function rehearse(schedule: Schedule, setup: RunSetup, limitNs?: bigint): Promise<Rehearsal> {
   const log = new CallLog();
-  limitNs ??= schedule.chaos ? earlier(schedule.chaos.untilNs, LONGEST_REHEARSAL_NS) : MINUTE / 60n;
+  limitNs ??= schedule.chaos ? earlier(schedule.chaos.untilNs, LONGEST_REHEARSAL_NS) : SHORTEST_REHEARSAL_NS;
   const run = Run.start(rehearsalOf(schedule), setup, [{ limitNs: () => (log.full ? 0n : limitNs) }], log);
+  // Which waits the broker sees must not depend on when a guest happens to cross.
+  run.guests.takeHints = false;
   try {
     await run.drive();
     const { outcome, world, faults } = run.state;
@@ -27,15 +37,9 @@ export async function rehearse(schedule: Schedule, setup: RunSetup, limitNs?: bi
       world.digest.lastNs,
       outcome !== undefined && outcome.end !== 'standstill',
     );
-    const firstTimedNs = schedule.events.reduce(
-      (first, { trigger }) => earlier(first, 'atNs' in trigger ? trigger.atNs : NEVER),
-      NEVER,
-    );
-    return {
-      profile,
-      log,
-      snapshotPointNs: snapshotPointNs(schedule, profile, earlier(firstTimedNs, faults.firings[0]?.atNs ?? NEVER)),
-    };
+    const latestNs = latestPointNs(schedule, faults.firings[0]?.atNs);
+    const pointAt = (wantedNs: number) => reseedTimeNs(schedule) ?? earlier(BigInt(wantedNs), latestNs);
+    return { profile, bootPointNs: pointAt(profile.bootEndNs), warmPointNs: pointAt(profile.warmEndNs) };
   } finally {
     run.dispose();
   }

@@ -157,7 +157,7 @@ export class Run implements Stage, Bounds {
       runEvent: (event) => this.runEvent(event),
       beforeCall: (call) => beforeCall(this, call, this.log),
       afterCall: (call) => afterCall(this, call),
-      clockTicked: (node, ticks) => clockTicked(this, node, ticks, this.log),
+      clockTicked: (node, ticks, atCall) => clockTicked(this, node, ticks, atCall, this.log),
     };
   }
 

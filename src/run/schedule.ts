@@ -35,14 +35,6 @@ export function rehearsalOf(schedule: Schedule): Schedule {
   return { ...schedule, seed: schedule.bootSeed, events, chaos: undefined };
 }
 
-/** Where the seed takes over from the boot seed, which is before every fault. */
-export function snapshotPointNs(schedule: Schedule, profile: Profile, firstFiringNs: bigint): bigint {
-  const beforeChaosEndsNs = Number(schedule.chaos?.untilNs ?? Infinity) / 2;
-  return (
-    reseedTimeNs(schedule) ?? BigInt(Math.floor(Math.min(profile.bootEndNs, Number(firstFiringNs), beforeChaosEndsNs)))
-  );
-}
-
 export function completeSchedule(schedule: Schedule, profile: Profile, pointNs: bigint): Schedule {
   const reseeds = schedule.bootSeed !== schedule.seed;
   const reseed: EventSpec = { id: 'reseed', trigger: { atNs: pointNs }, action: { type: 'reseed' } };

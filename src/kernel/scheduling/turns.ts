@@ -75,7 +75,7 @@ export function serve(kernel: Kernel, space: Space): void {
   }
   const { node } = space.owner;
   if (!node.watch) return;
-  outside.clockTicked(node, request.field('clockTicks'));
+  outside.clockTicked(node, request.field('clockTicks'), reason === REASONS.call);
   settle(kernel);
 }
 
