@@ -6,11 +6,13 @@ import { buildNative } from './build-native.ts';
 import { buildReportPage } from './build-report-page.ts';
 import { buildScenarioReaders } from './build-scenario-readers.ts';
 import { bundleOptions } from './bundle-options.ts';
+import { writeThirdPartyNotices } from './third-party-notices.ts';
 
 buildNative();
 
-buildSync({
+const { metafile } = buildSync({
   ...bundleOptions,
+  metafile: true,
   entryPoints: {
     weft: 'src/cli/main.ts',
     launch: 'src/cli/launch.ts',
@@ -25,6 +27,7 @@ buildSync({
 
 buildScenarioReaders();
 buildReportPage();
+writeThirdPartyNotices(metafile);
 
 // Runs record this, since another build of Weft may order events differently.
 const built = ['weft.cjs', 'weft-shim', 'weft-door.so'].map((name) => readFileSync(`dist/${name}`));

@@ -30,7 +30,8 @@ function requireOnUse(id: string): object {
 const filename = join(dirname(import.meta.filename), 'weft.cjs');
 const cachePath = `${filename}.cache`;
 const script = new Script(`(function (module, require, __filename, __dirname) {${readFileSync(filename, 'utf8')}\n})`, {
-  filename,
+  // The cache keeps this name, and is shipped.
+  filename: 'weft/dist/weft.cjs',
   cachedData: existsSync(cachePath) ? readFileSync(cachePath) : undefined,
 });
 const bundle = { exports: {} as typeof Main };

@@ -45,6 +45,7 @@ function damaged(): never {
 }
 
 const text = (value: unknown) => (typeof value === 'string' ? value : damaged());
+const texts = (value: unknown) => (Array.isArray(value) ? value.map(text) : damaged());
 const optionalText = (value: unknown) => (value === undefined ? undefined : text(value));
 const fields = (value: unknown) => (typeof value === 'object' && value !== null ? (value as Fields) : damaged());
 const mapFields = <Value>(value: unknown, read: (field: unknown) => Value) =>
@@ -97,7 +98,8 @@ export function readReport(value: unknown): SeedReport {
     reason: text(report.reason),
     signature: optionalText(report.signature),
     digest: text(report.digest),
-    fired: Array.isArray(report.fired) ? report.fired.map(text) : damaged(),
+    fired: texts(report.fired),
+    open: texts(report.open),
     sometimes: mapFields(report.sometimes, Boolean),
     crashPoints: Number.isSafeInteger(report.crashPoints) ? (report.crashPoints as number) : undefined,
   };

@@ -27,6 +27,7 @@ t.test('the package has nothing to build, and asks little of the system', async 
   const { scripts } = JSON.parse(readFileSync(join(installed, 'package.json'), 'utf8'));
   t.notOk(scripts.preinstall ?? scripts.install ?? scripts.postinstall);
   t.notOk(existsSync(join(installed, 'binding.gyp')));
+  t.equal((await inProject('grep', '-rlF', packagePath('dist'), installed)).stdout, '', 'and names no build folder');
 
   const binaries = ['addon.node', 'weft-door.so', 'weft-shim'].map((name) => join(installed, 'dist', name));
   const needed = execFileSync('readelf', ['--version-info', ...binaries], { encoding: 'utf8' });
