@@ -16,7 +16,7 @@ import { readTrace } from '../../src/run/folder/trace.ts';
 import { scenarioFromValue } from '../../src/scenario/load.ts';
 import { applyOptions } from '../../src/scenario/options.ts';
 import { scenarioToValue } from '../../src/scenario/serialise.ts';
-import { REQUESTS } from '../../src/wire/frames.ts';
+import { FRAMES } from '../../src/wire/frames.ts';
 import { MAILBOX_BYTES, REQUEST_OFFSET } from '../../src/wire/layout.ts';
 import { RequestReader } from '../../src/wire/request.ts';
 import { WORD_BYTES, Words } from '../../src/wire/words.ts';
@@ -53,7 +53,7 @@ t.test('a request is never read past its end', async (t) => {
     reader.open(lengthBytes);
     for (let calls = 1; reader.callsLeft > 0; calls++) {
       reader.nextCall();
-      assert(calls * REQUESTS.call.words * WORD_BYTES <= lengthBytes);
+      assert(calls * FRAMES.call.words * WORD_BYTES <= lengthBytes);
       for (const address of [0, 1, 2]) {
         const sent = reader.sentFrom(address, 1, Infinity);
         if (sent)
