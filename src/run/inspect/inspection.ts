@@ -17,7 +17,7 @@ import { Target } from './target.ts';
 /** The debugger's visits and inputs are numbered above any that a run has recorded. */
 const FIRST_NUMBER = 2 ** 40;
 const [RETRY_NS, PATIENCE_NS] = [200n * MICROSECOND, 10n * SECOND];
-/** A held world may go this far past the debugger's last message or the guest's last step, so that bytes can travel. */
+/** A held world may go this far past the last message or the paused guest's last step, so that it can answer. */
 const GRACE_NS = 100n * MICROSECOND;
 
 declare module '../../timeline/timeline.ts' {
@@ -116,7 +116,6 @@ export class Inspection implements Extension {
     if (event.owner === 'inspection') return this.tryToOpen();
     const { session } = this;
     if (event.owner !== 'visit' || event.step !== 'news' || !session || event.visit < FIRST_NUMBER) return;
-    this.activeNs = this.inlet.reachedNs;
     if (event.visit !== session.visit) return this.sockets.relay(event);
     session.hear(event);
     if (session.state === 'over') this.detach((input) => this.inlet.inject(input));
@@ -125,8 +124,9 @@ export class Inspection implements Extension {
 
   limitNs(): bigint {
     if (this.session?.state !== 'paused') return NEVER;
-    if (this.run.state.world.scheduler.running?.owner === this.target.process) this.activeNs = this.inlet.reachedNs;
-    return later(this.activeNs, this.inlet.lastInputNs) + GRACE_NS;
+    const { scheduler, network } = this.run.state.world;
+    if (scheduler.running?.owner === this.target.process) this.activeNs = this.inlet.reachedNs;
+    return later(later(this.activeNs, this.inlet.lastInputNs), network.outsideLink.lastArrivalNs) + GRACE_NS;
   }
 
   breathe(): void {
