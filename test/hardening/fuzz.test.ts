@@ -19,9 +19,12 @@ import { scenarioToValue } from '../../src/scenario/serialise.ts';
 import { FRAMES } from '../../src/wire/frames.ts';
 import { MAILBOX_BYTES, REQUEST_OFFSET } from '../../src/wire/layout.ts';
 import { RequestReader } from '../../src/wire/request.ts';
+import { SYSCALLS } from '../../src/wire/syscalls.ts';
 import { WORD_BYTES, Words } from '../../src/wire/words.ts';
+import { compileGuest } from '../support/c-guest.ts';
 import { temporaryFolder } from '../support/folders.ts';
-import { sized } from '../support/size.ts';
+import { seeds, sized } from '../support/size.ts';
+import { weftExec } from '../support/weft.ts';
 
 /** Both outcomes must occur, or the inputs are too wild or too tame to show anything. */
 function decodesOrRefuses(t, inputs, Refusal, decode, numRuns = 2000) {
@@ -61,6 +64,17 @@ t.test('a request is never read past its end', async (t) => {
       }
     }
   });
+});
+
+t.test('the broker answers any call with any arguments', async (t) => {
+  // These would end or hinder the guest that directs the others.
+  const spared = /^(t?g?kill|v?fork|clone|exit|exit_group|rt_\w*queueinfo|prlimit64)$/;
+  const calls = Object.entries(SYSCALLS).filter(([name, { by }]) => by === 'broker' && !spared.test(name));
+  const command = [compileGuest('test/hardening/guests/odd-calls.c'), ...calls.map(([, { number }]) => `${number}`)];
+  for (const seed of seeds(sized(2, 200))) {
+    const { status, stdout, stderr } = await weftExec(command, { seed, cwd: temporaryFolder() });
+    t.match({ status, stdout }, { status: 0, stdout: 'done' }, `seed ${seed}`, { stderr });
+  }
 });
 
 const PIECES = [
