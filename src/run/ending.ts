@@ -6,10 +6,17 @@ import type { Outcome } from './outcome.ts';
 import type { RunState } from './state.ts';
 import { tailLines } from './tail.ts';
 
+const PROCESSES_SHOWN = 20;
+
+function shortened(lines: string[], name: string): string[] {
+  const more = lines.splice(PROCESSES_SHOWN).length;
+  return more > 0 ? [...lines, `${name}: and ${more} more`] : lines;
+}
+
 export function describeNodes({ world, nodes }: RunState): string[] {
   return world.nodes.flatMap((node) => {
     const { name, startAfter } = node.spec;
-    if (nodes[node.index]!.phase !== 'waiting') return describeWaiting(world, node);
+    if (nodes[node.index]!.phase !== 'waiting') return shortened(describeWaiting(world, node), name);
     const ports = startAfter.map((listener) => `${world.nodes[listener.node]!.spec.name}:${listener.port}`);
     return `${name}: has not started, since it waits for ${ports.join(' and ')} to listen`;
   });

@@ -8,7 +8,7 @@ export interface Outcome {
   verdict: Verdict;
   reason: string;
   /** `standstill` means that nothing could happen any more. */
-  end: 'exit' | 'until' | 'standstill' | 'check' | 'interrupted';
+  end: 'exit' | 'until' | 'standstill' | 'check' | 'interrupted' | 'flood';
   /** Equal for failures that are the same. */
   signature?: string;
   /** More lines for people: the end of a log, or what each process waits for. */

@@ -18,6 +18,7 @@ import type { GuestNode, Kernel } from '../kernel/world.ts';
 import { earlier, NEVER } from '../timeline/time.ts';
 import type { TimelineEvent } from '../timeline/timeline.ts';
 import { outcomeAtRest } from './ending.ts';
+import { countOutput } from './flood.ts';
 import { nodeExited, runLifecycleEvent, start, startWaitingNodes, stop } from './lifecycle.ts';
 import { runInputEvent } from './live/inputs.ts';
 import { runVisitEvent } from './live/visits.ts';
@@ -146,6 +147,7 @@ export class Run implements Stage, Bounds {
       output: (node, stream, bytes) => {
         if (this.isCommand(node)) return this.extensions.forEach((each) => each.commandOutput?.(node, stream, bytes));
         addToTail(this.state.nodes[node.index]!, bytes);
+        countOutput(this, node, bytes.length);
         for (const extension of this.extensions) extension.output?.(node, stream, bytes);
       },
       assertions: (node, bytes) => this.extensions.forEach((extension) => extension.assertions?.(node, bytes)),

@@ -23,6 +23,8 @@ export interface NodeState {
   /** The end of what it has printed since it last started. */
   tail: Uint8Array[];
   tailBytes: number;
+  /** Across restarts. */
+  printedBytes: number;
   lastWaitStatus: number | undefined;
 }
 
@@ -99,6 +101,7 @@ export function createRunState(schedule: Schedule, storage: Storage, attached: b
       diskErrorsAtStart: 0,
       tail: [],
       tailBytes: 0,
+      printedBytes: 0,
       lastWaitStatus: undefined,
     })),
     observerMachine,

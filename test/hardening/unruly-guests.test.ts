@@ -10,8 +10,9 @@ import { weftExec, weftRun, writeScenario } from '../support/weft.ts';
 const unruly = compileGuest('test/hardening/guests/unruly.c');
 const misbehave = (...words) => weftExec([unruly, ...words.map(String)]);
 
-t.test('a flood of output is cut off at the limit of a log', async (t) => {
-  const run = succeeded(await weftRun(writeScenario({ nodes: [{ program: unruly, args: ['flood', '260'] }] })));
+t.test('an endless flood of output is cut off in the log, and then ends the run', async (t) => {
+  const run = await weftRun(writeScenario({ nodes: [{ program: unruly, args: ['flood'] }] }));
+  t.match(run, { status: 3, stdout: 'node0 printed more than 1 GiB' });
   t.match(run.stderr, 'cut off at its limit of 256 MiB');
   t.ok(statSync(join(run.out, 'logs/node0.log')).size <= 256 << 20);
 });

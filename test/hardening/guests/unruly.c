@@ -17,9 +17,9 @@ static char block[1 << 20];
 
 static void stopped(long count) { printf("%ld, then %s\n", count, strerrorname_np(errno)); }
 
-static void flood(long mebibytes) {
+static void flood(void) {
   memset(block, 'x', sizeof block);
-  while (mebibytes-- && write(1, block, sizeof block) > 0) continue;
+  while (write(1, block, sizeof block) > 0) continue;
 }
 
 static void forks(void) {
@@ -99,7 +99,7 @@ int main(int count, char **words) {
   long number[3] = {0};
   for (int index = 2; index < count && index < 5; index++) number[index - 2] = atol(words[index]);
 #define IS(name) (strcmp(words[1], name) == 0)
-  if (IS("flood")) flood(number[0]);
+  if (IS("flood")) flood();
   else if (IS("forks")) forks();
   else if (IS("threads")) threads();
   else if (IS("sockets")) sockets(number[0]);
