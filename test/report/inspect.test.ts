@@ -14,6 +14,7 @@ const recorded = weftRun(
       nodes: [
         { name: 'api', program: 'node', args: ['api.cjs'] },
         { name: 'client', program: 'node', args: ['client.cjs'], workload: true, start_after: ['api:80'] },
+        { name: 'busy', program: 'node', args: ['-e', 'while (performance.now() < 100);'] },
         { name: 'idle', program: 'sleep', args: ['1000'] },
       ],
     },
@@ -86,7 +87,7 @@ t.test('closing the debugger resumes the run, and Weft says if it then leaves it
   t.match(await replay.ended, { status: 4, stdout: /^passed.*\nthe run left its recorded path.*\n.*wrong answer/ });
 });
 
-t.test('a node held from its start can exit while the debugger is attached', async (t) => {
+t.test('a node held from its start, beside a busy one, answers and can exit with the debugger attached', async (t) => {
   const { replay, call } = await attach('client', '0s');
   await call('Debugger.resume');
   t.match(await replay.ended, { status: 1, stdout: /this is how the recorded run ended/ });

@@ -34,14 +34,20 @@ export class OwnSession {
     inlet.inject({ type: 'data', visit, bytes: upgradeRequest(address.path) });
   }
 
+  /** One at a time: Node spins for ever if it pauses in one message while another is queued. */
+  private sendCommand(id: number): void {
+    if (!OPENING[id]) return;
+    this.inlet.inject({ type: 'data', visit: this.visit, bytes: textFrame(JSON.stringify({ id, ...OPENING[id] })) });
+  }
+
   hear({ received, state }: VisitNews): void {
     const wasUpgraded = this.reader.upgraded;
     for (const text of this.reader.read(received)) {
-      this.state = STATES[(JSON.parse(text) as { method?: string }).method ?? ''] ?? this.state;
+      const { id, method = '' } = JSON.parse(text) as { id?: number; method?: string };
+      if (id !== undefined) this.sendCommand(id + 1);
+      this.state = STATES[method] ?? this.state;
     }
+    if (this.reader.upgraded && !wasUpgraded) this.sendCommand(0);
     if (state === 'ended' || state === 'failed') this.state = 'over';
-    if (wasUpgraded || !this.reader.upgraded) return;
-    const frames = OPENING.map((command, index) => textFrame(JSON.stringify({ id: index + 1, ...command })));
-    this.inlet.inject({ type: 'data', visit: this.visit, bytes: Buffer.concat(frames) });
   }
 }
