@@ -1,6 +1,6 @@
 import { writeSync } from 'node:fs';
-import { relative } from 'node:path';
-import { quote } from '../base/quote.ts';
+
+export { shown } from '../base/quote.ts';
 
 export const EXIT = { passed: 0, failed: 1, usage: 2, inconclusive: 3, diverged: 4, error: 125 };
 
@@ -39,10 +39,4 @@ export function answer({ json }: { json?: boolean }, value: object, lines: strin
 /** Guests' text must not be able to move the cursor or retitle the terminal. */
 export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\t\n]/gu, '\uFFFD');
-}
-
-/** A path as the user would type it from here. */
-export function shown(path: string): string {
-  const fromHere = relative(process.cwd(), path);
-  return quote(fromHere.startsWith('..') ? path : fromHere || '.');
 }

@@ -1,5 +1,5 @@
 // Gathers a run folder into the story that its page tells. It runs nothing, so the code may have changed since.
-import { quote } from '../base/quote.ts';
+import { shown } from '../base/quote.ts';
 import type { RunFolder } from '../run/folder/reader.ts';
 import { roughDuration } from '../scenario/duration.ts';
 import type { Detail } from './detail/detail.ts';
@@ -57,7 +57,7 @@ export function tell(stored: RunFolder, detail: Detail | undefined): Story {
     details: result.details,
     conditions: standingConditions(schedule),
     facts: factsOf(stored),
-    replayCommand: `weft replay ${quote(folder)}`,
+    replayCommand: `weft replay ${shown(folder)}`,
     operations: result.operations ?? [],
     lanes,
     endNs,

@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import t from 'tap';
 import { packagePath } from '../../src/base/package-path.ts';
+import { LABELS_PX } from '../../src/report/page/layout.ts';
 import { succeeded } from '../support/command.ts';
 import { findProgram, needs } from '../support/needs.ts';
 import { weft, weftRun, writeScenario } from '../support/weft.ts';
@@ -57,6 +58,7 @@ t.test('the report page', needs('chromium'), async (t) => {
   page.on('request', (request) => request.isNavigationRequest() || troubles.push(request.url()));
   const open = ({ out }) => page.goto(pathToFileURL(join(out, 'report.html')).href);
   const text = (selector) => page.textContent(selector);
+  const span = async () => (await text('#span')).split(' to ').map(parseFloat);
   async function found(query) {
     await page.fill('#search', query);
     return page.locator('.row > :last-child').allTextContents();
@@ -93,7 +95,6 @@ t.test('the report page', needs('chromium'), async (t) => {
 
   await t.test('the keyboard searches, selects, zooms and pans', async (t) => {
     await open(run);
-    const span = async () => (await text('#span')).split(' to ').map(parseFloat);
     await page.keyboard.type('/stored ');
     await page.keyboard.press('Enter');
     for (const key of ['Home', 'ArrowDown', '0']) await page.keyboard.press(key);
@@ -103,6 +104,24 @@ t.test('the report page', needs('chromium'), async (t) => {
     const [fromS, toS] = await span();
     t.ok(Math.abs(toS - fromS - wholeS / 2) < 1e-5);
     await page.keyboard.press('ArrowRight');
+    t.ok((await span())[0] > fromS);
+  });
+
+  await t.test('a click on the timeline selects what is there, and a drag pans', async (t) => {
+    await found('lost power');
+    await page.click('#ending');
+    await page.click('#whole');
+    await page.keyboard.press('+');
+    const box = await page.locator('#timeline').boundingBox();
+    const [fromS, toS] = await span();
+    const [x, y] = [box.x + LABELS_PX + ((0.3 - fromS) / (toS - fromS)) * (box.width - LABELS_PX), box.y + 70];
+    await found('');
+    await page.press('#list', 'ArrowDown');
+    await page.mouse.click(x, y);
+    t.match(await text('#selected'), /^0.300000000s store\n(lost power|At 300ms)/);
+    await page.mouse.down();
+    await page.mouse.move(x - 100, y);
+    await page.mouse.up();
     t.ok((await span())[0] > fromS);
   });
 

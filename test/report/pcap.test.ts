@@ -70,4 +70,5 @@ t.test('tshark reassembles an HTTP exchange from the capture, across a retransmi
 
   const refused = await weft(['pcap', run.out, '--out', join(run.out, 'missing/file')]);
   t.match(refused, { status: 2, stderr: /cannot write the capture/ });
+  t.match(await weft(['pcap', run.out, '--out', scenario]), { status: 2, stderr: /exists already/ });
 });

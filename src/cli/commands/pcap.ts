@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { UsageError } from '../../base/errors.ts';
 import { rerun } from '../../hunt/rerun.ts';
@@ -18,6 +19,9 @@ function openCapture(path: string, schedule: Schedule) {
 }
 
 export async function pcapCommand(path: string, options: { out?: string }): Promise<number> {
+  if (options.out !== undefined && existsSync(options.out)) {
+    throw new UsageError(`--out: ${options.out} exists already; name a new file`);
+  }
   const stored = openForRerun(path, {});
   const file = resolve(options.out ?? join(stored.folder, FILES.packets));
   const capture = openCapture(file, stored.schedule);
