@@ -1,6 +1,7 @@
 // Helps with one announced hunt after another, until it is told to stop.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Processor } from 'bullmq';
+import { WeftError } from '../base/errors.ts';
 import { Job } from '../hunt/job.ts';
 import type { HuntPlan } from '../hunt/plan.ts';
 import { acceptHunt, type Project } from './accept.ts';
@@ -25,13 +26,14 @@ async function serve(connection: Connection, shift: Shift, id: string, plan: Hun
   const { bull, options } = connection;
   const jobs = Array.from({ length: shift.jobs }, () => new Job(plan, (text) => shift.notice(text)));
   const idle = [...jobs];
-  let tried = 0;
+  let [tried, leaving] = [0, false];
 
   const tryBatch: Processor = async (batch, token) => {
     const job = idle.pop()!;
     try {
       for (const seed of seedsOf(batch.data)) {
         const report = await job.try(seed);
+        if (!report && !leaving) throw new WeftError('one of its jobs was killed; it may be out of memory');
         if (!report) {
           await batch.moveToWait(token);
           throw new bull.WaitingError();
@@ -51,6 +53,7 @@ async function serve(connection: Connection, shift: Shift, id: string, plan: Hun
   try {
     while (!shift.signal.aborted && (await isAnnounced(connection, id))) await sleep(POLL_MS);
   } finally {
+    leaving = true;
     await Promise.all([worker.close(), ...jobs.map((job) => job.stop())]);
   }
   shift.notice(`tried ${tried} seeds for ${id}`);

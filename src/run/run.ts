@@ -53,7 +53,7 @@ export class Run implements Stage, Bounds {
     readonly log: CallLog | undefined,
   ) {
     this.kernel = { world: state.world, outside: this.outside() };
-    this.limiters = extensions.filter((extension) => extension.limitNs);
+    this.limiters = extensions.filter((extension) => extension.limitNs !== undefined);
   }
 
   static start(schedule: Schedule, setup: RunSetup, extensions: Extension[], log?: CallLog): Run {

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { packagePath } from '../../src/base/package-path.ts';
@@ -35,6 +35,20 @@ t.test('a hunted failure replays until it is fixed', async (t) => {
 
   writeFileSync(join(cwd, 'counter.js'), FIXED_COUNTER);
   t.match(await replay(found.failure.folder, { cwd }), { verdict: 'passed', finding: 'gone', changes: [/counter.js/] });
+});
+
+t.test("a saved failure's essential files replay in a checkout at another path, checker module included", async (t) => {
+  const first = temporaryFolder({
+    'check.mjs': `export const check = ({ readLog }) => readLog('app');`,
+    note: 'wrong',
+  });
+  const { reason } = await run({ ...shell('cat note'), checks: { module: 'check.mjs' } }, { cwd: first, out: 'saved' });
+  const cwd = temporaryFolder();
+  for (const path of ['check.mjs', 'note', 'saved/run.json', 'saved/schedule.json', 'saved/result.json'])
+    cpSync(join(first, path), join(cwd, path));
+  rmSync(first, { recursive: true });
+  t.equal(reason, 'module: wrong');
+  t.match(await replay('saved', { cwd }), { finding: 'same', reason });
 });
 
 t.test('bad input rejects with its cause', async (t) => {
