@@ -42,6 +42,19 @@ export default defineConfig(
   },
   oneWayImports,
   {
+    files: ['src/**/*.ts'],
+    ignores: ['src/base/import-module.ts'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: 'ImportExpression',
+          message: 'The bundler would turn every constant behind it into a slow variable.',
+        },
+      ],
+    },
+  },
+  {
     files: pure.map((folder) => `src/${folder}/**`),
     rules: {
       'no-restricted-properties': [

@@ -1,10 +1,23 @@
-// The command line. Each command's work is in `commands/`, and is loaded only when it is asked for.
+// The command line. Each command's work is in `commands/`.
 import type { Argv } from 'yargs';
 import yargs from 'yargs/yargs';
 import { UsageError } from '../base/errors.ts';
 import { packagePath, requireFromPackage } from '../base/package-path.ts';
 import { requireSupportedPlatform } from '../base/platform.ts';
 import { flag, JSON_OUTPUT, REACHING_OUT, RUNNING, SHAPING, text } from './options.ts';
+import { checkCommand } from './commands/check.ts';
+import { doctorCommand } from './commands/doctor.ts';
+import { execCommand } from './commands/exec.ts';
+import { huntCommand } from './commands/hunt.ts';
+import { initCommand } from './commands/init.ts';
+import { pcapCommand } from './commands/pcap.ts';
+import { replayCommand } from './commands/replay.ts';
+import { reportCommand } from './commands/report.ts';
+import { runCommand } from './commands/run.ts';
+import { shrinkCommand } from './commands/shrink.ts';
+import { traceCommand } from './commands/trace.ts';
+import { validateCommand } from './commands/validate.ts';
+import { workerCommand } from './commands/worker.ts';
 
 const RUN = { type: 'string', demandOption: true, describe: 'A run folder, or its schedule.json' } as const;
 const SCENARIO = { type: 'string', describe: 'A JSON or YAML scenario file' } as const;
@@ -25,7 +38,11 @@ function withoutHelpCache(parser: Argv): Argv {
   return parser;
 }
 
-function describeCommands(parser: Argv, guestCommand: string[], perform: (work: () => Promise<number>) => void): Argv {
+function describeCommands(
+  parser: Argv,
+  guestCommand: string[],
+  perform: (work: () => Promise<number> | number) => void,
+): Argv {
   return parser
     .command(
       'exec',
@@ -36,7 +53,7 @@ function describeCommands(parser: Argv, guestCommand: string[], perform: (work: 
           .options({ ...SHAPING, ...REACHING_OUT, ...RUNNING })
           .example('weft-exec -- node server.js', 'Then reach it with curl')
           .example('weft-exec --seed 7 --net loss=0.2 -- npm test', 'The same losses each time'),
-      (options) => perform(async () => (await import('./commands/exec.ts')).execCommand(guestCommand, options)),
+      (options) => perform(() => execCommand(guestCommand, options)),
     )
     .command(
       'run <scenario>',
@@ -47,7 +64,7 @@ function describeCommands(parser: Argv, guestCommand: string[], perform: (work: 
           .options({ ...SHAPING, ...REACHING_OUT, ...RUNNING, ...JSON_OUTPUT })
           .option('verbose', flag("Show the nodes' output as it comes"))
           .example('weft run cluster.json --seed 7 --chaos all', ''),
-      (options) => perform(async () => (await import('./commands/run.ts')).runCommand(options.scenario, options)),
+      (options) => perform(() => runCommand(options.scenario, options)),
     )
     .command(
       'hunt [scenario]',
@@ -71,7 +88,7 @@ function describeCommands(parser: Argv, guestCommand: string[], perform: (work: 
           })
           .example('weft hunt cluster.json --budget 5m', '')
           .example('weft hunt --chaos reset,latency -- node test.js', ''),
-      (options) => perform(async () => (await import('./commands/hunt.ts')).huntCommand(guestCommand, options)),
+      (options) => perform(() => huntCommand(guestCommand, options)),
     )
     .command(
       'replay <run>',
@@ -88,7 +105,7 @@ function describeCommands(parser: Argv, guestCommand: string[], perform: (work: 
           })
           .example('weft replay found/failure', 'After a fix: is the failure gone?')
           .example('weft replay found/failure --inspect api --at 2.5s', ''),
-      (options) => perform(async () => (await import('./commands/replay.ts')).replayCommand(options.run, options)),
+      (options) => perform(() => replayCommand(options.run, options)),
     )
     .command(
       'shrink <run>',
@@ -98,7 +115,7 @@ function describeCommands(parser: Argv, guestCommand: string[], perform: (work: 
           .positional('run', RUN)
           .options({ ...RUNNING, ...JSON_OUTPUT, budget: text('How much wall time to spend [default: 60s]') })
           .example('weft shrink big-failure --out small-failure', ''),
-      (options) => perform(async () => (await import('./commands/shrink.ts')).shrinkCommand(options.run, options)),
+      (options) => perform(() => shrinkCommand(options.run, options)),
     )
     .command(
       'report <run>',
@@ -108,7 +125,7 @@ function describeCommands(parser: Argv, guestCommand: string[], perform: (work: 
           .positional('run', RUN)
           .option('at', text('Run it again, to show the detail that led up to this virtual time [default: the end]'))
           .example('weft report found/failure', ''),
-      (options) => perform(async () => (await import('./commands/report.ts')).reportCommand(options.run, options)),
+      (options) => perform(() => reportCommand(options.run, options)),
     )
     .command(
       'pcap <run>',
@@ -118,7 +135,7 @@ function describeCommands(parser: Argv, guestCommand: string[], perform: (work: 
           .positional('run', RUN)
           .option('out', text('The file to write [default: packets.pcapng in the run folder]'))
           .example('weft pcap found/failure --out failure.pcapng', ''),
-      (options) => perform(async () => (await import('./commands/pcap.ts')).pcapCommand(options.run, options)),
+      (options) => perform(() => pcapCommand(options.run, options)),
     )
     .command(
       'trace <run>',
@@ -137,14 +154,14 @@ function describeCommands(parser: Argv, guestCommand: string[], perform: (work: 
             to: text('Only up to this virtual time'),
           })
           .example('weft trace found/failure --node db --kind fsync,rename --from 2s', ''),
-      (options) => perform(async () => (await import('./commands/trace.ts')).traceCommand(options.run, options)),
+      (options) => perform(() => traceCommand(options.run, options)),
     )
     .command(
       'validate <scenario>',
       'Check a scenario without running it, and print it normalised',
       (command) =>
         command.positional('scenario', { ...SCENARIO, demandOption: true }).example('weft validate cluster.yaml', ''),
-      (options) => perform(async () => (await import('./commands/validate.ts')).validateCommand(options.scenario)),
+      (options) => perform(() => validateCommand(options.scenario)),
     )
     .command(
       'check <history>',
@@ -155,7 +172,7 @@ function describeCommands(parser: Argv, guestCommand: string[], perform: (work: 
           .option('model', { ...text('register, kv, or a module that exports init and step'), demandOption: true })
           .options({ ...JSON_OUTPUT, budget: text('How many search steps before the answer is "unknown"') })
           .example('weft check --model kv history.jsonl', ''),
-      (options) => perform(async () => (await import('./commands/check.ts')).checkCommand(options)),
+      (options) => perform(() => checkCommand(options)),
     )
     .command(
       'worker [scenarios..]',
@@ -173,7 +190,7 @@ function describeCommands(parser: Argv, guestCommand: string[], perform: (work: 
             'project-path': text("This folder's path on the hunt's machine, if it is another"),
           })
           .example('weft worker --queue redis://ci-redis:6379', ''),
-      (options) => perform(async () => (await import('./commands/worker.ts')).workerCommand(options)),
+      (options) => perform(() => workerCommand(options)),
     )
     .command(
       'init',
@@ -184,13 +201,13 @@ function describeCommands(parser: Argv, guestCommand: string[], perform: (work: 
           .options(JSON_OUTPUT)
           .example('weft init', 'For the start script, or else the tests')
           .example('weft init -- node api.js', ''),
-      (options) => perform(async () => (await import('./commands/init.ts')).initCommand(guestCommand, options)),
+      (options) => perform(() => initCommand(guestCommand, options)),
     )
     .command(
       'doctor',
       'Say whether this machine and this Node are supported',
       (command) => command.options(JSON_OUTPUT).example('weft doctor', ''),
-      (options) => perform(async () => (await import('./commands/doctor.ts')).doctorCommand(options)),
+      (options) => perform(() => doctorCommand(options)),
     );
 }
 
@@ -203,7 +220,7 @@ export async function runCommandLine(args: string[]): Promise<number> {
   }
   const hint = own[0] === 'exec' ? 'the command goes after "--", as in: weft-exec -- node app.js' : 'see weft --help';
 
-  let work: (() => Promise<number>) | undefined;
+  let work: (() => Promise<number> | number) | undefined;
   await describeCommands(withoutHelpCache(yargs()), guestCommand, (chosen) => (work = chosen))
     .scriptName('weft')
     .parserConfiguration({

@@ -8,22 +8,11 @@ import type * as Main from './main.ts';
 /** Each takes milliseconds to load, and most commands use few of them. */
 const SLOW_BUILTINS = /^(node:)?(child_process|crypto|net|tty|v8)$/;
 
-const requireNow = createRequire(import.meta.filename) as (
-  id: string,
-) => Record<string | symbol, (...args: unknown[]) => unknown>;
+const requireNow = createRequire(import.meta.filename) as (id: string) => Record<string | symbol, unknown>;
 
 function requireOnUse(id: string): object {
-  // yargs takes its functions out of this one at once, and calls them only for some options.
-  if (id === 'assert')
-    return new Proxy(
-      {},
-      {
-        get:
-          (_, name) =>
-          (...args: unknown[]) =>
-            requireNow(id)[name]!(...args),
-      },
-    );
+  // yargs only asserts things about its own state, and the module costs more to load than yargs does.
+  if (id === 'assert') return { strictEqual() {}, notStrictEqual() {} };
   return SLOW_BUILTINS.test(id) ? new Proxy({}, { get: (_, name) => requireNow(id)[name] }) : requireNow(id);
 }
 

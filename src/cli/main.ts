@@ -1,6 +1,7 @@
 import { isDiskFull, UsageError, WeftError } from '../base/errors.ts';
 import { runCommandLine } from './commands.ts';
 import { EXIT, say } from './output.ts';
+import { serveAsJob } from '../hunt/job.ts';
 
 function explain(error: unknown): string {
   if (error instanceof UsageError || error instanceof WeftError) return error.message;
@@ -12,7 +13,7 @@ function explain(error: unknown): string {
 }
 
 export async function main(args: string[]): Promise<void> {
-  if (args[0] === 'hunt-job') return (await import('../hunt/job.ts')).serveAsJob();
+  if (args[0] === 'hunt-job') return serveAsJob();
   try {
     process.exitCode = await runCommandLine(args);
   } catch (error) {

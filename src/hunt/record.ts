@@ -4,6 +4,7 @@ import type { TransportName } from '../host/guests.ts';
 import type { Terminal } from '../kernel/descriptors/console.ts';
 import { saveDetail } from '../report/detail/detail.ts';
 import { DetailRecorder } from '../report/detail/recorder.ts';
+import { writeReport } from '../report/report.ts';
 import { baseEnvironment } from '../run/environment.ts';
 import { createFolder } from '../run/folder/create.ts';
 import { readRunFolder } from '../run/folder/reader.ts';
@@ -76,8 +77,8 @@ async function runInto(writer: FolderWriter, schedule: Schedule, setup: RunSetup
   } finally {
     run.dispose();
   }
-  const reporter = result.verdict === 'failed' ? await import('../report/report.ts') : undefined;
-  return { schedule, result, folder, disks, report: reporter?.writeReport(readRunFolder(folder)) };
+  const report = result.verdict === 'failed' ? writeReport(readRunFolder(folder)) : undefined;
+  return { schedule, result, folder, disks, report };
 }
 
 /** Draws the chaos, if there is any, and runs with the outside world attached. */

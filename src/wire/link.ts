@@ -94,8 +94,8 @@ export class Link {
   /** At most PIECE_BYTES. */
   reserve(address: number, lengthBytes: number): Buffer {
     const start = this.addStore(address, lengthBytes);
-    this.words.halves.fill(0, start / 4, start / 4 + wordsFor(lengthBytes) * 2);
-    return this.words.bytes.subarray(start, start + lengthBytes);
+    for (let half = start >> 2; half < this.end * 2; half++) this.words.halves[half] = 0;
+    return this.words.view(start, lengthBytes);
   }
 
   /** At most PIECE_BYTES, valid until the next fetch. Undefined if the memory cannot be read. */
@@ -104,7 +104,7 @@ export class Link {
     this.words.set(at + COMMANDS.fetch.address, address);
     this.words.set(at + COMMANDS.fetch.sizeBytes, sizeBytes);
     const start = ANSWER_OFFSET + FRAMES.answer.words * WORD_BYTES;
-    return this.ask() === 0 ? this.words.bytes.subarray(start, start + sizeBytes) : undefined;
+    return this.ask() === 0 ? this.words.view(start, sizeBytes) : undefined;
   }
 
   /** Returns the child's pid on the host, or a negated errno. */

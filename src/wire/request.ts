@@ -21,13 +21,17 @@ export class RequestReader {
 
   open(lengthBytes: number): void {
     this.nextWord = HEADER + request.words;
-    this.endWord = HEADER + lengthBytes / WORD_BYTES;
-    this.callsLeft = this.field('callCount');
+    this.endWord = HEADER + (lengthBytes >>> 3);
+    this.callsLeft = this.words.get(HEADER + request.callCount);
     if (this.nextWord > this.endWord || this.callsLeft < 0) corruptMailbox();
   }
 
-  field(name: 'reason' | 'clockTicks' | 'callCount'): number {
-    return this.words.get(HEADER + request[name]);
+  get reason(): number {
+    return this.words.get(HEADER + request.reason);
+  }
+
+  get clockTicks(): number {
+    return this.words.get(HEADER + request.clockTicks);
   }
 
   get nowNs(): bigint {
@@ -70,10 +74,12 @@ export class RequestReader {
     return this.words.big[this.callWord + call.nowNs]!;
   }
 
-  /** Copies the six arguments, each as its low and high half. */
-  copyArguments(halves: Int32Array): void {
+  /** The six arguments, each as its low and high half. */
+  argumentHalves(): number[] {
     const first = (this.callWord + call.arg0) * 2;
+    const halves = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
     for (let half = 0; half < 12; half++) halves[half] = this.words.halves[first + half]!;
+    return halves;
   }
 
   /** What the shim sent along of the guest's memory from this address on, if it is at least that long. */
@@ -84,7 +90,7 @@ export class RequestReader {
       word += region.words;
       if (skipBytes >= 0 && skipBytes + leastBytes <= lengthBytes) {
         const start = word * WORD_BYTES + skipBytes;
-        return this.words.bytes.subarray(start, start + Math.min(limitBytes, lengthBytes - skipBytes));
+        return this.words.view(start, Math.min(limitBytes, lengthBytes - skipBytes));
       }
       word += wordsFor(lengthBytes);
     }

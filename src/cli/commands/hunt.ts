@@ -15,6 +15,7 @@ import { parseBudgetMs, parseCount, parseSeeds } from '../options.ts';
 import { answer, EXIT, printable } from '../output.ts';
 import { Progress } from '../progress.ts';
 import { counted, type Display, summariseShrunk } from '../summary.ts';
+import { searchOnQueue } from '../../queue/search.ts';
 
 export interface HuntCommandOptions extends RunOptions, RecordOptions, Display {
   scenario?: string;
@@ -45,7 +46,7 @@ function queuedSearch(options: HuntCommandOptions): HuntOptions['search'] {
     throw new UsageError('--queue needs a scenario file that workers have too, since they never run a command from it');
   if (jobs !== undefined) throw new UsageError('with --queue, give --jobs to each `weft worker`');
   const queued = { url, scenarioPath: resolve(scenario), options };
-  return async (search) => (await import('../../queue/search.ts')).searchOnQueue(search, queued);
+  return (search) => searchOnQueue(search, queued);
 }
 
 function counts({ runs, failures, inconclusive, others }: Tally, elapsedMs: number): string {

@@ -12,6 +12,7 @@ import { counted, type Display, followLogs, summarise } from '../summary.ts';
 import { passOutputOn } from './exec.ts';
 import type { InspectOptions } from './inspect.ts';
 import { runCommand } from './run.ts';
+import { inspectCommand } from './inspect.ts';
 
 export function statusOf({ finding, run }: Replay): number {
   if (finding === 'diverged') return EXIT.diverged;
@@ -64,7 +65,7 @@ export async function replayCommand(path: string, options: RecordOptions & Displ
   const stored = openForRerun(path, options);
   const passesOutput = stored.setup.attached && !options.json;
   const showing = passesOutput ? [passOutputOn()] : options.verbose ? [followLogs()] : [];
-  if (options.inspect !== undefined) return (await import('./inspect.ts')).inspectCommand(stored, options, showing);
+  if (options.inspect !== undefined) return inspectCommand(stored, options, showing);
   const replayed = await replay(stored, options.out, showing);
   const { run, finding } = replayed;
   const showsRun = finding !== 'gone' && finding !== 'faults-did-not-fire';

@@ -1,6 +1,7 @@
 // A guest's buffers, as the source of a write or the target of a read.
 import { EINVAL } from '../../base/errno.ts';
 import { digestBytes } from '../../timeline/digest.ts';
+import { joinHalves } from '../../wire/words.ts';
 import { type Call, fail } from '../call.ts';
 
 const IOV_MAX = 1024;
@@ -12,7 +13,7 @@ export interface Span {
 }
 
 export function loadPointer(bytes: Buffer, offset: number): number {
-  return bytes.readUInt32LE(offset) + bytes.readInt32LE(offset + 4) * 2 ** 32;
+  return joinHalves(bytes.readInt32LE(offset), bytes.readInt32LE(offset + 4));
 }
 
 export function oneSpan(address: number, length: number): Span[] {

@@ -12,7 +12,7 @@ import type { GuestNode } from '../world.ts';
 /** A call that has not finished. Its handler runs again when it is woken. */
 export interface BlockedCall {
   number: number;
-  argumentHalves: Int32Array;
+  argumentHalves: number[];
   startedNs: bigint;
   progress: number;
   /** Absent while a pause holds the call before its first attempt. */

@@ -1,6 +1,7 @@
 import { EFAULT, ENAMETOOLONG } from '../../base/errno.ts';
 import { PAGE_BYTES } from '../../wire/layout.ts';
 import { type Link, PIECE_BYTES } from '../../wire/link.ts';
+import { joinHalves } from '../../wire/words.ts';
 import { BLOCKED, type Call, fail, type Wait } from '../call.ts';
 import type { Outside } from '../outside.ts';
 import type { Process, Thread } from '../process/process.ts';
@@ -10,6 +11,8 @@ import type { Kernel, World } from '../world.ts';
 
 const STRING_LIMIT_BYTES = 64 * PAGE_BYTES;
 const NO_BYTES = Buffer.alloc(0);
+/** Takes the few fields that a posted call fills in. */
+const DISCARDED = Buffer.alloc(256);
 
 /** Handlers never nest, so one object serves every call. */
 export class Attempt implements Call {
@@ -22,7 +25,7 @@ export class Attempt implements Call {
   startedNs = 0n;
   retried = false;
   progress = 0;
-  readonly argumentHalves = new Int32Array(12);
+  argumentHalves: number[] = [];
   link!: Link;
   /** Whether the link's request is this call's, with the memory that the shim sent along. */
   inRequest = false;
@@ -58,11 +61,11 @@ export class Attempt implements Call {
   }
 
   long(index: number): number {
-    return (this.argumentHalves[index * 2]! >>> 0) + this.argumentHalves[index * 2 + 1]! * 2 ** 32;
+    return joinHalves(this.argumentHalves[index * 2]!, this.argumentHalves[index * 2 + 1]!);
   }
 
   bigLong(index: number): bigint {
-    return new BigInt64Array(this.argumentHalves.buffer)[index]!;
+    return BigInt(this.int(index) >>> 0) + (BigInt(this.argumentHalves[index * 2 + 1]!) << 32n);
   }
 
   /** Between `leastBytes` and `limitBytes`. A fetch goes on to the end of the page, where the next load often is. */
@@ -106,7 +109,7 @@ export class Attempt implements Call {
 
   reserve(address: number, lengthBytes: number): Buffer {
     this.fetched = NO_BYTES;
-    return this.posted ? Buffer.alloc(lengthBytes) : this.link.reserve(address, lengthBytes);
+    return this.posted ? DISCARDED : this.link.reserve(address, lengthBytes);
   }
 
   block(wait: Wait): number {

@@ -62,7 +62,7 @@ export function wakeWatchers(world: World): void {
       else wake(world, watcher);
     }
   }
-  changed.length = 0;
+  while (changed.length > 0) changed.pop();
 }
 
 function wakeTimeNs(world: World, space: Space): bigint {

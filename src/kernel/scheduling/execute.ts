@@ -1,5 +1,5 @@
 // Takes a call from its first attempt to its result.
-import { EINTR, ENOSYS } from '../../base/errno.ts';
+import { EAGAIN, EINTR, ENOSYS } from '../../base/errno.ts';
 import { record } from '../../timeline/digest.ts';
 import { after, earlier } from '../../timeline/time.ts';
 import { RESTART, SHIM_CALLS } from '../../wire/frames.ts';
@@ -42,7 +42,7 @@ function runHandler(call: Attempt): number {
 
 function suspend(call: Attempt): void {
   const { number, startedNs, progress, wait } = call;
-  block(call.thread, { number, argumentHalves: call.argumentHalves.slice(), startedNs, progress, wait, woken: !wait });
+  block(call.thread, { number, argumentHalves: call.argumentHalves, startedNs, progress, wait, woken: !wait });
 }
 
 function interruptedResult(call: Attempt): number {
@@ -66,7 +66,8 @@ function complete(call: Attempt, result: number, waited: boolean): void {
 
 function execute(call: Attempt, waited: boolean): number {
   const { thread, process, number, world } = call;
-  let result = runHandler(call);
+  // A posted EAGAIN changes nothing.
+  let result = call.posted && call.link.request.assumed === -EAGAIN ? -EAGAIN : runHandler(call);
   if (result === BLOCKED) result = interruptedResult(call);
   if (result === BLOCKED) {
     if (!thread.ended) suspend(call);
@@ -93,7 +94,7 @@ export function executeRequested(kernel: Kernel, space: Space, link: Link, poste
   if (thread.blocked) corruptMailbox();
   const call = (shared ??= new Attempt());
   call.begin(kernel, thread, link, request.number);
-  request.copyArguments(call.argumentHalves);
+  call.argumentHalves = request.argumentHalves();
   call.inRequest = true;
   call.posted = posted;
   if (thread.signalInFlight && !posted) thread.signalInFlight = MADE_BEFORE_HANDLERS.includes(call.number);
@@ -115,7 +116,7 @@ function retry(kernel: Kernel, thread: Thread): void {
   unblock(thread);
   const call = (shared ??= new Attempt());
   call.begin(kernel, thread, kernel.outside.guests.linkOf(thread.space.id), blocked.number);
-  call.argumentHalves.set(blocked.argumentHalves);
+  call.argumentHalves = blocked.argumentHalves;
   call.progress = blocked.progress;
   call.retried = blocked.wait !== undefined;
   if (call.retried) call.startedNs = blocked.startedNs;

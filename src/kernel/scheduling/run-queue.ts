@@ -39,7 +39,10 @@ export function enqueue({ scheduler }: World, space: Space): void {
 
 export function dequeue({ scheduler }: World, space: Space): void {
   if (space === scheduler.running) scheduler.running = undefined;
-  if (space.queued) scheduler.queue.splice(scheduler.queue.indexOf(space), 1);
+  if (!space.queued) return;
+  const { queue } = scheduler;
+  for (let at = queue.indexOf(space) + 1; at < queue.length; at++) queue[at - 1] = queue[at]!;
+  queue.pop();
   space.queued = false;
 }
 

@@ -59,7 +59,7 @@ export function serve(kernel: Kernel, space: Space): void {
   const { timeline, scheduler } = world;
   const link = outside.guests.linkOf(space.id);
   const { request } = link;
-  const reason = request.field('reason');
+  const reason = request.reason;
   const nowNs = request.nowNs;
   if (nowNs < timeline.nowNs || reason < REASONS.call || reason > REASONS.idle) corruptMailbox();
   scheduler.reachedNs = nowNs;
@@ -75,7 +75,7 @@ export function serve(kernel: Kernel, space: Space): void {
   }
   const { node } = space.owner;
   if (!node.watch) return;
-  outside.clockTicked(node, request.field('clockTicks'), reason === REASONS.call);
+  outside.clockTicked(node, request.clockTicks, reason === REASONS.call);
   settle(kernel);
 }
 

@@ -32,7 +32,7 @@ export function loadRoom(call: Call, address: number): number {
 export function storeName(call: Call, name: Uint8Array, address: number, lengthAddress: number, roomBytes: number) {
   if (roomBytes > 0 && name.length > 0)
     call.store(address, name.length > roomBytes ? name.subarray(0, roomBytes) : name);
-  call.store(lengthAddress, int32(name.length));
+  call.reserve(lengthAddress, 4).writeInt32LE(name.length);
 }
 
 export function readAddress(bytes: Buffer, offset: number, family: IpFamily): string {
