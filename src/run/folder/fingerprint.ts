@@ -1,7 +1,7 @@
 // What must be the same for a replay to give the same digest.
 import { createHmac } from 'node:crypto';
 import { closeSync, fstatSync, openSync, readFileSync, readSync } from 'node:fs';
-import { xxh3 } from '@node-rs/xxhash';
+import { xxh64 } from '@node-rs/xxhash';
 import { packagePath } from '../../base/package-path.ts';
 import type { Fingerprint } from './layout.ts';
 
@@ -11,7 +11,7 @@ const HASHED_WHOLE_BYTES = 8 * SAMPLE_BYTES;
 const NAMES_SHOWN = 5;
 let scratch: Buffer | undefined;
 
-const hashText = (bytes: Uint8Array | string) => xxh3.xxh64(bytes).toString(16);
+const hashText = (bytes: Uint8Array | string) => xxh64(bytes).toString(16);
 
 export function hashFile(path: string): string {
   let fd;
