@@ -19,25 +19,30 @@ struct mailbox {
   struct envelope envelope;
   int turn;
   int asleep[2];
+  // Which of the switchboard's bells wakes this guest.
+  int bell;
+  // Whether the guest has seen that it has the turn. The broker learns from it how busy the guests' core is.
+  int taken;
 };
 
-static inline void mailbox_hand_to(struct mailbox *mailbox, enum side side) {
-  __atomic_store_n(&mailbox->turn, side, __ATOMIC_SEQ_CST);
-  if (__atomic_load_n(&mailbox->asleep[side], __ATOMIC_SEQ_CST))
-    host_syscall(SYS_futex, (long)&mailbox->turn, FUTEX_WAKE, 1, 0, 0, 0);
-}
+enum { BELL_COUNT = 1000, NO_RELAY = -1, RELAY_OFFERED = -2 };
 
-static inline bool mailbox_is_with(struct mailbox *mailbox, enum side side) {
-  return __atomic_load_n(&mailbox->turn, __ATOMIC_SEQ_CST) == (int)side;
-}
+// While the broker has a core of its own, it and the last guest to run spin instead of sleeping. That guest also wakes
+// the next one, since a wake-up from another core costs several times more.
+struct switchboard {
+  int spinning;
+  // A bell that the spinning guest is to ring, or one of the two values above.
+  int relay;
+  int bells[BELL_COUNT];
+};
 
-// May return early. Says whether the turn has come.
-static inline bool mailbox_await(struct mailbox *mailbox, enum side side, const struct timespec *timeout) {
-  __atomic_store_n(&mailbox->asleep[side], 1, __ATOMIC_SEQ_CST);
-  if (!mailbox_is_with(mailbox, side))
-    host_syscall(SYS_futex, (long)&mailbox->turn, FUTEX_WAIT, !side, (long)timeout, 0, 0);
-  __atomic_store_n(&mailbox->asleep[side], 0, __ATOMIC_RELAXED);
-  return mailbox_is_with(mailbox, side);
+#define LOAD(place) __atomic_load_n(&(place), __ATOMIC_SEQ_CST)
+#define STORE(place, value) __atomic_store_n(&(place), value, __ATOMIC_SEQ_CST)
+
+static inline void ring(struct switchboard *switchboard, unsigned bell) {
+  int *word = &switchboard->bells[bell % BELL_COUNT];
+  __atomic_add_fetch(word, 1, __ATOMIC_SEQ_CST);
+  host_syscall(SYS_futex, (long)word, FUTEX_WAKE, BELL_COUNT, 0, 0, 0);
 }
 
 static inline bool socket_move(long number, int socket, void *bytes, long length_bytes) {
@@ -57,8 +62,8 @@ static inline bool socket_move_message(long number, int socket, struct mailbox *
          socket_move(number, socket, (char *)mailbox + envelope->offset, envelope->length_bytes);
 }
 
-// The descriptors that a shim starts with, and that a forked one receives.
-enum { SHIM_SOCKET = 3, SHIM_MEMORY = 4 };
+// The descriptors that a shim starts with. A forked one receives the first two.
+enum { SHIM_SOCKET = 3, SHIM_MEMORY = 4, SHIM_SWITCHBOARD = 5 };
 
 struct passed_channel {
   char byte;

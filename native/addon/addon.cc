@@ -4,20 +4,14 @@
 #include <fcntl.h>
 #include <napi.h>
 #include <poll.h>
-#include <sched.h>
 #include <signal.h>
 #include <spawn.h>
 #include <sys/mman.h>
-#include <sys/un.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <utility>
 
-static long host_syscall(long number, long a, long b, long c, long d, long e, long f) {
-  long result = syscall(number, a, b, c, d, e, f);
-  return result < 0 ? -errno : result;
-}
-#include "mailbox.h"
+#include "cores.h"
 
 using Napi::CallbackInfo;
 
@@ -27,6 +21,19 @@ static long check(const CallbackInfo &info, long result, const char *what) {
 }
 
 static int integer(const CallbackInfo &info, int index) { return info[index].As<Napi::Number>().Int32Value(); }
+
+static int switchboardFd = -1;
+static unsigned nextBell;
+
+static void openSwitchboard(const CallbackInfo &info) {
+  // Its wrapper would need glibc 2.27.
+  switchboardFd = check(info, syscall(SYS_memfd_create, "weft-switchboard", MFD_CLOEXEC), "memfd_create");
+  check(info, ftruncate(switchboardFd, PAGE_BYTES), "ftruncate");
+  void *page = mmap(nullptr, PAGE_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, switchboardFd, 0);
+  board = (switchboard *)check(info, (long)page, "mmap");
+  board->relay = NO_RELAY;
+  claimGuestCore();
+}
 
 class Channel : public Napi::ObjectWrap<Channel> {
   bool shared;
@@ -41,17 +48,18 @@ class Channel : public Napi::ObjectWrap<Channel> {
 
 public:
   explicit Channel(const CallbackInfo &info) : ObjectWrap(info), shared(info[0].ToBoolean()) {
+    if (!board) openSwitchboard(info);
     int pair[2];
     check(info, socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, pair), "socketpair");
     socket = pair[0];
     guestFds[0] = pair[1];
-    // Its wrapper would need glibc 2.27.
     guestFds[1] = check(info, syscall(SYS_memfd_create, "weft-mailbox", MFD_CLOEXEC), "memfd_create");
     if (shared) check(info, ftruncate(guestFds[1], MAILBOX_BYTES), "ftruncate");
     int flags = shared ? MAP_SHARED : MAP_PRIVATE | MAP_ANONYMOUS;
     box = (mailbox *)check(info, (long)mmap(nullptr, MAILBOX_BYTES, PROT_READ | PROT_WRITE, flags, guestFds[1], 0),
                            "mmap");
     box->turn = BROKER;
+    box->bell = nextBell++ % BELL_COUNT;
     info.This().As<Napi::Object>().Set("memory", Napi::ArrayBuffer::New(info.Env(), box, MAILBOX_BYTES));
   }
 
@@ -64,12 +72,14 @@ public:
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, guestFds[0], SHIM_SOCKET);
     posix_spawn_file_actions_adddup2(&actions, guestFds[1], SHIM_MEMORY);
+    posix_spawn_file_actions_adddup2(&actions, switchboardFd, SHIM_SWITCHBOARD);
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
     pid_t pid;
     errno = posix_spawn(&pid, argv[0], &actions, &attributes, argv, argv + 1);
     posix_spawn_file_actions_destroy(&actions);
     check(info, errno ? -1 : 0, argv[0]);
+    if (board->spinning) pin(pid, guestCore);
     closeGuestFds();
     return Napi::Number::New(info.Env(), pid);
   }
@@ -85,7 +95,7 @@ public:
 
   void send(const CallbackInfo &info) {
     box->envelope = {REPLY_OFFSET, (unsigned)integer(info, 0)};
-    if (shared) mailbox_hand_to(box, GUEST);
+    if (shared) handToGuest(box);
     else socket_move_message(SYS_sendto, socket, box);
   }
 
@@ -94,7 +104,7 @@ public:
     int timeoutMs = integer(info, 0);
     timespec timeout{timeoutMs / 1000, timeoutMs % 1000 * 1000000L};
     pollfd readable{socket, POLLIN, 0};
-    bool received = shared ? mailbox_await(box, BROKER, &timeout)
+    bool received = shared ? awaitGuest(box, &timeout)
                            : poll(&readable, 1, timeoutMs) == 1 && socket_move_message(SYS_recvfrom, socket, box);
     return Napi::Boolean::New(info.Env(), received);
   }
@@ -116,23 +126,16 @@ static Napi::Value reap(const CallbackInfo &info) {
   return Napi::Number::New(info.Env(), result == 0 ? -1 : status);
 }
 
-// Keeps this thread, and the guests that it starts, on one core: a wake-up across cores costs several times more.
-// Brokers spread out by claiming abstract socket names, which end with their owner and accept no connection.
-static void claimCore(const CallbackInfo &) {
-  cpu_set_t allowed;
-  int claim = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0), here = sched_getcpu();
-  if (claim < 0 || here < 0 || sched_getaffinity(0, sizeof allowed, &allowed)) return;
-  for (int attempt = 0; attempt < 64 * CPU_SETSIZE; attempt++) {
-    int core = (here + attempt) % CPU_SETSIZE;
-    if (!CPU_ISSET(core, &allowed)) continue;
-    sockaddr_un name{AF_UNIX, ""};
-    snprintf(name.sun_path + 1, sizeof name.sun_path - 1, "weft-core-%d-%d", core, attempt / CPU_SETSIZE);
-    if (bind(claim, (sockaddr *)&name, sizeof name)) continue;
-    CPU_ZERO(&allowed);
-    CPU_SET(core, &allowed);
-    sched_setaffinity(0, sizeof allowed, &allowed);
-    return;
-  }
+static Napi::Value useSpareCore(const CallbackInfo &info) {
+  return Napi::Boolean::New(info.Env(), info[0].ToBoolean() ? takeSpareCore() : leaveSpareCore());
+}
+
+static Napi::Value lostMs(const CallbackInfo &info) { return Napi::Number::New(info.Env(), lostNs() / 1e6); }
+
+// The spinning guest is about to be killed, or may be.
+static void withdrawRelay(const CallbackInfo &) {
+  int relayed = __atomic_exchange_n(&board->relay, NO_RELAY, __ATOMIC_SEQ_CST);
+  if (relayed >= 0) ring(board, relayed);
 }
 
 static Napi::Object initialise(Napi::Env env, Napi::Object exports) {
@@ -145,7 +148,9 @@ static Napi::Object initialise(Napi::Env env, Napi::Object exports) {
                                                 Channel::InstanceMethod<&Channel::close>("close"),
                                             });
   exports["reap"] = Napi::Function::New<reap>(env);
-  exports["claimCore"] = Napi::Function::New<claimCore>(env);
+  exports["useSpareCore"] = Napi::Function::New<useSpareCore>(env);
+  exports["lostMs"] = Napi::Function::New<lostMs>(env);
+  exports["withdrawRelay"] = Napi::Function::New<withdrawRelay>(env);
   return exports;
 }
 

@@ -4,8 +4,12 @@
 #include "mailbox.h"
 #include <sys/mman.h>
 
+// Some hundreds of microseconds, which covers all but the broker's longest calls.
+#define SPIN_LIMIT 20000
+
 static struct mailbox *const mailbox = (void *)MAILBOX_ADDRESS;
-static bool shared;
+static struct switchboard *const switchboard = (void *)SWITCHBOARD_ADDRESS;
+static bool shared, offered_relay;
 
 // The broker asks for the plain socket by passing memory of no size.
 static void adopt(long socket, long memory) {
@@ -24,21 +28,45 @@ static void adopt(long socket, long memory) {
 }
 
 void open_channel(void) {
+  HOST(mmap, switchboard, PAGE_BYTES, PROT_READ | PROT_WRITE, MAP_FIXED | MAP_SHARED, SHIM_SWITCHBOARD, 0);
   HOST(close_range, SHIM_MEMORY + 1, ~0U, 0);
   HOST(close, 0);
   HOST(close, 1);
   adopt(SHIM_SOCKET, SHIM_MEMORY);
 }
 
+static void hand_to_broker(void) {
+  if ((offered_relay = LOAD(switchboard->spinning))) STORE(switchboard->relay, RELAY_OFFERED);
+  STORE(mailbox->turn, BROKER);
+  if (LOAD(mailbox->asleep[BROKER])) HOST(futex, &mailbox->turn, FUTEX_WAKE, 1);
+}
+
+// Returns the bell to ring, if the broker has named one.
+static int spin(void) {
+  offered_relay = false;
+  for (int i = 0; i < SPIN_LIMIT && LOAD(mailbox->turn) != GUEST && LOAD(switchboard->relay) == RELAY_OFFERED; i++)
+    __builtin_ia32_pause();
+  return __atomic_exchange_n(&switchboard->relay, NO_RELAY, __ATOMIC_SEQ_CST);
+}
+
+static void await_turn(void) {
+  int relayed = offered_relay ? spin() : NO_RELAY, *bell = &switchboard->bells[(unsigned)mailbox->bell % BELL_COUNT];
+  // The guest that is rung may take the core at once, so this one must already count as asleep.
+  STORE(mailbox->asleep[GUEST], 1);
+  if (relayed >= 0) ring(switchboard, relayed);
+  for (int rings; rings = LOAD(*bell), LOAD(mailbox->turn) != GUEST;) HOST(futex, bell, FUTEX_WAIT, rings);
+  mailbox->asleep[GUEST] = 0;
+  mailbox->taken = 1;
+}
+
 void send_message(long offset, long length_bytes) {
   mailbox->envelope = (struct envelope){offset, length_bytes};
-  if (shared) mailbox_hand_to(mailbox, BROKER);
+  if (shared) hand_to_broker();
   else if (!socket_move_message(SYS_sendto, SHIM_SOCKET, mailbox)) HOST(exit_group, 125);
 }
 
 long receive_message(void) {
-  if (shared)
-    while (!mailbox_await(mailbox, GUEST, NULL)) continue;
+  if (shared) await_turn();
   else if (!socket_move_message(SYS_recvfrom, SHIM_SOCKET, mailbox)) HOST(exit_group, 125);
   if (mailbox->envelope.length_bytes > AREA_BYTES) die("the mailbox is corrupt");
   return mailbox->envelope.length_bytes;

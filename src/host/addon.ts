@@ -15,7 +15,11 @@ interface Addon {
   Channel: new (sharedMemory: boolean) => Channel;
   /** The wait status, or -1 while the process lives. */
   reap(hostPid: number, block: boolean): number;
-  claimCore(): void;
+  /** Moves the broker to a core of its own, or back to its guests'. Returns whether it now has one. */
+  useSpareCore(wanted: boolean): boolean;
+  /** Grows while the broker, on a spare core, or a guest is kept from running. */
+  lostMs(): number;
+  withdrawRelay(): void;
 }
 
 let loaded: Addon | undefined;

@@ -9,8 +9,6 @@ import { GuestProcess } from './guest-process.ts';
 export const TRANSPORTS = ['mailbox', 'socket'] as const;
 export type TransportName = (typeof TRANSPORTS)[number];
 
-let coreClaimed = false;
-
 export class HostGuests implements Guests {
   takeHints: boolean;
   private readonly bySpace = new Map<number, GuestProcess>();
@@ -18,8 +16,6 @@ export class HostGuests implements Guests {
 
   constructor(private readonly transport: TransportName) {
     this.takeHints = transport === 'mailbox';
-    if (!coreClaimed) addon().claimCore();
-    coreClaimed = true;
   }
 
   processOf(spaceId: number): GuestProcess {
@@ -64,6 +60,7 @@ export class HostGuests implements Guests {
   // Its mailbox stays until `sweep`, because the call that ended it may still be reading there.
   end(spaceId: number): void {
     const guest = this.processOf(spaceId);
+    addon().withdrawRelay();
     guest.kill();
     this.bySpace.delete(spaceId);
     this.dying.push(guest);

@@ -18,6 +18,7 @@ import { resultOf, type RunResult } from '../run/result.ts';
 import { Run } from '../run/run.ts';
 import { completeSchedule, needsRehearsal, type Schedule } from '../run/schedule.ts';
 import type { Extension, RunSetup } from '../run/setup.ts';
+import { SpareCore } from '../run/spare-core.ts';
 import { writeThrough } from '../run/write-through.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 
@@ -67,7 +68,8 @@ export function judges(schedule: Schedule): Extension[] {
 
 async function runInto(writer: FolderWriter, schedule: Schedule, setup: RunSetup, extensions: Extension[]) {
   const [{ folder, disks }, recorder] = [writer, new DetailRecorder()];
-  const run = Run.start(schedule, setup, [writer, recorder, ...judges(schedule), ...extensions]);
+  const spareCore = setup.transport === 'mailbox' ? [new SpareCore()] : [];
+  const run = Run.start(schedule, setup, [writer, recorder, ...judges(schedule), ...extensions, ...spareCore]);
   let result: RunResult;
   try {
     await run.drive();

@@ -13,6 +13,8 @@ export const STACK_SIZE_BYTES = 8 << 20;
 /** Guests may not map at or above this address. */
 export const SHIM_BASE = 0x5c00_0000_0000;
 export const MAILBOX_ADDRESS = 0x5c10_0000_0000;
+/** One page that the broker shares with all of its guests, for waking them. */
+export const SWITCHBOARD_ADDRESS = 0x5c18_0000_0000;
 /** Holds the address of the shim's fast door, for the preloaded library. */
 export const DOOR_POINTER_ADDRESS = 0x5c20_0000_0000;
 export const THREADS_ADDRESS = 0x5c30_0000_0000;

@@ -11,7 +11,7 @@ export function registerKinds(operations: OperationsByKind): void {
 }
 
 export function operationsOf(description: Description): Operations<Description> {
-  return byKind[description.kind] as Operations<Description>;
+  return byKind[description.kind];
 }
 
 export function explain(description: Description, world: World): string {

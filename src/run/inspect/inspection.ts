@@ -125,7 +125,8 @@ export class Inspection implements Extension {
   limitNs(): bigint {
     if (this.session?.state !== 'paused') return NEVER;
     const { scheduler, network } = this.run.state.world;
-    if ([scheduler.running, ...scheduler.queue].some((space) => space?.owner === this.target.process)) this.activeNs = this.inlet.reachedNs;
+    if ([scheduler.running, ...scheduler.queue].some((space) => space?.owner === this.target.process))
+      this.activeNs = this.inlet.reachedNs;
     return later(later(this.activeNs, this.inlet.lastInputNs), network.outsideLink.lastArrivalNs) + GRACE_NS;
   }
 
