@@ -1,0 +1,61 @@
+// Hunts each folder's buggy.json, replays what it finds, and gives its fixed.json the same hunt.
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import type { huntToFile } from '../src/hunt/hunt.ts';
+import { readRunFolder } from '../src/run/folder/reader.ts';
+import { temporaryFolder } from '../test/support/folders.ts';
+import { mapParallel } from '../test/support/parallel.ts';
+import { seeds } from '../test/support/size.ts';
+import { weft } from '../test/support/weft.ts';
+
+const PATIENT = { timeoutMs: 600_000 };
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { budget: { type: 'string', default: '60s' }, replays: { type: 'string', default: '100' } },
+});
+const [casesFolder, ...chosen] = positionals;
+
+async function hunt(scenario: string, budget: string) {
+  const out = join(temporaryFolder(), 'hunt');
+  const { stderr } = await weft(['hunt', scenario, '--budget', budget, '--out', out], PATIENT);
+  if (!existsSync(join(out, 'hunt.json'))) throw new Error(stderr);
+  return JSON.parse(readFileSync(join(out, 'hunt.json'), 'utf8')) as ReturnType<typeof huntToFile>;
+}
+
+async function countReproduced(folder: string): Promise<number> {
+  const replays = await mapParallel(seeds(Number(values.replays)), () =>
+    weft(['replay', folder, '--out', join(temporaryFolder(), 'again')], PATIENT),
+  );
+  return replays.filter(({ stdout }) => stdout.includes('the failure is reproduced')).length;
+}
+
+async function tryCase(folder: string): Promise<string[]> {
+  const { runs, search_ms, failure } = await hunt(join(folder, 'buggy.json'), '60s');
+  const faults = failure && readRunFolder(failure.folder).result.firings.filter(({ fired }) => fired).length;
+  const reproduced = failure && (await countReproduced(failure.folder));
+  const fixed = await hunt(join(folder, 'fixed.json'), values.budget);
+  if (reproduced !== Number(values.replays) || fixed.verdict !== 'passed') process.exitCode = 1;
+  return [
+    `${runs}`,
+    failure ? `${(search_ms / 1000).toFixed(1)} s` : 'not found',
+    `${faults}`,
+    `${reproduced} of ${values.replays}`,
+    `${fixed.verdict} ${fixed.runs} seeds ${fixed.failure?.reason ?? ''}`,
+  ];
+}
+
+async function main(): Promise<void> {
+  const names = readdirSync(casesFolder!).filter((name) => existsSync(join(casesFolder!, name, 'buggy.json')));
+  console.log('| Case | Seeds tried | Time to find | Faults after shrinking | Replays | The fixed version |');
+  for (const name of chosen.length > 0 ? chosen : names) {
+    console.log(`| ${[name, ...(await tryCase(resolve(casesFolder!, name)))].join(' | ')} |`);
+  }
+}
+
+if (casesFolder) void main();
+else {
+  console.error('usage: npm run cases -- FOLDER [CASE...] [--budget FOR-FIXED] [--replays N]');
+  process.exitCode = 2;
+}
