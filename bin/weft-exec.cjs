@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-require("../dist/launch.cjs").main(["exec", ...process.argv.slice(2)]);
+require('../dist/launch.cjs').main(['exec', ...process.argv.slice(2)]);

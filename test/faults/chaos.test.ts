@@ -43,11 +43,7 @@ t.test('every drawn schedule is valid, begins while the workload works, and heal
       const inWindow = atNs >= 1000 && atNs < Math.min(workNs, untilNs) && event.untilNs === BigInt(untilNs);
       return heals && spared && inWindow && !describeEvent(event, schedule).includes('undefined');
     });
-    return (
-      events.length > 0 &&
-      sound &&
-      isDeepStrictEqual(scenarioToValue(scenarioFromValue(written, '/')), written)
-    );
+    return events.length > 0 && sound && isDeepStrictEqual(scenarioToValue(scenarioFromValue(written, '/')), written);
   });
   t.doesNotThrow(() => fc.assert(property, { seed: 1, numRuns: 150 }));
   t.same([...kindsDrawn].sort(), [...CHAOS_KINDS].sort());

@@ -1,6 +1,6 @@
 // Weft as its users get it: packed, and installed into another project.
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { packagePath } from '../../src/base/package-path.ts';
@@ -21,6 +21,13 @@ t.test("the tutorial's commands work, on the packed tarball", async (t) => {
   succeeded(await runCommand(pack, { cwd: packagePath(), env }));
   mkdirSync(project);
   await follow(t, codeBlocks('docs/tutorial.md'), project, { ...env, npm_config_ignore_scripts: 'true' });
+});
+
+t.test("the README's commands do what it says", { timeout: 0 }, async (t) => {
+  const scenarios = join(project, 'scenarios');
+  cpSync(packagePath('scenarios/keep-alive'), join(scenarios, 'keep-alive'), { recursive: true });
+  writeFileSync(join(scenarios, 'package.json'), '{ "type": "module" }');
+  await follow(t, codeBlocks('README.md'), project, env);
 });
 
 t.test('the package has nothing to build, and asks little of the system', async (t) => {
