@@ -70,6 +70,13 @@ t.test("--out never overwrites files that are not Weft's", async (t) => {
   t.equal((await weft(['run', path, '--out', own])).status, 0);
 });
 
+t.test("an earlier run's folder does not change the next run", async (t) => {
+  const cwd = temporaryFolder({ 'only-file': '' });
+  for (const out of ['first', 'second']) {
+    t.equal((await weft(['exec', '--seed', '1', '--out', out, '--', 'ls', '-A'], { cwd })).stdout, 'only-file\n');
+  }
+});
+
 t.test('the trace can be filtered by node, kind and time', async (t) => {
   const events = [{ id: 'nap', at: '1500ms', for: '1ms', action: { type: 'pause', node: 'db' } }];
   const script = 'echo a; sleep 1; echo bc; sleep 1; echo def';

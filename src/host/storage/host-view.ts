@@ -4,6 +4,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { joinPath } from '../../disk/directory.ts';
 import { fromBytePath, toBytePath } from '../../disk/path-text.ts';
 import type { HostEntry } from '../../disk/storage.ts';
+import { isWefts } from '../folder-mark.ts';
 import { OpenFiles } from './open-files.ts';
 import { realPath } from './real-path.ts';
 
@@ -66,10 +67,16 @@ export class HostView {
     let names = this.listings.get(path);
     if (!names) {
       const found = new Set(this.readNames(this.hostPath(path))).add(this.nameTowardsRoot(path) ?? '');
-      names = [...found].filter((name) => name !== '' && this.inspect(joinPath(path, name)));
+      names = [...found].filter((name) => name !== '' && this.isListed(joinPath(path, name)));
       this.listings.set(path, names);
     }
     return names;
+  }
+
+  /** The folder of an earlier run must not change the next one. A guest that names it can still read it. */
+  private isListed(path: string): boolean {
+    const entry = this.inspect(path);
+    return entry !== undefined && !(entry.type === 'directory' && isWefts(realPath(this.hostPath(path))));
   }
 
   isReadable(path: string): boolean {

@@ -10,22 +10,17 @@ import {
 } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { isDiskFull, UsageError } from '../../base/errors.ts';
+import { isWefts, MARK, MARK_NAME } from '../../host/folder-mark.ts';
 import { FILES, HUNT_FILES, type ResultFile } from './layout.ts';
 
 const DEFAULT_PARENT = '.weft';
 /** Date, time, scenario, the pid that writes it, and a random end. */
 const DEFAULT_NAME = /^\d{8}-\d{6}-.*-(\d+)-\w{6}$/;
 const KEPT_RUNS = 20;
-const MARKER = '# A Weft run folder.\n*\n';
 
 function claim(folder: string): void {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  writeFileSync(join(folder, FILES.ignore), MARKER, { mode: 0o600 });
-}
-
-function isWefts(folder: string): boolean {
-  const marker = join(folder, FILES.ignore);
-  return existsSync(marker) && readFileSync(marker, 'utf8') === MARKER;
+  writeFileSync(join(folder, MARK_NAME), MARK, { mode: 0o600 });
 }
 
 /** A failure is never removed, and nor is a folder that is still being written. */

@@ -7,7 +7,7 @@ import type { Fingerprint } from './layout.ts';
 
 const SAMPLE_BYTES = 1 << 18;
 /** Larger files are programs and libraries, where a rebuild changes the size or both ends. */
-const HASHED_WHOLE_BYTES = 8 * SAMPLE_BYTES;
+const HASHED_WHOLE_BYTES = 16 << 20;
 const NAMES_SHOWN = 5;
 let scratch: Buffer | undefined;
 

@@ -1,4 +1,5 @@
 // The files of a run folder. What is written here must stay readable by every later release.
+import { MARK_NAME } from '../../host/folder-mark.ts';
 import type { Terminal } from '../../kernel/descriptors/console.ts';
 import type { Outcome, Verdict } from '../outcome.ts';
 
@@ -16,7 +17,7 @@ export const FILES = {
   packets: 'packets.pcapng',
   logs: 'logs',
   disks: 'disks',
-  ignore: '.gitignore',
+  ignore: MARK_NAME,
 };
 
 export const HUNT_FILES = { summary: 'hunt.json', failure: 'failure' };
