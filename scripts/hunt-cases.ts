@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import type { huntToFile } from '../src/hunt/hunt.ts';
-import { readRunFolder } from '../src/run/folder/reader.ts';
+import type { ResultFile } from '../src/run/folder/layout.ts';
 import { temporaryFolder } from '../test/support/folders.ts';
 import { mapParallel } from '../test/support/parallel.ts';
 import { seeds } from '../test/support/size.ts';
@@ -33,7 +33,8 @@ async function countReproduced(folder: string): Promise<number> {
 
 async function tryCase(folder: string): Promise<string[]> {
   const { runs, search_ms, failure } = await hunt(join(folder, 'buggy.json'), '60s');
-  const faults = failure && readRunFolder(failure.folder).result.firings.filter(({ fired }) => fired).length;
+  const result = failure && (JSON.parse(readFileSync(join(failure.folder, 'result.json'), 'utf8')) as ResultFile);
+  const faults = result?.faults_fired;
   const reproduced = failure && (await countReproduced(failure.folder));
   const fixed = await hunt(join(folder, 'fixed.json'), values.budget);
   if (reproduced !== Number(values.replays) || fixed.verdict !== 'passed') process.exitCode = 1;

@@ -6,7 +6,7 @@ import { packagePath } from '../../src/base/package-path.ts';
 import { compileGuest } from '../support/c-guest.ts';
 import { runCommand, succeeded } from '../support/command.ts';
 import { temporaryFolder } from '../support/folders.ts';
-import { AS_NOBODY, needs } from '../support/needs.ts';
+import { AS_NOBODY, needs, needsPrivilege } from '../support/needs.ts';
 import { allowedCpu } from '../support/parallel.ts';
 import { sameRuns } from '../support/repeats.ts';
 import { weftExec } from '../support/weft.ts';
@@ -37,7 +37,7 @@ t.test("the host's limits and priority change nothing", (t) =>
   makesNoDifference(t, ['prlimit', '--nofile=1024', '--stack=4194304', 'nice']),
 );
 
-const asRoot = needs('root, to become another user', process.getuid() === 0);
+const asRoot = needsPrivilege('root, to become another user', process.getuid() === 0);
 
 t.test('an ordinary user, with Weft installed elsewhere, gets the digest that root gets', asRoot, async (t) => {
   const home = temporaryFolder();

@@ -30,8 +30,10 @@ function afterOneKill(name) {
 
 for (const [name, reason] of Object.entries(BUGS)) {
   t.test(`one kill shows ${name} to the right check`, async (t) => t.match((await afterOneKill(name)).reason, reason));
+}
 
-  t.test(`generic chaos finds ${name}`, { skip: sized('needs WEFT_TEST_FULL=1', false) }, async (t) => {
+for (const [name, reason] of Object.entries(BUGS).slice(0, sized(1, 3))) {
+  t.test(`generic chaos finds ${name}`, async (t) => {
     t.match((await hunt(name, '1..100')).failure?.reason, reason);
   });
 }

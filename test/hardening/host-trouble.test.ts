@@ -7,7 +7,7 @@ import { createFolder } from '../../src/run/folder/create.ts';
 import { readRunFolder } from '../../src/run/folder/reader.ts';
 import { runCommand, startCommand, succeeded } from '../support/command.ts';
 import { temporaryFolder } from '../support/folders.ts';
-import { needs } from '../support/needs.ts';
+import { needsPrivilege } from '../support/needs.ts';
 import { descendants, isAlive, leftAfterWaiting } from '../support/processes.ts';
 import { seeds, sized } from '../support/size.ts';
 import { WEFT, WEFT_EXEC, weftExec } from '../support/weft.ts';
@@ -94,7 +94,7 @@ async function onSmallDisk(size, script) {
 
 t.test(
   "the host's full disk is named, and leaves nothing",
-  needs('a private mount', canMount.status === 0),
+  needsPrivilege('a private mount', canMount.status === 0),
   async (t) => {
     const full = /^weft: the host's disk is full/;
     const cases = [

@@ -22,5 +22,10 @@ export function needs(what: string, ...found: [] | [unknown]): { skip?: string }
   return { skip: `needs ${what}` };
 }
 
+/** As `needs`, for a privilege. Nothing can install one, so its absence is never a failure. */
+export function needsPrivilege(what: string, held: boolean): { skip?: string } {
+  return held ? {} : { skip: `needs ${what}` };
+}
+
 /** Root can run a command through this to make it an ordinary user's. */
 export const AS_NOBODY = ['setpriv', '--reuid=65534', '--regid=65534', '--clear-groups'];

@@ -16,7 +16,8 @@ import { HostStdin } from './stdin.ts';
 const UNCLAIMED_PORT_NS = 100n * MILLISECOND;
 /** Lets a request be answered without waiting for the host's clock. */
 const SLACK_NS = 2n * MILLISECOND;
-const STDIN_PATIENCE_MS = 2000;
+/** Piped input goes live after this much silence, or once a piece has taken this long in all. */
+const [STDIN_SILENCE_MS, STDIN_PATIENCE_MS] = [3000, 10_000];
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export class OutsideWorld implements Extension {
@@ -109,14 +110,16 @@ export class OutsideWorld implements Extension {
   /** The world waits for piped input, so that it arrives at a time that does not depend on the host. */
   private async supplyStdin(): Promise<void> {
     const [stdin, wantedNs] = [(this.stdin ??= new HostStdin(() => this.inlet.wake())), this.stdinWantedNs];
-    const awaitChunk = async (deadlineMs: number) => {
-      while (!stdin.hasWholeChunk && !this.urgent() && performance.now() < deadlineMs)
-        await this.inlet.sleep(deadlineMs - performance.now());
+    const awaitChunk = async (patienceMs: number, silenceMs: number) => {
+      const startMs = performance.now();
+      const leftMs = () =>
+        Math.min(startMs + patienceMs, Math.max(startMs, stdin.lastArrivalMs) + silenceMs) - performance.now();
+      while (!stdin.hasWholeChunk && !this.urgent() && leftMs() > 0) await this.inlet.sleep(leftMs());
     };
-    if (!process.stdin.isTTY) await awaitChunk(performance.now() + STDIN_PATIENCE_MS);
+    if (!process.stdin.isTTY) await awaitChunk(STDIN_PATIENCE_MS, STDIN_SILENCE_MS);
     if (!stdin.hasWholeChunk && this.publishing === 'none' && !process.stdin.isTTY) {
       this.run.notice('a guest wants stdin, and the sealed world waits until more of it comes or it is closed');
-      await awaitChunk(Infinity);
+      await awaitChunk(Infinity, Infinity);
     }
     if (stdin.hasWholeChunk) return this.inlet.inject(this.takeStdin(), wantedNs);
     if (!process.stdin.isTTY && !this.urgent())

@@ -6,6 +6,7 @@ export class HostStdin {
   private chunks: Buffer[] = [];
   private sizeBytes = 0;
   private ended = false;
+  lastArrivalMs = 0;
 
   constructor(changed: () => void) {
     const end = () => {
@@ -15,6 +16,7 @@ export class HostStdin {
     process.stdin.on('end', end).on('error', end);
     process.stdin.on('data', (bytes: Buffer) => {
       this.chunks.push(bytes);
+      this.lastArrivalMs = performance.now();
       this.sizeBytes += bytes.length;
       if (this.sizeBytes >= CHUNK_BYTES) process.stdin.pause();
       changed();
