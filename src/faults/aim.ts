@@ -19,6 +19,8 @@ export interface Aim {
   nodes: number[];
   /** Whether this is the first of its kind, which should be sure to fire. */
   first: boolean;
+  /** How many of its kind there are. */
+  count: number;
 }
 
 export interface Spot {
@@ -38,6 +40,7 @@ export interface ChaosDraw {
   needs?: CallFamily[];
   /** How many a minute of virtual time may hold. */
   mostPerMinute: number;
+  leastPerMinute?: number;
   draw(aim: Aim): DrawnFault;
 }
 

@@ -18,7 +18,17 @@ export function drawChaos(scenario: Scenario, seed: bigint, profile: Profile, no
   const untilNs = Number(chaos.untilNs);
   const endNs = Math.max(Math.min(untilNs, profile.endNs ?? Infinity), notBeforeNs + 1);
   const draw = fate(seed, 'chaos');
-  const base: Aim = { draw, scenario, profile, startNs: notBeforeNs, endNs, untilNs, nodes: chaos.nodes, first: true };
+  const base: Aim = {
+    draw,
+    scenario,
+    profile,
+    startNs: notBeforeNs,
+    endNs,
+    untilNs,
+    nodes: chaos.nodes,
+    first: true,
+    count: 1,
+  };
 
   // Leaving kinds out finds more than always mixing all of them: one fault can hide another's bug.
   const useful = chaos.kinds.filter((kind) => !DRAWS[kind].needs || sitesFor(base, DRAWS[kind].needs).length > 0);
@@ -30,13 +40,15 @@ export function drawChaos(scenario: Scenario, seed: bigint, profile: Profile, no
   const taken = new Set(scenario.events.map((event) => event.id));
   return active.flatMap((kind) => {
     const most = Math.min(MOST_OF_A_KIND, (DRAWS[kind].mostPerMinute * minutes) / Math.sqrt(active.length));
-    const count = Math.floor(drawMagnitude(fate(seed, `chaos:${kind}`), Math.max(1, most / 30), most + 1));
+    const least = Math.max(1, most * ((DRAWS[kind].leastPerMinute ?? 0) / DRAWS[kind].mostPerMinute), most / 30);
+    const count = Math.floor(drawMagnitude(fate(seed, `chaos:${kind}`), least, most + 1));
     return Array.from({ length: count }, (_, index): EventSpec => {
       let id = `${kind}-${index + 1}`;
       while (taken.has(id)) id += '+';
       const { spot, action, forNs } = DRAWS[kind].draw({
         ...base,
         draw: fate(seed, `chaos:${id}`),
+        count,
         first: index === 0,
       });
       const healing = forNs === undefined ? {} : { forNs: toNs(forNs) };

@@ -98,8 +98,14 @@ export const networkChaos = {
   },
   partition: {
     needs: NETWORK_CALLS,
-    mostPerMinute: 8,
-    draw: (aim) => drawWindow(aim, sendingSites(aim), { type: 'activate_partition', links: drawCut(aim) }),
+    leastPerMinute: 3,
+    mostPerMinute: 20,
+    draw(aim) {
+      const cut = drawWindow(aim, sendingSites(aim), { type: 'activate_partition', links: drawCut(aim) });
+      // Bugs show as a cut heals, and long cuts that overlap would heal only once.
+      const shareNs = (2 * Math.max(aim.endNs - aim.startNs, 60e9)) / aim.count;
+      return { ...cut, forNs: cut.forNs! > shareNs ? drawSpan(aim, shareNs) : cut.forNs };
+    },
   },
   reset: {
     needs: NETWORK_CALLS,
