@@ -76,12 +76,16 @@ export class Job {
 /** The other end. It exits when the hunt lets go of it, however that happens. */
 export function serveAsJob(): void {
   const send = (message: FromJob) => process.connected && process.send!(message, undefined, {}, () => {});
-  let hunter: Hunter;
-  process.on('disconnect', () => process.exit());
+  let hunter: Hunter | undefined;
+  process.on('disconnect', () => {
+    // A container may have no init to reap the snapshot's guests.
+    hunter?.dispose();
+    process.exit();
+  });
   process.on('message', (message: ToJob) => {
     if ('plan' in message) hunter = new Hunter(message.plan, (notice) => send({ notice }));
     else {
-      ('seed' in message ? hunter.try(message.seed) : survey(hunter.plan)).then(
+      ('seed' in message ? hunter!.try(message.seed) : survey(hunter!.plan)).then(
         (report) => send({ report }),
         (error: Error) => {
           const expected = error instanceof UsageError || error instanceof WeftError;
