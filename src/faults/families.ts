@@ -1,13 +1,13 @@
 // Sorts a guest's calls into the families that anchors name.
+import { fromBytePath } from '../disk/path-text.ts';
 import { type Call, CallFailure } from '../kernel/call.ts';
-import { AT_FDCWD } from '../kernel/exec/program.ts';
+import { AT_FDCWD, AT_REMOVEDIR } from '../kernel/files/constants.ts';
 import { absolutePath } from '../kernel/files/resolve.ts';
 import { pathOfDescription } from '../kernel/files/open-file.ts';
 import { socketOf, socketPorts } from '../kernel/sockets/index.ts';
 import type { Anchor, CallFamily } from '../scenario/scenario.ts';
 import { type SyscallName, SYSCALLS } from '../wire/syscalls.ts';
 
-const AT_REMOVEDIR = 0x200;
 const [AF_INET, AF_INET6] = [2, 10];
 
 export interface CallFacts {
@@ -19,15 +19,13 @@ export interface CallFacts {
 
 type Classify = (call: Call) => CallFacts | undefined;
 
-const toText = (path: string) => Buffer.from(path, 'latin1').toString();
-
 /** Pipes, eventfds and the standard streams belong to no family: how often they are used shifts with every edit. */
 function onDescriptor(fileFamily?: CallFamily, socketFamily?: CallFamily): Classify {
   return (call) => {
     const description = call.process.slots[call.int(0)]?.description;
     const [socket, path] = description ? [socketOf(description), pathOfDescription(description)] : [];
     if (socket) return socketFamily && { family: socketFamily, ports: socketPorts(description!), socket };
-    return fileFamily && path !== undefined ? { family: fileFamily, paths: [toText(path)] } : undefined;
+    return fileFamily && path !== undefined ? { family: fileFamily, paths: [fromBytePath(path)] } : undefined;
   };
 }
 
@@ -37,7 +35,7 @@ function onPaths(family: CallFamily, withDirFd: boolean, ...pathArgs: number[]):
       (arg) => [withDirFd ? call.int(arg - 1) : AT_FDCWD, call.loadString(call.long(arg))] as const,
     );
     if (paths[0]![1] === '') return onDescriptor(family)(call);
-    return { family, paths: paths.map(([dirFd, path]) => toText(absolutePath(call, dirFd, path))) };
+    return { family, paths: paths.map(([dirFd, path]) => fromBytePath(absolutePath(call, dirFd, path))) };
   };
 }
 

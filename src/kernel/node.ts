@@ -1,5 +1,6 @@
 // Starting, stopping and pausing a whole node.
 import { EACCES, ENOENT, ENOEXEC, ENOTDIR } from '../base/errno.ts';
+import { toBytePath } from '../disk/path-text.ts';
 import { record, RECORD_KINDS } from '../timeline/digest.ts';
 import { setNodeUp } from '../net/network.ts';
 import { CallFailure } from './call.ts';
@@ -14,8 +15,6 @@ import { createProcess } from './process/create.ts';
 import { type Process, spacesOf } from './process/process.ts';
 import { attend, dequeue } from './scheduling/run-queue.ts';
 import type { GuestNode, Kernel } from './world.ts';
-
-const toKernelText = (text: string) => Buffer.from(text).toString('latin1');
 
 /** Searches as `execvp` does. A number is the errno. */
 function searchPath(kernel: Kernel, process: Process, argv: string[], searched: string): Program | number {
@@ -44,10 +43,10 @@ function whyNotStarted(errno: number, program: string): string {
 export function startNode(kernel: Kernel, node: GuestNode, variables: Record<string, string>): string | undefined {
   const { world } = kernel;
   const { program, args, cwd } = node.spec;
-  const files = createFileContext(kernel, node, toKernelText(cwd));
+  const files = createFileContext(kernel, node, toBytePath(cwd));
   if (!files) return `its working directory ${cwd} does not exist`;
   const process = createProcess(world, node, files);
-  const found = searchPath(kernel, process, [program, ...args].map(toKernelText), toKernelText(variables.PATH ?? ''));
+  const found = searchPath(kernel, process, [program, ...args].map(toBytePath), toBytePath(variables.PATH ?? ''));
   if (typeof found === 'number') {
     node.processes.delete(process.pid);
     return `cannot run ${program}: ${whyNotStarted(found, program)}`;
@@ -59,7 +58,7 @@ export function startNode(kernel: Kernel, node: GuestNode, variables: Record<str
   install(process, world.console.attached ? openStream(world, node, 0) : openNull(world, O_RDONLY), false);
   for (const stream of [1, 2] as const) install(process, openStream(world, node, stream), false);
   record(world.digest, world.timeline.nowNs, node.index, process.pid, RECORD_KINDS.start);
-  const environment = Object.entries(variables).map(([name, value]) => toKernelText(`${name}=${value}`));
+  const environment = Object.entries(variables).map(([name, value]) => toBytePath(`${name}=${value}`));
   runProgram(kernel, process, found, environment, 0n);
   return undefined;
 }

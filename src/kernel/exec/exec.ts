@@ -5,6 +5,7 @@ import { INTERPRETER_BASE, PAGE_BYTES, PROGRAM_BASE, STACK_SIZE_BYTES } from '..
 import { type Call, fail, type Handlers } from '../call.ts';
 import { closeFd } from '../descriptors/table.ts';
 import { loadPointer } from '../descriptors/buffers.ts';
+import { AT_EMPTY_PATH, AT_FDCWD, AT_SYMLINK_NOFOLLOW } from '../files/constants.ts';
 import { GUEST_GID, GUEST_UID } from '../machine/identity.ts';
 import { settingsAfterExec } from '../machine/settings.ts';
 import { createSpace, createThread, drawForProcess, sendKeys } from '../process/create.ts';
@@ -15,12 +16,11 @@ import { SIG_IGN } from '../signals/numbers.ts';
 import { dropPosixTimers } from '../timers/signal-timers.ts';
 import type { Kernel } from '../world.ts';
 import { mapElf, PROGRAM_HEADER_BYTES } from './elf.ts';
-import { AT_FDCWD, findProgram, type Program } from './program.ts';
+import { findProgram, type Program } from './program.ts';
 import { AT, buildStack } from './stack.ts';
 
 const ARGUMENTS_LIMIT_BYTES = STACK_SIZE_BYTES / 4;
 const ARGUMENT_LIMIT_BYTES = 32 * PAGE_BYTES;
-const [AT_SYMLINK_NOFOLLOW, AT_EMPTY_PATH] = [0x100, 0x1000];
 
 export function runProgram(kernel: Kernel, process: Process, program: Program, environment: string[], mask: bigint) {
   const { world } = kernel;
