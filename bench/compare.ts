@@ -1,28 +1,14 @@
 // Runs the same programs natively and under Weft, timing whole commands.
-import { packagePath } from '../src/base/package-path.ts';
 import { type CommandOptions, runCommand, startCommand, succeeded } from '../test/support/command.ts';
 import { temporaryFolder } from '../test/support/folders.ts';
 import { allowedCpu } from '../test/support/parallel.ts';
 import { freePort } from '../test/support/ports.ts';
 import { type Run, weftExec, weftRun, writeScenario } from '../test/support/weft.ts';
+import { expectOutput, PATIENT, scenarioNode } from './guest.ts';
 import { type Figure, timeRatio } from './row.ts';
 
-export const PATIENT = { timeoutMs: 1_800_000 };
 export const ONE_CORE = ['taskset', '-c', allowedCpu()];
 export const LOOPBACK = '127.0.0.1';
-
-export function guest(script: string, ...args: (string | number)[]): string[] {
-  return [process.execPath, packagePath('bench/guests', script), ...args.map(String)];
-}
-
-export function scenarioNode(name: string, [program, ...args]: string[], more: object = {}): object {
-  return { name, program, args, ...more };
-}
-
-/** A figure means nothing unless all of the work was done. */
-export function expectOutput(actual: string, expected: string | number): void {
-  if (actual.trim() !== `${expected}`.trim()) throw new Error(`the guest printed ${actual.trim()}, not ${expected}`);
-}
 
 function baselineName(through?: string[]): string {
   return through ? 'native on one core' : 'native';
@@ -64,7 +50,8 @@ export async function runPairNatively(pair: Pair): Promise<{ wallMs: number; std
 }
 
 export async function comparePair(pair: Pair): Promise<{ figure: Figure; run: Run; nativeMs: number }> {
-  const [port, env] = [7000, pair.env ?? {}];
+  const port = 7000;
+  const { env = {} } = pair;
   const nodes = [
     scenarioNode('server', pair.server('0.0.0.0', port), { env }),
     scenarioNode('client', pair.client('server', port), { env, workload: true, start_after: [`server:${port}`] }),
@@ -73,11 +60,4 @@ export async function comparePair(pair: Pair): Promise<{ figure: Figure; run: Ru
   const native = await runPairNatively(pair);
   expectOutput(run.log('client'), native.stdout);
   return { figure: timeRatio(run.wallMs, native.wallMs, baselineName(pair.through)), run, nativeMs: native.wallMs };
-}
-
-/** The broker's peak memory, beside that of a broker with nothing to do. */
-export async function brokerMemory(run: Run): Promise<Figure[]> {
-  const megabytes = ({ result }: Run) => result.broker_peak_rss_bytes / 1e6;
-  const idle = succeeded(await weftExec(['true']));
-  return [{ value: megabytes(run), unit: ' MB', detail: `running \`true\` takes ${megabytes(idle).toFixed(0)} MB` }];
 }

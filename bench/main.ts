@@ -49,7 +49,8 @@ const { values, positionals: names } = parseArgs({
   options: { size: { type: 'string', default: 'both' }, repeat: { type: 'string', default: '3' } },
 });
 const rows = names.length === 0 ? ROWS : ROWS.filter(({ name }) => names.includes(name));
-const [scales, repeat] = [SCALES[values.size], Number(values.repeat)];
+const scales = SCALES[values.size];
+const repeat = Number(values.repeat);
 if (scales && repeat >= 1 && rows.length >= names.length) void printRows(rows, scales, repeat);
 else {
   console.error(USAGE);

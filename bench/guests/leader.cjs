@@ -3,7 +3,8 @@ const [rounds, ...peers] = process.argv.slice(2);
 
 async function main() {
   const addresses = await Promise.all(peers.map((peer) => require('node:dns/promises').lookup(peer, 4)));
-  let [round, replies] = [0, 0];
+  let round = 0;
+  let replies = 0;
   const socket = require('node:dgram').createSocket('udp4', () => replies++);
   const timer = setInterval(() => {
     if (round++ < rounds) return addresses.forEach(({ address }) => socket.send('ping', 7000, address));

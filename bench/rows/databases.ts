@@ -4,9 +4,11 @@ import { runCommand, succeeded } from '../../test/support/command.ts';
 import { temporaryFolder } from '../../test/support/folders.ts';
 import { AS_NOBODY, findPostgres } from '../../test/support/needs.ts';
 import { servicesEnvironment } from '../../test/support/services.ts';
-import { compareCommand, comparePair, guest, ONE_CORE } from '../compare.ts';
+import { compareCommand, comparePair, ONE_CORE } from '../compare.ts';
+import { guest } from '../guest.ts';
 import type { Row } from '../row.ts';
 
+const REDIS = ['redis-server', '--protected-mode', 'no', '--save', ''];
 // PostgreSQL refuses to run as root.
 const NOT_AS_ROOT = process.getuid?.() === 0 ? AS_NOBODY : [];
 
@@ -29,17 +31,7 @@ export const databaseRows: Row[] = [
     target: 'at most 1.1x',
     async measure(count) {
       const { figure } = await comparePair({
-        server: (host, port) => [
-          'redis-server',
-          '--bind',
-          host,
-          '--port',
-          `${port}`,
-          '--protected-mode',
-          'no',
-          '--save',
-          '',
-        ],
+        server: (host, port) => [...REDIS, '--bind', host, '--port', `${port}`],
         client: (host, port) => guest('redis-client.cjs', host, port, count),
         ready: /Ready to accept/,
         env: servicesEnvironment(),

@@ -1,7 +1,9 @@
 import { succeeded } from '../../test/support/command.ts';
 import { temporaryFolder } from '../../test/support/folders.ts';
 import { weftExec } from '../../test/support/weft.ts';
-import { brokerMemory, compareCommand, expectOutput, guest, PATIENT } from '../compare.ts';
+import { brokerMemory } from '../broker-memory.ts';
+import { compareCommand } from '../compare.ts';
+import { expectOutput, guest, PATIENT } from '../guest.ts';
 import type { Row } from '../row.ts';
 
 const MODULES_PER_PACKAGE = 10;
@@ -54,6 +56,7 @@ export const diskRows: Row[] = [
   {
     name: 'large-file',
     work: (size) => `the broker's memory while ${size} MiB are written`,
+    // The large size is just over 2 GiB.
     smallSize: 205,
     target: 'under 300 MB',
     async measure(sizeMebibytes) {

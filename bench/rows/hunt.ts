@@ -1,18 +1,19 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packagePath } from '../../src/base/package-path.ts';
+import { BATCH_SEEDS } from '../../src/hunt/plan.ts';
 import { startCommand, succeeded } from '../../test/support/command.ts';
 import { temporaryFolder } from '../../test/support/folders.ts';
 import { WEFT, weftRun } from '../../test/support/weft.ts';
-import { PATIENT } from '../compare.ts';
+import { PATIENT } from '../guest.ts';
 import { type Row, speedUp } from '../row.ts';
 
 const EXPRESS = packagePath('scenarios/express/scenario.json');
-const SAMPLE_MS = 200;
+const SAMPLE_INTERVAL_MS = 200;
 
-function startHunt(seedCount: number, jobs: number, ...what: string[]) {
+function startHunt(seedCount: number, jobs: number, ...target: string[]) {
   const flags = ['--seeds', `1..${seedCount}`, '--jobs', `${jobs}`, '--out', join(temporaryFolder(), 'hunt')];
-  return startCommand([...WEFT, 'hunt', ...flags, ...what], { ...PATIENT, cwd: temporaryFolder() });
+  return startCommand([...WEFT, 'hunt', ...flags, ...target], { ...PATIENT, cwd: temporaryFolder() });
 }
 
 async function huntMs(seedCount: number, jobs: number): Promise<number> {
@@ -42,9 +43,11 @@ export const huntRows: Row[] = [
   },
   {
     name: 'jobs',
-    work: () => '127 seeds of the Express scenario on two jobs',
+    work: (size) => `${size} seeds of the Express scenario on two jobs`,
+    // Seeds start at 1, so this is two whole batches for each job.
+    smallSize: 4 * Number(BATCH_SEEDS) - 1,
     target: 'at least 1.7x',
-    measure: async () => [speedUp(await huntMs(127, 2), await huntMs(127, 1), 'one job')],
+    measure: async (seedCount) => [speedUp(await huntMs(seedCount, 2), await huntMs(seedCount, 1), 'one job')],
   },
   {
     name: 'hunt-memory',
@@ -55,7 +58,7 @@ export const huntRows: Row[] = [
       const source = 'setTimeout(() => fs.writeFileSync("note", "text"), 100)';
       const { child, ended } = startHunt(seedCount, 1, '--chaos', 'pause', '--', process.execPath, '-e', source);
       const samples: number[] = [];
-      const timer = setInterval(() => samples.push(...jobMegabytes(child.pid!)), SAMPLE_MS);
+      const timer = setInterval(() => samples.push(...jobMegabytes(child.pid!)), SAMPLE_INTERVAL_MS);
       succeeded(await ended.finally(() => clearInterval(timer)));
       const firstHalf = Math.max(...samples.slice(0, samples.length / 2));
       return [{ value: Math.max(...samples), unit: ' MB', detail: `${firstHalf.toFixed(0)} MB in the first half` }];

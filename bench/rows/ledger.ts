@@ -1,7 +1,8 @@
 import { packagePath } from '../../src/base/package-path.ts';
 import { succeeded } from '../../test/support/command.ts';
 import { weftRun } from '../../test/support/weft.ts';
-import { brokerMemory, PATIENT } from '../compare.ts';
+import { brokerMemory } from '../broker-memory.ts';
+import { PATIENT } from '../guest.ts';
 import { type Row, speedUp } from '../row.ts';
 
 export const ledgerRow: Row = {

@@ -1,6 +1,7 @@
 import { startCommand } from '../../test/support/command.ts';
 import { freePort } from '../../test/support/ports.ts';
-import { comparePair, guest, LOOPBACK, ONE_CORE, type Pair, PATIENT, runPairNatively } from '../compare.ts';
+import { comparePair, LOOPBACK, ONE_CORE, type Pair, runPairNatively } from '../compare.ts';
+import { guest, PATIENT } from '../guest.ts';
 import { type Row, timeRatio } from '../row.ts';
 
 function httpPair(requests: number, connections: number): Pair {
@@ -20,6 +21,7 @@ async function proxiedMs(pair: Pair): Promise<number> {
     return (await runPairNatively({ ...pair, server })).wallMs;
   } finally {
     upstream.child.kill();
+    await upstream.ended;
   }
 }
 
@@ -50,6 +52,7 @@ export const networkRows: Row[] = [
   {
     name: 'bulk',
     work: (size) => `${size} MiB over TCP`,
+    // The large size is just over 1 GiB.
     smallSize: 103,
     target: 'at most 1.5x',
     async measure(sizeMebibytes) {

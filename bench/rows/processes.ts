@@ -1,5 +1,6 @@
 import { packagePath } from '../../src/base/package-path.ts';
-import { compareCommand, guest, ONE_CORE } from '../compare.ts';
+import { compareCommand, ONE_CORE } from '../compare.ts';
+import { guest } from '../guest.ts';
 import type { Row } from '../row.ts';
 
 export const processRows: Row[] = [

@@ -1,7 +1,8 @@
 import { runCommand, succeeded } from '../../test/support/command.ts';
 import { findProgram } from '../../test/support/needs.ts';
 import { type Run, weftExec, weftRun, writeScenario } from '../../test/support/weft.ts';
-import { brokerMemory, expectOutput, guest, PATIENT, scenarioNode } from '../compare.ts';
+import { brokerMemory } from '../broker-memory.ts';
+import { expectOutput, guest, PATIENT, scenarioNode } from '../guest.ts';
 import { type Figure, type Row, speedUp } from '../row.ts';
 
 const TICKS_PER_SECOND = 10;
@@ -19,7 +20,8 @@ async function heartbeats(nodeCount: number, rounds: number): Promise<Run> {
 /** A short run is subtracted, which leaves out the cost of starting the nodes. */
 async function microsecondsPerPing(nodeCount: number, pings: number): Promise<number> {
   const rounds = Math.ceil(pings / (nodeCount - 1));
-  const [short, long] = [await heartbeats(nodeCount, 1), await heartbeats(nodeCount, 1 + rounds)];
+  const short = await heartbeats(nodeCount, 1);
+  const long = await heartbeats(nodeCount, 1 + rounds);
   return ((long.wallMs - short.wallMs) * 1000) / (rounds * (nodeCount - 1));
 }
 
@@ -50,6 +52,7 @@ export const timeRows: Row[] = [
   {
     name: 'timer',
     work: (size) => `a 100 ms timer for ${size / 3600} virtual hours`,
+    // The large size is one day.
     smallSize: 8640,
     target: 'at least 20000x, with every tick',
     async measure(durationSeconds) {
@@ -67,8 +70,10 @@ export const timeRows: Row[] = [
     smallSize: 50_000,
     target: 'at most 1.5x',
     async measure(pings) {
-      const [many, few] = [await microsecondsPerPing(100, pings), await microsecondsPerPing(5, pings)];
-      return [{ value: many / few, unit: 'x', detail: `${many.toFixed(1)} µs; with 5 nodes ${few.toFixed(1)} µs` }];
+      const manyUs = await microsecondsPerPing(100, pings);
+      const fewUs = await microsecondsPerPing(5, pings);
+      const detail = `${manyUs.toFixed(1)} µs; with 5 nodes ${fewUs.toFixed(1)} µs`;
+      return [{ value: manyUs / fewUs, unit: 'x', detail }];
     },
   },
   {
