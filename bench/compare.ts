@@ -1,10 +1,11 @@
 // Runs the same programs natively and under Weft, timing whole commands.
 import { type CommandOptions, runCommand, startCommand, succeeded } from '../test/support/command.ts';
 import { temporaryFolder } from '../test/support/folders.ts';
-import { allowedCpu } from '../test/support/parallel.ts';
+import { commandNode } from '../test/support/nodes.ts';
 import { freePort } from '../test/support/ports.ts';
+import { allowedCpu } from '../test/support/processes.ts';
 import { type Run, weftExec, weftRun, writeScenario } from '../test/support/weft.ts';
-import { expectOutput, PATIENT, scenarioNode } from './guest.ts';
+import { expectOutput, PATIENT } from './guest.ts';
 import { type Figure, timeRatio } from './row.ts';
 
 export const ONE_CORE = ['taskset', '-c', allowedCpu()];
@@ -53,8 +54,8 @@ export async function comparePair(pair: Pair): Promise<{ figure: Figure; run: Ru
   const port = 7000;
   const { env = {} } = pair;
   const nodes = [
-    scenarioNode('server', pair.server('0.0.0.0', port), { env }),
-    scenarioNode('client', pair.client('server', port), { env, workload: true, start_after: [`server:${port}`] }),
+    commandNode('server', pair.server('0.0.0.0', port), { env }),
+    commandNode('client', pair.client('server', port), { env, workload: true, start_after: [`server:${port}`] }),
   ];
   const run = succeeded(await weftRun(writeScenario({ nodes }), PATIENT));
   const native = await runPairNatively(pair);

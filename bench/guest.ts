@@ -8,10 +8,6 @@ export function guest(script: string, ...args: (string | number)[]): string[] {
   return [process.execPath, packagePath('bench/guests', script), ...args.map(String)];
 }
 
-export function scenarioNode(name: string, [program, ...args]: string[], more: object = {}): object {
-  return { name, program, args, ...more };
-}
-
 /** A figure means nothing unless all of the work was done. */
 export function expectOutput(actual: string, expected: string | number): void {
   if (actual.trim() !== `${expected}`.trim()) throw new Error(`the guest printed ${actual.trim()}, not ${expected}`);

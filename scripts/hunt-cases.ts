@@ -1,15 +1,15 @@
 // Hunts each folder's buggy.json, replays what it finds, and gives its fixed.json the same hunt.
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import type { huntToFile } from '../src/hunt/hunt.ts';
 import type { ResultFile } from '../src/run/folder/layout.ts';
-import { temporaryFolder } from '../test/support/folders.ts';
+import { readJson } from '../test/support/folders.ts';
 import { mapParallel } from '../test/support/parallel.ts';
 import { seeds } from '../test/support/size.ts';
-import { weft } from '../test/support/weft.ts';
+import { weftHunt, weftReplay } from '../test/support/weft.ts';
 
 const PATIENT = { timeoutMs: 600_000 };
+const BUDGET_FOR_BUGGY = '60s';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -18,23 +18,19 @@ const { values, positionals } = parseArgs({
 const [casesFolder, ...chosen] = positionals;
 
 async function hunt(scenario: string, budget: string) {
-  const out = join(temporaryFolder(), 'hunt');
-  const { stderr } = await weft(['hunt', scenario, '--budget', budget, '--out', out], PATIENT);
-  if (!existsSync(join(out, 'hunt.json'))) throw new Error(stderr);
-  return JSON.parse(readFileSync(join(out, 'hunt.json'), 'utf8')) as ReturnType<typeof huntToFile>;
+  const { stderr, summary } = await weftHunt([scenario, '--budget', budget], PATIENT);
+  if (!summary) throw new Error(stderr);
+  return summary;
 }
 
 async function countReproduced(folder: string): Promise<number> {
-  const replays = await mapParallel(seeds(Number(values.replays)), () =>
-    weft(['replay', folder, '--out', join(temporaryFolder(), 'again')], PATIENT),
-  );
+  const replays = await mapParallel(seeds(Number(values.replays)), () => weftReplay(folder, PATIENT));
   return replays.filter(({ stdout }) => stdout.includes('the failure is reproduced')).length;
 }
 
 async function tryCase(folder: string): Promise<string[]> {
-  const { runs, search_ms, failure } = await hunt(join(folder, 'buggy.json'), '60s');
-  const result = failure && (JSON.parse(readFileSync(join(failure.folder, 'result.json'), 'utf8')) as ResultFile);
-  const faults = result?.faults_fired;
+  const { runs, search_ms, failure } = await hunt(join(folder, 'buggy.json'), BUDGET_FOR_BUGGY);
+  const faults = failure && readJson<ResultFile>(failure.folder, 'result.json').faults_fired;
   const reproduced = failure && (await countReproduced(failure.folder));
   const fixed = await hunt(join(folder, 'fixed.json'), values.budget);
   if (reproduced !== Number(values.replays) || fixed.verdict !== 'passed') process.exitCode = 1;

@@ -1,8 +1,9 @@
 import { runCommand, succeeded } from '../../test/support/command.ts';
 import { findProgram } from '../../test/support/needs.ts';
+import { commandNode } from '../../test/support/nodes.ts';
 import { type Run, weftExec, weftRun, writeScenario } from '../../test/support/weft.ts';
 import { brokerMemory } from '../broker-memory.ts';
-import { expectOutput, guest, PATIENT, scenarioNode } from '../guest.ts';
+import { expectOutput, guest, PATIENT } from '../guest.ts';
 import { type Figure, type Row, speedUp } from '../row.ts';
 
 const TICKS_PER_SECOND = 10;
@@ -10,8 +11,8 @@ const FAKETIME_RATE = 1000;
 
 async function heartbeats(nodeCount: number, rounds: number): Promise<Run> {
   const peers = Array.from({ length: nodeCount - 1 }, (_, index) => `peer${index}`);
-  const leader = scenarioNode('leader', guest('leader.cjs', rounds, ...peers), { workload: true });
-  const nodes = [leader, ...peers.map((peer) => scenarioNode(peer, guest('peer.cjs')))];
+  const leader = commandNode('leader', guest('leader.cjs', rounds, ...peers), { workload: true });
+  const nodes = [leader, ...peers.map((peer) => commandNode(peer, guest('peer.cjs')))];
   const run = succeeded(await weftRun(writeScenario({ nodes, until: '30d' }), PATIENT));
   expectOutput(run.log('leader'), rounds * peers.length);
   return run;

@@ -1,9 +1,9 @@
 import t from 'tap';
-import { resultOf } from '../../src/run/result.ts';
 import { Run } from '../../src/run/run.ts';
 import { withSeeds } from '../../src/run/schedule.ts';
 import { loadScenario } from '../../src/scenario/load.ts';
 import { NEVER } from '../../src/timeline/time.ts';
+import { finishRun } from '../support/finish-run.ts';
 import { writeScenario } from '../support/weft.ts';
 import { EVERYTHING } from './everything.ts';
 
@@ -18,17 +18,8 @@ const setup = {
   notice: t.comment.bind(t),
 };
 
-async function finish(run) {
-  try {
-    await run.drive();
-    return resultOf(run);
-  } finally {
-    run.dispose();
-  }
-}
-
 t.test('a world cloned in mid-run keeps its digest, and so does the original', async (t) => {
-  const whole = await finish(Run.start(schedule, setup, []));
+  const whole = await finishRun(Run.start(schedule, setup, []));
   t.equal(whole.verdict, 'passed', whole.reason);
 
   let limitNs = 0n;
@@ -37,8 +28,8 @@ t.test('a world cloned in mid-run keeps its digest, and so does the original', a
     limitNs = (whole.virtualTimeNs * percent) / 100n;
     await original.drive();
     t.notOk(original.state.outcome, 'the original is held');
-    t.equal((await finish(original.fork(schedule, []))).digest, whole.digest, `a clone made at ${percent}%`);
+    t.equal((await finishRun(original.fork(schedule, []))).digest, whole.digest, `a clone made at ${percent}%`);
   }
   limitNs = NEVER;
-  t.equal((await finish(original)).digest, whole.digest);
+  t.equal((await finishRun(original)).digest, whole.digest);
 });

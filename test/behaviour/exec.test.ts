@@ -4,8 +4,9 @@ import t from 'tap';
 import { compileGuest } from '../support/c-guest.ts';
 import { startCommand, succeeded } from '../support/command.ts';
 import { temporaryFolder } from '../support/folders.ts';
-import { descendants, isAlive, leftAfterWaiting } from '../support/processes.ts';
+import { descendants, isAlive } from '../support/processes.ts';
 import { sameRuns } from '../support/repeats.ts';
+import { leftAfterWaiting } from '../support/wait.ts';
 import { WEFT_EXEC, weftEval, weftExec } from '../support/weft.ts';
 
 t.test("the exit status, stdout and stderr are the guest's", async (t) => {

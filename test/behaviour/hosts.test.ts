@@ -5,9 +5,9 @@ import t from 'tap';
 import { packagePath } from '../../src/base/package-path.ts';
 import { compileGuest } from '../support/c-guest.ts';
 import { runCommand, succeeded } from '../support/command.ts';
-import { temporaryFolder } from '../support/folders.ts';
+import { readJson, temporaryFolder } from '../support/folders.ts';
 import { AS_NOBODY, needs, needsPrivilege } from '../support/needs.ts';
-import { allowedCpu } from '../support/parallel.ts';
+import { allowedCpu } from '../support/processes.ts';
 import { sameRuns } from '../support/repeats.ts';
 import { weftExec } from '../support/weft.ts';
 import { EVERYTHING } from './everything.ts';
@@ -48,5 +48,5 @@ t.test('an ordinary user, with Weft installed elsewhere, gets the digest that ro
   const out = join(home, 'run');
   const weftExecCopy = [process.execPath, join(home, 'bin/weft-exec.cjs'), '--no-live', '--seed', '1', '--out', out];
   succeeded(await runCommand([...weftExecCopy, '--', ...command], { cwd, through: AS_NOBODY }));
-  t.equal(JSON.parse(readFileSync(join(out, 'result.json'), 'utf8')).digest, (await reference).result.digest);
+  t.equal(readJson(out, 'result.json').digest, (await reference).result.digest);
 });

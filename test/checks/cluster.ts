@@ -1,17 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packagePath } from '../../src/base/package-path.ts';
+import { commandNode } from '../support/nodes.ts';
 import { weftRun, writeScenario } from '../support/weft.ts';
 
 export const HTTP = { http: { port: 7000, path: '/status' } };
 
-export const guest = (name, script, ...args) => ({
-  name,
-  program: process.execPath,
-  args: [packagePath('test/checks/guests', script), ...args],
-});
+export const guest = (name, script, ...args) =>
+  commandNode(name, [process.execPath, packagePath('test/checks/guests', script), ...args]);
 export const counter = (name, ...args) => guest(name, 'counter.cjs', ...args);
-export const shell = (name, script, more = {}) => ({ name, program: 'sh', args: ['-c', script], ...more });
 
 /** Prints the body that a counter answers with. */
 export const askCounter = (host) => [

@@ -1,11 +1,12 @@
 import t from 'tap';
+import { shellNode } from '../support/nodes.ts';
 import { writeScenario } from '../support/weft.ts';
-import { askCounter, assertion, counter, HTTP, observe, observeFile, shell } from './cluster.ts';
+import { askCounter, assertion, counter, HTTP, observe, observeFile } from './cluster.ts';
 
-const workload = (script) => shell('client', script, { workload: true });
+const workload = (script) => shellNode('client', script, { workload: true });
 
 t.test('a forbidden line ends the run at the same point under both transports', async (t) => {
-  const nodes = [shell('a', 'echo fine; echo "panic 7" >&2; echo too late; sleep 100')];
+  const nodes = [shellNode('a', 'echo fine; echo "panic 7" >&2; echo too late; sleep 100')];
   const path = writeScenario({ nodes, checks: { logs: [{ never: 'panic' }] } });
   const [mailbox, socket] = [await observeFile(path), await observeFile(path, ['--transport', 'socket'])];
   t.equal(mailbox.reason, 'logs: a printed /panic/: panic 7');
@@ -51,7 +52,7 @@ t.test('the final command waits for faults to heal, and no new one fires', async
 t.test('the final command sees the volumes, and fails the run by its status or by hanging', async (t) => {
   const after = (script) =>
     observe({
-      nodes: [shell('a', 'echo 41 > shared/total; sleep 100')],
+      nodes: [shellNode('a', 'echo 41 > shared/total; sleep 100')],
       volumes: ['shared'],
       until: '10s',
       checks: { final: { command: ['sh', '-c', script] } },

@@ -1,12 +1,9 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import t from 'tap';
 import { packagePath } from '../../src/base/package-path.ts';
 import { loadScenario } from '../../src/scenario/load.ts';
 import { scenarioToValue } from '../../src/scenario/serialise.ts';
-import { temporaryFolder } from '../support/folders.ts';
 import { sized } from '../support/size.ts';
-import { weft } from '../support/weft.ts';
+import { weftHunt } from '../support/weft.ts';
 import { observe } from './cluster.ts';
 
 const BUGS = {
@@ -18,9 +15,8 @@ const BUGS = {
 const pathOf = (name) => packagePath('scenarios/ledger', `${name}.yaml`);
 
 async function hunt(name, seeds) {
-  const out = join(temporaryFolder(), 'hunt');
-  await weft(['hunt', pathOf(name), '--seeds', seeds, '--no-shrink', '--out', out], { timeoutMs: 3_600_000 });
-  return JSON.parse(readFileSync(join(out, 'hunt.json'), 'utf8'));
+  const hunted = await weftHunt([pathOf(name), '--seeds', seeds, '--no-shrink'], { timeoutMs: 3_600_000 });
+  return hunted.summary;
 }
 
 function afterOneKill(name) {

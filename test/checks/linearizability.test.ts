@@ -1,5 +1,4 @@
-import { writeFileSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import t from 'tap';
@@ -9,6 +8,7 @@ import { parseHistory } from '../../src/checks/linearizability/history.ts';
 import { keyValue } from '../../src/checks/linearizability/key-value.ts';
 import { register } from '../../src/checks/linearizability/register.ts';
 import { checkCommand } from '../../src/cli/commands/check.ts';
+import { temporaryFolder } from '../support/folders.ts';
 
 const lines = (events) =>
   events.map(([process, type, f, value, key]) => JSON.stringify({ process, type, f, value, key })).join('\n');
@@ -141,8 +141,7 @@ t.test('a bad history names its line and the cause', async (t) => {
 });
 
 t.test("the command takes a user's model, even one that changes its state in place", async (t) => {
-  const folder = mkdtempSync(join(tmpdir(), 'weft-check-'));
-  t.teardown(() => rmSync(folder, { recursive: true }));
+  const folder = temporaryFolder();
   const [model, history] = [join(folder, 'queue.mjs'), join(folder, 'history.jsonl')];
   writeFileSync(
     model,

@@ -1,9 +1,8 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import t from 'tap';
 import { sometimesHeld } from '../../src/checks/assertions.ts';
 import { observeOutput, observeOutputEnd } from '../../src/checks/observer.ts';
+import { temporaryFolder } from '../support/folders.ts';
 import { finish, judge, observerFor } from './series.ts';
 
 function afterOutput(checks, stream, writes) {
@@ -100,12 +99,7 @@ t.test("a workload's history is judged without its torn last line", async (t) =>
 });
 
 t.test("a user's checker sees every round, and passes, fails or abstains", async (t) => {
-  const folder = mkdtempSync(join(tmpdir(), 'weft-checker-'));
-  t.teardown(() => rmSync(folder, { recursive: true }));
-  const after = (name, source) => {
-    writeFileSync(join(folder, name), source);
-    return judge({ module: join(folder, name) }, () => ({}));
-  };
+  const after = (name, source) => judge({ module: join(temporaryFolder({ [name]: source }), name) }, () => ({}));
   t.equal(
     (await after('a.mjs', 'export const check = ({ rounds }) => `${rounds.length} rounds`')).reason,
     'module: 61 rounds',

@@ -1,5 +1,6 @@
 import t from 'tap';
-import { judge, NAMES, SECOND } from './series.ts';
+import { SECOND } from '../../src/timeline/time.ts';
+import { judge, NAMES } from './series.ts';
 
 const safety = { key: '/height', value: '/hash' };
 const liveness = { progress: ['/epoch', '/index'], within: '30s' };

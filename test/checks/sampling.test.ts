@@ -1,10 +1,11 @@
 import t from 'tap';
+import { shellNode } from '../support/nodes.ts';
 import { writeScenario } from '../support/weft.ts';
-import { askCounter, counter, guest, HTTP, observe, observeFile, shell } from './cluster.ts';
+import { askCounter, counter, guest, HTTP, observe, observeFile } from './cluster.ts';
 
 const safety = { key: '/height', value: '/hash' };
 const liveness = { progress: '/height', within: '20s' };
-const workload = (seconds) => shell('client', `sleep ${seconds}`, { workload: true });
+const workload = (seconds) => shellNode('client', `sleep ${seconds}`, { workload: true });
 
 t.test('nodes are sampled every five seconds and at the end, however they frame their answers', async (t) => {
   const nodes = ['length', 'chunked', 'close', 'error', 'none'].map((name) => counter(name, `--framing=${name}`));
@@ -47,7 +48,7 @@ t.test('sampling does not keep a world at rest going', async (t) => {
 
 t.test('a check that saw no data is inconclusive, and says why', async (t) => {
   const checks = { sample: { http: { port: 7001 } }, safety };
-  t.match(await observe({ nodes: [shell('a', 'sleep 60'), workload(6)], checks }), {
+  t.match(await observe({ nodes: [shellNode('a', 'sleep 60'), workload(6)], checks }), {
     status: 3,
     reason: /no sample had .*a gave no sample: connection refused/,
   });
@@ -95,7 +96,7 @@ t.test('a command samples through every fault, and both transports agree on the 
 });
 
 t.test('a command that fails or hangs gives no sample, and one that is missing is a mistake', async (t) => {
-  const nodes = [shell('a', 'sleep 60'), shell('b', 'sleep 60'), workload(1)];
+  const nodes = [shellNode('a', 'sleep 60'), shellNode('b', 'sleep 60'), workload(1)];
   const command = ['sh', '-c', '[ {node} = a ] && sleep 600; echo "no luck" >&2; exit 4'];
   const { samples } = await observe({ nodes, checks: { sample: { command, timeout: '2s' } } });
   t.same(

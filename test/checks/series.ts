@@ -1,14 +1,14 @@
 import { conclude } from '../../src/checks/conclude.ts';
 import { createObserver, observeRound } from '../../src/checks/observer.ts';
 import { scenarioFromValue } from '../../src/scenario/load.ts';
+import { SECOND } from '../../src/timeline/time.ts';
 
-export const SECOND = 1_000_000_000n;
 export const NAMES = ['a', 'b', 'c', 'd'];
 
-export function observerFor(checks, baseDir = '/app') {
+export function observerFor(checks) {
   const nodes = NAMES.map((name) => ({ name, program: 'node' }));
   return createObserver(
-    scenarioFromValue({ nodes, checks: { sample: { http: { port: 80 } }, ...checks } }, baseDir).checks,
+    scenarioFromValue({ nodes, checks: { sample: { http: { port: 80 } }, ...checks } }, '/app').checks,
     NAMES,
   );
 }
@@ -17,7 +17,7 @@ export const finish = (observer, ending = {}) =>
   conclude(observer, { endNs: 0n, readLog: () => '', readFile: () => undefined, ...ending });
 
 /** Judges five minutes of rounds, five seconds apart. `viewAt` says how a node differs from a silent, healthy one. */
-export function judge(checks, viewAt, ending = {}) {
+export function judge(checks, viewAt) {
   let observer = observerFor(checks);
   for (let second = 0; second <= 300; second += 5) {
     const nodes = NAMES.map((name) => ({ name, boots: 1, isUp: true, cutFrom: [], ...viewAt(name, second) }));
@@ -25,5 +25,5 @@ export function judge(checks, viewAt, ending = {}) {
     // A snapshot copies the observer in mid-run.
     if (second === 100) observer = structuredClone(observer);
   }
-  return finish(observer, ending);
+  return finish(observer);
 }

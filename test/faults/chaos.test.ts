@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import t from 'tap';
@@ -8,6 +6,7 @@ import { describeEvent } from '../../src/faults/describe.ts';
 import { scenarioFromValue } from '../../src/scenario/load.ts';
 import { CALL_FAMILIES, CHAOS_KINDS } from '../../src/scenario/scenario.ts';
 import { scenarioToValue } from '../../src/scenario/serialise.ts';
+import { readJson } from '../support/folders.ts';
 import { weftRun, writeScenario } from '../support/weft.ts';
 
 const magnitude = (lowest, highest) =>
@@ -56,7 +55,7 @@ t.test('chaos reaches a workload of a few milliseconds, and is written down as e
     const run = await weftRun(path, { flags: ['--chaos', kind] });
     t.equal(run.result.verdict, 'passed', run.result.reason);
     t.ok(run.result.faults_fired > 0, kind);
-    const schedule = JSON.parse(readFileSync(join(run.out, 'schedule.json'), 'utf8'));
+    const schedule = readJson(run.out, 'schedule.json');
     t.equal(schedule.chaos, undefined);
     t.equal(schedule.events[0].id, `${kind}-1`);
   }

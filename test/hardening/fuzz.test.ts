@@ -24,6 +24,7 @@ import { WORD_BYTES, Words } from '../../src/wire/words.ts';
 import { compileGuest } from '../support/c-guest.ts';
 import { temporaryFolder } from '../support/folders.ts';
 import { seeds, sized } from '../support/size.ts';
+import { slotsOf } from '../support/slots.ts';
 import { weftExec } from '../support/weft.ts';
 
 /** Both outcomes must occur, or the inputs are too wild or too tame to show anything. */
@@ -145,8 +146,6 @@ t.test('a damaged run folder opens, or the damaged file is named', async (t) => 
   for (const name of ['exec', 'run'])
     cpSync(packagePath('test/package/fixtures/format-1', name), folder, { recursive: true });
   const junk = fc.constantFrom(undefined, null, -1, '', 'x', [], [null], {}, { a: null }, true);
-  const slotsOf = (value) =>
-    Object.entries(Object(value) === value ? value : {}).flatMap(([key, inner]) => [[value, key], ...slotsOf(inner)]);
   const inputs = fc.tuple(
     fc.constantFrom('run.json', 'result.json', 'schedule.json', 'inputs.jsonl', 'trace.bin'),
     fc.nat(),

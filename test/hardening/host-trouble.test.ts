@@ -8,8 +8,9 @@ import { readRunFolder } from '../../src/run/folder/reader.ts';
 import { runCommand, startCommand, succeeded } from '../support/command.ts';
 import { temporaryFolder } from '../support/folders.ts';
 import { needsPrivilege } from '../support/needs.ts';
-import { descendants, isAlive, leftAfterWaiting } from '../support/processes.ts';
+import { descendants, isAlive } from '../support/processes.ts';
 import { seeds, sized } from '../support/size.ts';
+import { leftAfterWaiting, waitUntil } from '../support/wait.ts';
 import { WEFT, WEFT_EXEC, weftExec } from '../support/weft.ts';
 
 /** Its file is too large for the broker's memory, so it has scratch files. */
@@ -41,7 +42,8 @@ async function killAndCheck(t, { child, ended, scratch }) {
 t.test('a broker that is killed at any moment leaves nothing but a folder that says it is incomplete', async (t) => {
   for (const moment of seeds(sized(4, 60))) {
     const broker = startWriter(WEFT_EXEC);
-    while (!existsSync(broker.out)) await sleep(1);
+    await waitUntil('the run folder exists', () => existsSync(broker.out), 1);
+    // The moments are dense at first, while the folder is still being filled.
     await sleep((moment - 1) ** sized(4, 1.6));
     await killAndCheck(t, broker);
     t.match(describeFolder(broker.out), /incomplete/);
@@ -50,7 +52,7 @@ t.test('a broker that is killed at any moment leaves nothing but a folder that s
 
 t.test('a killed hunt takes its jobs, their guests and their files with it', async (t) => {
   const hunt = startWriter([...WEFT, 'hunt', '--jobs', '2', '--budget', '1h']);
-  while (readdirSync(hunt.scratch).length === 0) await sleep(10);
+  await waitUntil('a job has scratch files', () => readdirSync(hunt.scratch).length > 0);
   await killAndCheck(t, hunt);
 });
 

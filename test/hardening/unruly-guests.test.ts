@@ -2,8 +2,9 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { ANSWER_OFFSET, MAILBOX_ADDRESS, REPLY_OFFSET, REQUEST_OFFSET } from '../../src/wire/layout.ts';
-import { compileGuest, sameAsLinux } from '../support/c-guest.ts';
+import { compileGuest } from '../support/c-guest.ts';
 import { succeeded } from '../support/command.ts';
+import { sameAsLinux } from '../support/same-as-linux.ts';
 import { sized } from '../support/size.ts';
 import { weftExec, weftRun, writeScenario } from '../support/weft.ts';
 

@@ -1,19 +1,13 @@
-import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import t from 'tap';
 import { packagePath } from '../../src/base/package-path.ts';
 import { SeedSupply } from '../../src/hunt/seeds.ts';
-import { temporaryFolder } from '../support/folders.ts';
+import { readJson, temporaryFolder } from '../support/folders.ts';
 import { seeds, sized } from '../support/size.ts';
-import { weft, weftRun, writeScenario } from '../support/weft.ts';
+import { weft, weftHunt, weftRun, writeScenario } from '../support/weft.ts';
 
-const readJson = (...path) => JSON.parse(readFileSync(join(...path), 'utf8'));
-
-async function hunt(...args) {
-  const out = join(temporaryFolder(), 'hunt');
-  const outcome = await weft(['hunt', '--out', out, ...args], { cwd: temporaryFolder() });
-  return { ...outcome, out, summary: existsSync(join(out, 'hunt.json')) ? readJson(out, 'hunt.json') : undefined };
-}
+const hunt = (...args) => weftHunt(args);
 
 // Exits with one of three statuses, by a random byte that the seed decides.
 const DICE = [

@@ -4,10 +4,9 @@ import t from 'tap';
 import { temporaryFolder } from '../support/folders.ts';
 import { mapParallel } from '../support/parallel.ts';
 import { seeds, sized } from '../support/size.ts';
-import { weft, weftExec, weftRun, writeScenario } from '../support/weft.ts';
+import { weft, weftExec, weftReplay, weftRun, writeScenario } from '../support/weft.ts';
 import { writeCluster } from './cluster.ts';
 
-const replay = (path, options = {}) => weft(['replay', path, '--out', join(temporaryFolder(), 'again')], options);
 const edit = (path, change) => writeFileSync(path, change(readFileSync(path, 'utf8')));
 
 // Saves in place, so a kill between the open and the write leaves an empty file.
@@ -29,7 +28,7 @@ t.test('chaos on three nodes replays to the same digest', { timeout: 0 }, async 
   const path = writeCluster();
   await mapParallel(seeds(sized(2, 200)), async (seed) => {
     const run = await weftRun(path, { seed });
-    const again = await replay(seed % 2 ? run.out : join(run.out, 'schedule.json'));
+    const again = await weftReplay(seed % 2 ? run.out : join(run.out, 'schedule.json'));
     t.match(again, { status: run.status, stdout: `digest ${run.result.digest}` }, `seed ${seed}`);
     t.match(again.stdout, 'the digest matches');
   });
@@ -39,16 +38,16 @@ t.test('a run replays after it and its project have moved', async (t) => {
   const { project } = await failInProject();
   const moved = join(temporaryFolder(), 'a much longer name');
   renameSync(project, moved);
-  t.match(await replay(join(moved, 'failure')), { status: 1, stdout: 'the failure is reproduced', stderr: /^$/ });
+  t.match(await weftReplay(join(moved, 'failure')), { status: 1, stdout: 'the failure is reproduced', stderr: /^$/ });
   const apart = join(temporaryFolder(), 'apart');
   cpSync(join(moved, 'failure'), apart, { recursive: true });
-  t.match(await replay(apart, { cwd: moved }), { status: 1, stdout: 'the failure is reproduced' });
+  t.match(await weftReplay(apart, { cwd: moved }), { status: 1, stdout: 'the failure is reproduced' });
 });
 
 t.test('after an edit, replay says whether the failure is still there, gone, or untested', async (t) => {
   const { run, program } = await failInProject();
   edit(program, (source) => `console.log('looking');\n${source}`);
-  t.match(await replay(run), {
+  t.match(await weftReplay(run), {
     status: 1,
     stdout: 'the failure is still there',
     stderr: 'the code has changed: saver.cjs',
@@ -56,15 +55,15 @@ t.test('after an edit, replay says whether the failure is still there, gone, or 
   edit(program, (source) =>
     source.replace("'state', __dirname);", "'new', __dirname); fs.renameSync('new', 'state');"),
   );
-  t.match(await replay(run), { status: 0, stdout: 'the failure is gone: the faults still fired in 8 of 8' });
+  t.match(await weftReplay(run), { status: 0, stdout: 'the failure is gone: the faults still fired in 8 of 8' });
   writeFileSync(program, '');
-  t.match(await replay(run), { status: 3, stdout: 'the faults never fired' });
+  t.match(await weftReplay(run), { status: 3, stdout: 'the faults never fired' });
 });
 
 t.test('a replay that diverges names the first differing event', async (t) => {
   const { run } = await failInProject();
   edit(join(run, 'schedule.json'), (text) => text.replace('"before"', '"after"'));
-  t.match(await replay(run), {
+  t.match(await weftReplay(run), {
     status: 4,
     stdout: /first differing event is number \d+\n +recorded: .*\n +replayed: .* write\(\d+\)/,
   });
@@ -74,13 +73,13 @@ t.test('piped input replays, and inherited values stay out of the run folder', a
   const env = { TOKEN: 'hunter2-secret' };
   const run = await weftExec(['sh', '-c', 'tr a-z A-Z; echo ${#TOKEN}'], { input: 'typed\n', env });
   t.equal(run.stdout, 'TYPED\n14\n');
-  t.match(await replay(run.out, { env }), { status: 0, stdout: run.stdout, stderr: 'the digest matches' });
+  t.match(await weftReplay(run.out, { env }), { status: 0, stdout: run.stdout, stderr: 'the digest matches' });
   for (const name of ['run.json', 'schedule.json']) t.notMatch(readFileSync(join(run.out, name), 'utf8'), 'hunter2');
-  t.match((await replay(run.out)).stderr, 'environment variables have changed: TOKEN');
+  t.match((await weftReplay(run.out)).stderr, 'environment variables have changed: TOKEN');
 });
 
 t.test('a folder that is no run, or is damaged or too new, is refused by name', async (t) => {
-  t.match(await replay(temporaryFolder()), { status: 2, stderr: 'is not a run folder' });
-  t.match(await replay(temporaryFolder({ 'run.json': '{' })), { status: 2, stderr: 'run.json is damaged' });
-  t.match(await replay(temporaryFolder({ 'run.json': '{"format":99}' })), { status: 2, stderr: 'upgrade Weft' });
+  t.match(await weftReplay(temporaryFolder()), { status: 2, stderr: 'is not a run folder' });
+  t.match(await weftReplay(temporaryFolder({ 'run.json': '{' })), { status: 2, stderr: 'run.json is damaged' });
+  t.match(await weftReplay(temporaryFolder({ 'run.json': '{"format":99}' })), { status: 2, stderr: 'upgrade Weft' });
 });

@@ -6,6 +6,7 @@ import { resultOf } from '../../src/run/result.ts';
 import { Run } from '../../src/run/run.ts';
 import { withSeeds } from '../../src/run/schedule.ts';
 import { loadScenario } from '../../src/scenario/load.ts';
+import { finishRun } from '../support/finish-run.ts';
 import { seeds, sized } from '../support/size.ts';
 import { writeCluster } from './cluster.ts';
 
@@ -39,10 +40,7 @@ t.test('a world that is cloned at any moment ends with the digest of the origina
   const digests = [];
   for (limitNs of [1_234_567n, 215_000_000n, 2_000_000_000n]) {
     await original.drive();
-    const clone = original.fork(schedule, []);
-    await clone.drive();
-    digests.push(resultOf(clone).digest);
-    clone.dispose();
+    digests.push((await finishRun(original.fork(schedule, []))).digest);
   }
   limitNs = schedule.untilNs;
   await original.drive();

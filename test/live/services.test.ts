@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { startCommand, succeeded } from '../support/command.ts';
-import { temporaryFolder } from '../support/folders.ts';
+import { succeeded } from '../support/command.ts';
 import { needs } from '../support/needs.ts';
 import { freePort, holdPort } from '../support/ports.ts';
+import { startRedis } from '../support/servers.ts';
 import { weft, weftEval, weftRun, writeScenario } from '../support/weft.ts';
 import { curl, replayFinding, startLive } from './session.ts';
 
@@ -13,19 +13,15 @@ t.test(
   'a session with curl and a real Redis replays once both are gone',
   { ...needs('redis-server'), ...needs('curl') },
   async (t) => {
-    const [redisPort, port] = [await freePort(), await freePort()];
-    const redis = startCommand(['redis-server', '--bind', '127.0.0.1', '--port', `${redisPort}`, '--save', ''], {
-      cwd: temporaryFolder(),
-    });
-    t.teardown(() => redis.child.kill());
-    await redis.printed(/Ready to accept/);
+    const redis = await startRedis(t);
+    const port = await freePort();
     const source = `
-    const redis = require('net').connect(${redisPort}, 'localhost');
+    const redis = require('net').connect(${redis.port}, 'localhost');
     require('http').createServer((request, response) => {
       if (request.url === '/bug') throw new Error('provoked by hand');
       redis.once('data', (reply) => response.end(reply)).write('INCR very-secret\\r\\n');
     }).listen(${port});`;
-    const session = startLive(['exec', '--allow', `localhost:${redisPort}`, '--', 'node', '-e', source]);
+    const session = startLive(['exec', '--allow', `localhost:${redis.port}`, '--', 'node', '-e', source]);
     await session.printed(/is published/, 'stderr');
     t.same([await curl(port), await curl(port)], [':1\r\n', ':2\r\n']);
     await t.rejects(curl(port, '/bug'));
@@ -36,7 +32,7 @@ t.test(
     t.equal(await replayFinding(session.out), 'same');
     t.equal(await replayFinding(session.out, '--transport', 'socket'), 'same');
     const page = readFileSync(join(session.out, 'report.html'), 'utf8');
-    t.match(page, `"lanes":["node0","localhost:${redisPort}","(outside)"]`);
+    t.match(page, `"lanes":["node0","localhost:${redis.port}","(outside)"]`);
     t.match(page, 'GET /bug');
     t.notMatch(page, 'very-secret', 'what is sent to a real service stays out of the report');
   },

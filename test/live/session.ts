@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { runCommand, startCommand, succeeded } from '../support/command.ts';
 import { temporaryFolder } from '../support/folders.ts';
-import { WEFT, weft } from '../support/weft.ts';
+import { WEFT, weftReplay } from '../support/weft.ts';
 
 /** Starts `weft COMMAND`, with stdin left open. */
 export function startLive([command, ...args]: string[]) {
@@ -9,12 +9,12 @@ export function startLive([command, ...args]: string[]) {
   return { out, ...startCommand([...WEFT, command, '--seed', '1', '--out', out, ...args], { input: null }) };
 }
 
-export async function curl(port: number, path = '/'): Promise<string> {
-  return succeeded(await runCommand(['curl', '-sS', '--noproxy', '*', `127.0.0.1:${port}${path}`])).stdout;
+export async function curl(port: number, path = '/', ...flags: string[]): Promise<string> {
+  return succeeded(await runCommand(['curl', '-sS', '--noproxy', '*', ...flags, `127.0.0.1:${port}${path}`])).stdout;
 }
 
-/** `same` if the digest is. */
+/** What a replay finds: `same` when it ends with the recorded digest. */
 export async function replayFinding(out: string, ...flags: string[]): Promise<string> {
-  const { stdout } = await weft(['replay', out, '--json', '--out', join(temporaryFolder(), 'replay'), ...flags]);
+  const { stdout } = await weftReplay(out, { flags: ['--json', ...flags] });
   return JSON.parse(stdout).finding;
 }

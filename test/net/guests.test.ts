@@ -1,9 +1,9 @@
 // Node programs on the simulated network, through the real commands.
 import t from 'tap';
 import { packagePath } from '../../src/base/package-path.ts';
-import { sameAsLinux } from '../support/c-guest.ts';
 import { succeeded } from '../support/command.ts';
 import { mapParallel } from '../support/parallel.ts';
+import { sameAsLinux } from '../support/same-as-linux.ts';
 import { seeds } from '../support/size.ts';
 import { weftExec, weftRun, writeScenario } from '../support/weft.ts';
 

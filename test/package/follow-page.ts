@@ -5,7 +5,7 @@ import type { Test } from 'tap';
 import { packagePath } from '../../src/base/package-path.ts';
 import { runCommand } from '../support/command.ts';
 
-export interface Block {
+interface Block {
   language: string;
   lines: string[];
 }

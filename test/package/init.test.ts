@@ -1,12 +1,10 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import t from 'tap';
 import { projectCommand } from '../../src/cli/init/project-command.ts';
-import { temporaryFolder } from '../support/folders.ts';
+import { readJson, temporaryFolder } from '../support/folders.ts';
 import { weft } from '../support/weft.ts';
 
 const withPackage = (fields, files = {}) => temporaryFolder({ 'package.json': JSON.stringify(fields), ...files });
-const written = (cwd) => JSON.parse(readFileSync(join(cwd, 'weft.json'), 'utf8'));
+const written = (cwd) => readJson(cwd, 'weft.json');
 
 t.test("the project's command is its start script, its server, its tests or its main file", async (t) => {
   const placeholder = 'echo "Error: no test specified" && exit 1';

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import t from 'tap';
 import { packagePath } from '../../src/base/package-path.ts';
 import { runCommand, succeeded } from '../support/command.ts';
-import { temporaryFolder } from '../support/folders.ts';
+import { readJson, temporaryFolder } from '../support/folders.ts';
 import { sized } from '../support/size.ts';
 import { codeBlocks, follow } from './follow-page.ts';
 
@@ -31,7 +31,7 @@ t.test("the README's commands do what it says", { timeout: 0 }, async (t) => {
 });
 
 t.test('the package has nothing to build, and asks little of the system', async (t) => {
-  const { scripts } = JSON.parse(readFileSync(join(installed, 'package.json'), 'utf8'));
+  const { scripts } = readJson(installed, 'package.json');
   t.notOk(scripts.preinstall ?? scripts.install ?? scripts.postinstall);
   t.notOk(existsSync(join(installed, 'binding.gyp')));
   t.equal((await inProject('grep', '-rlF', packagePath('dist'), installed)).stdout, '', 'and names no build folder');

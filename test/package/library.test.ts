@@ -6,15 +6,16 @@ import { hunt, replay, run } from '../../src/library/index.ts';
 import { runCommand, succeeded } from '../support/command.ts';
 import { counterProject, FIXED_COUNTER } from '../support/counter-project.ts';
 import { temporaryFolder } from '../support/folders.ts';
+import { shellNode } from '../support/nodes.ts';
 
-const shell = (script) => ({ nodes: [{ name: 'app', program: 'sh', args: ['-c', script], workload: true }] });
+const scenarioOf = (script) => ({ nodes: [shellNode('app', script, { workload: true })] });
 
 t.test('a scenario may be an object, with 64-bit values and paths that start at cwd', async (t) => {
   const [cwd, seed] = [temporaryFolder({ note: 'hello' }), 2n ** 64n - 1n];
   const affinity = () => /Cpus_allowed:.*/.exec(readFileSync('/proc/self/status', 'utf8'))[0];
   const before = affinity();
   const result = await run(
-    { ...shell('cat note; sleep 3; date +%Y'), seed },
+    { ...scenarioOf('cat note; sleep 3; date +%Y'), seed },
     { cwd, startTime: '2040-06-01', skew: '-1s' },
   );
   t.match(result, { verdict: 'passed', seed, digest: /^[\da-f]{16}$/ });
@@ -42,7 +43,10 @@ t.test("a saved failure's essential files replay in a checkout at another path, 
     'check.mjs': `export const check = ({ readLog }) => readLog('app');`,
     note: 'wrong',
   });
-  const { reason } = await run({ ...shell('cat note'), checks: { module: 'check.mjs' } }, { cwd: first, out: 'saved' });
+  const { reason } = await run(
+    { ...scenarioOf('cat note'), checks: { module: 'check.mjs' } },
+    { cwd: first, out: 'saved' },
+  );
   const cwd = temporaryFolder();
   for (const path of ['check.mjs', 'note', 'saved/run.json', 'saved/schedule.json', 'saved/result.json'])
     cpSync(join(first, path), join(cwd, path));
@@ -54,18 +58,18 @@ t.test("a saved failure's essential files replay in a checkout at another path, 
 t.test('bad input rejects with its cause', async (t) => {
   const cwd = temporaryFolder();
   await t.rejects(run({ nodes: [{ progam: 'sh' }] }, { cwd }), /did you mean "program"/);
-  await t.rejects(run(shell(':'), { cwd, sead: 1 }), /Unknown argument: sead/);
-  await t.rejects(run(shell(':'), { cwd, seed: 2 ** 60 }), /use a bigint/);
+  await t.rejects(run(scenarioOf(':'), { cwd, sead: 1 }), /Unknown argument: sead/);
+  await t.rejects(run(scenarioOf(':'), { cwd, seed: 2 ** 60 }), /use a bigint/);
   await t.rejects(replay('run', { cwd: join(cwd, 'missing') }), /cwd: .* does not exist/);
 });
 
 t.test('an aborted call rejects once Weft has stopped', async (t) => {
-  const endless = { ...shell('while :; do sleep 1; done'), until: 'never' };
+  const endless = { ...scenarioOf('while :; do sleep 1; done'), until: 'never' };
   await t.rejects(run(endless, { cwd: temporaryFolder(), signal: AbortSignal.timeout(500) }), { name: 'TimeoutError' });
 });
 
 t.test("a test runner's variables do not reach guests", async (t) => {
-  const scenario = JSON.stringify({ ...shell('env'), inherit_env: true });
+  const scenario = JSON.stringify({ ...scenarioOf('env'), inherit_env: true });
   const cwd = temporaryFolder({
     // As tap's runner does, it adds itself to every child.
     'runner.cjs': `const { prototype } = require('child_process').ChildProcess, { spawn } = prototype;

@@ -1,11 +1,11 @@
 // Users keep run folders and scenarios in their repositories. The fixtures are what a release wrote: never rewrite them.
-import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { packagePath } from '../../src/base/package-path.ts';
 import { FORMAT_VERSION } from '../../src/run/folder/layout.ts';
 import { succeeded } from '../support/command.ts';
-import { temporaryFolder } from '../support/folders.ts';
+import { readJson, temporaryFolder } from '../support/folders.ts';
 import { seeds } from '../support/size.ts';
 import { weft } from '../support/weft.ts';
 
@@ -34,6 +34,6 @@ for (const version of seeds(FORMAT_VERSION)) {
 t.test('a later format asks for an upgrade', async (t) => {
   const cwd = copyOf(FORMAT_VERSION);
   const path = join(cwd, 'run/run.json');
-  writeFileSync(path, JSON.stringify({ ...JSON.parse(readFileSync(path, 'utf8')), format: FORMAT_VERSION + 1 }));
+  writeFileSync(path, JSON.stringify({ ...readJson(path), format: FORMAT_VERSION + 1 }));
   t.match(await weft(['replay', 'run'], { cwd }), { status: 2, stderr: 'upgrade Weft' });
 });

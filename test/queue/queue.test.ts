@@ -1,46 +1,36 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis } from 'ioredis';
 import t from 'tap';
 import { readAnnouncement, readReport, seedsOf } from '../../src/queue/messages.ts';
-import { startCommand } from '../support/command.ts';
 import { counterProject, FIXED_COUNTER } from '../support/counter-project.ts';
 import { temporaryFolder } from '../support/folders.ts';
 import { needs } from '../support/needs.ts';
 import { freePort } from '../support/ports.ts';
+import { startRedis, startUntilTeardown } from '../support/servers.ts';
 import { sized } from '../support/size.ts';
+import { waitUntil } from '../support/wait.ts';
 import { WEFT, weft } from '../support/weft.ts';
 
-function startUntilTeardown(t, command, cwd) {
-  const running = startCommand(command, { cwd, timeoutMs: 600_000 });
-  t.teardown(() => (running.child.kill('SIGKILL'), running.ended));
-  return running;
-}
-
 async function startQueue(t) {
-  const port = await freePort();
-  const command = ['redis-server', '--bind', '127.0.0.1', '--port', `${port}`, '--save', ''];
-  const server = startUntilTeardown(t, command, temporaryFolder());
-  await server.printed(/Ready to accept/);
-  const url = `redis://127.0.0.1:${port}`;
+  const server = await startRedis(t);
+  const url = `redis://127.0.0.1:${server.port}`;
   const redis = new Redis(url, { retryStrategy: () => null }).on('error', () => {});
   await once(redis, 'ready');
   t.teardown(() => redis.disconnect());
-  const start = (cwd, ...args) => startUntilTeardown(t, [...WEFT, ...args, '--queue', url], cwd);
+  const start = (cwd, ...args) => startUntilTeardown(t, [...WEFT, ...args, '--queue', url], { cwd });
   return {
     server,
     redis,
     worker: (cwd, ...flags) => start(cwd, 'worker', '--jobs', '1', ...flags),
     hunt: (cwd, ...flags) => start(cwd, 'hunt', 'counter.json', '--json', ...flags),
     /** Resolves once workers have reported something that matches. */
-    async reported(pattern) {
-      for (; ; await sleep(20)) {
+    reported: (pattern) =>
+      waitUntil(`a worker reports ${pattern}`, async () => {
         const [stream] = await redis.keys('weft:hunt-*:events');
-        if (stream && pattern.test((await redis.xrange(stream, '-', '+')).join())) return;
-      }
-    },
+        return stream && pattern.test((await redis.xrange(stream, '-', '+')).join());
+      }),
   };
 }
 
@@ -64,7 +54,7 @@ t.test('two workers, one killed midway, find what a local hunt finds', needs('re
   t.strictSame(findings(await hunt.ended), local);
 
   await survivor.printed(/tried \d+ seeds/, 'stderr');
-  while ((await queue.redis.keys('weft:*')).length > 0) await sleep(50);
+  await waitUntil('the queue is empty', async () => (await queue.redis.keys('weft:*')).length === 0);
   survivor.child.kill('SIGTERM');
   t.equal((await survivor.ended).status, 0, 'the queue is left empty, and the worker stops when asked');
 });

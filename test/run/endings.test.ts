@@ -2,32 +2,32 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { temporaryFolder } from '../support/folders.ts';
+import { shellNode } from '../support/nodes.ts';
 import { weft, weftRun, writeScenario } from '../support/weft.ts';
 
-const shell = (name, script, more = {}) => ({ name, program: 'sh', args: ['-c', script], ...more });
-const workload = (script, more = {}) => shell('app', script, { workload: true, ...more });
+const workload = (script, more = {}) => shellNode('app', script, { workload: true, ...more });
 const run = (scenario) => weftRun(writeScenario(scenario));
 
 t.test('a run ends when its workloads have, whatever else is running', async (t) => {
-  const { status, result } = await run({ nodes: [shell('db', 'sleep 9999'), workload('sleep 5')] });
+  const { status, result } = await run({ nodes: [shellNode('db', 'sleep 9999'), workload('sleep 5')] });
   t.equal(status, 0);
   t.match(result, { verdict: 'passed', virtual_time_ns: /^500\d{7}$/ });
 });
 
 t.test('a server that dies fails the run, unless it has a restart', async (t) => {
   const dying = 'echo up; sleep 2; echo "Error: out of ideas"; exit 7';
-  const failed = await run({ nodes: [shell('db', dying), workload('sleep 5')] });
+  const failed = await run({ nodes: [shellNode('db', dying), workload('sleep 5')] });
   t.equal(failed.status, 1);
   t.equal(failed.result.reason, 'db exited with status 7: Error: out of ideas');
   t.match(failed.stdout, `replay it with: weft replay ${failed.out}`);
-  const restarted = await run({ nodes: [shell('db', dying, { restart: '1s' }), workload('sleep 7')] });
+  const restarted = await run({ nodes: [shellNode('db', dying, { restart: '1s' }), workload('sleep 7')] });
   t.equal(restarted.status, 0);
   t.equal(restarted.log('db').match(/^up$/gm).length, 3);
 });
 
 t.test('a server that stops on an injected disk error starts again', async (t) => {
   const events = [{ at: '1s', for: '2s', action: { type: 'disk', node: 'db', eio_write: 1 } }];
-  const db = shell('db', 'echo up; sleep 2; echo x > data || exit 1; sleep 9999');
+  const db = shellNode('db', 'echo up; sleep 2; echo x > data || exit 1; sleep 9999');
   const ended = await run({ nodes: [db, workload('sleep 10')], events });
   t.equal(ended.result.verdict, 'passed');
   t.equal(ended.log('db').match(/^up$/gm).length, 2);
@@ -37,11 +37,11 @@ t.test('a workload that has not exited at the limit has stalled, and a server ha
   const stalled = await run({ nodes: [workload('sleep 9999')], until: '1m' });
   t.equal(stalled.status, 1);
   t.match(stalled.stdout, /app stalled: the run reached its limit of 60s\n.*app: s/s);
-  t.equal((await run({ nodes: [shell('db', 'sleep 9999')], until: '1m' })).status, 0);
+  t.equal((await run({ nodes: [shellNode('db', 'sleep 9999')], until: '1m' })).status, 0);
 });
 
 t.test('a workload whose port never listens says so', async (t) => {
-  const ended = await run({ nodes: [shell('db', 'true'), workload('true', { start_after: ['db:5432'] })] });
+  const ended = await run({ nodes: [shellNode('db', 'true'), workload('true', { start_after: ['db:5432'] })] });
   t.equal(ended.status, 1);
   t.match(ended.stdout, 'app: has not started, since it waits for db:5432 to listen');
 });
@@ -51,7 +51,7 @@ t.test('a run goes on while a start is pending', async (t) => {
     { at: '1s', action: { type: 'crash', node: 'db' } },
     { at: '5s', action: { type: 'start', node: 'db' } },
   ];
-  t.equal((await run({ nodes: [shell('db', 'echo up; sleep 2; echo done')], events })).log('db'), 'up\nup\ndone\n');
+  t.equal((await run({ nodes: [shellNode('db', 'echo up; sleep 2; echo done')], events })).log('db'), 'up\nup\ndone\n');
 });
 
 t.test('a program that does not exist is a usage error', async (t) => {
@@ -80,7 +80,7 @@ t.test("an earlier run's folder does not change the next run", async (t) => {
 t.test('the trace can be filtered by node, kind and time', async (t) => {
   const events = [{ id: 'nap', at: '1500ms', for: '1ms', action: { type: 'pause', node: 'db' } }];
   const script = 'echo a; sleep 1; echo bc; sleep 1; echo def';
-  const { out } = await run({ nodes: [shell('db', script), workload(script)], events });
+  const { out } = await run({ nodes: [shellNode('db', script), workload(script)], events });
   const traced = await weft(['trace', out, '--node', 'app', '--kind', 'write', '--from', '500ms', '--to', '1.5s']);
   t.match(traced.stdout, /^1\.\d{9} app\/\d+ write\(1\) = 3 bytes:\w+\n$/);
   t.equal((await weft(['trace', out, '--kind', 'fault'])).stdout, '1.500000000 - fault nap\n');

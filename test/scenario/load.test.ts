@@ -1,8 +1,8 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { loadScenario, scenarioFromText, scenarioFromValue } from '../../src/scenario/load.ts';
+import { temporaryFolder } from '../support/folders.ts';
 
 const nodes = ['a', 'b', 'c'].map((name) => ({ name, program: 'node' }));
 const load = (file) => scenarioFromValue({ nodes, ...file }, '/app');
@@ -43,8 +43,7 @@ t.test('seeds and times keep 64 bits, and arguments keep their spelling', async 
 });
 
 t.test('a BOM, CRLF, comments, trailing commas and spaces in specs change nothing', async (t) => {
-  const folder = mkdtempSync(join(tmpdir(), 'weft-scenario-'));
-  t.teardown(() => rmSync(folder, { recursive: true }));
+  const folder = temporaryFolder();
   const path = join(folder, 's.json');
   writeFileSync(path, JSON.stringify({ nodes, network: { latency: 'uniform:1ms-2ms', partitions: 'a+b|c' } }));
   const clean = loadScenario(path);

@@ -7,8 +7,8 @@ import { formatDuration, parseDuration, roughDuration } from '../../src/scenario
 import { scenarioFromValue } from '../../src/scenario/load.ts';
 import { applyOptions } from '../../src/scenario/options.ts';
 import { scenarioToValue } from '../../src/scenario/serialise.ts';
+import { SECOND } from '../../src/timeline/time.ts';
 
-const SECOND = 1_000_000_000n;
 const load = (file) => scenarioFromValue({ nodes: [{ program: 'node' }], ...file }, '/app');
 
 t.test('durations are exact in both directions', async (t) => {

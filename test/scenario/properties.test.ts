@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import { Ajv } from 'ajv';
 import fc from 'fast-check';
 import t from 'tap';
@@ -8,6 +7,8 @@ import { UsageError } from '../../src/base/errors.ts';
 import { packagePath } from '../../src/base/package-path.ts';
 import { scenarioFromText, scenarioFromValue } from '../../src/scenario/load.ts';
 import { scenarioToValue } from '../../src/scenario/serialise.ts';
+import { readJson } from '../support/folders.ts';
+import { slotsOf } from '../support/slots.ts';
 import { arbitraryScenario } from './arbitrary-scenario.ts';
 
 const holds = (t, property, numRuns = 300) => t.doesNotThrow(() => fc.assert(property, { seed: 1, numRuns }));
@@ -22,11 +23,6 @@ function loadsOrLocates(text, path) {
     return;
   }
   assert.deepEqual(scenarioFromValue(scenarioToValue(scenario), '/'), scenario);
-}
-
-function slotsOf(value) {
-  if (typeof value !== 'object' || value === null) return [];
-  return Object.keys(value).flatMap((key) => [[value, key], ...slotsOf(value[key])]);
 }
 
 t.test('a scenario loads back equal from what it is written as, wherever that file is', async (t) => {
@@ -52,7 +48,7 @@ t.test('JSON and YAML say the same', async (t) => {
 });
 
 t.test('the published schema accepts valid files and their nulls, and refuses unknown keys', async (t) => {
-  const schema = JSON.parse(readFileSync(packagePath('schema/scenario.schema.json'), 'utf8'));
+  const schema = readJson(packagePath('schema/scenario.schema.json'));
   const accepts = new Ajv({ strictTypes: false }).compile(schema);
   holds(
     t,

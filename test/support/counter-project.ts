@@ -10,12 +10,12 @@ const timer = setInterval(() => {
 }, 1000);
 `;
 
-export const BUGGY_COUNTER = counter(`fs.writeFileSync('count.json', text);`);
+const BUGGY_COUNTER = counter(`fs.writeFileSync('count.json', text);`);
 export const FIXED_COUNTER = counter(
   `fs.writeFileSync('count.new', text, { flush: true }), fs.renameSync('count.new', 'count.json');`,
 );
 
-export const COUNTER_SCENARIO = {
+const COUNTER_SCENARIO = {
   nodes: [{ name: 'app', program: 'node', args: ['counter.js'], workload: true }],
   chaos: ['power-loss'],
 };

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 
@@ -17,4 +17,8 @@ export function temporaryFolder(files: Record<string, string | Uint8Array> = {})
     writeFileSync(join(folder, path), content);
   }
   return folder;
+}
+
+export function readJson<Value>(...path: string[]): Value {
+  return JSON.parse(readFileSync(join(...path), 'utf8')) as Value;
 }

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 
 /** Like `Promise.all` over a map, with at most `jobs` at work. */
@@ -14,9 +13,4 @@ export async function mapParallel<Item, Mapped>(
   };
   await Promise.all(Array.from({ length: jobs }, worker));
   return results;
-}
-
-/** A CPU that this process may run on, for `taskset`. */
-export function allowedCpu(): string {
-  return /Cpus_allowed_list:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))![1]!;
 }

@@ -1,5 +1,4 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
 
 /** Empty for a process that has ended. */
 export function descendants(pid: number | string): string[] {
@@ -21,8 +20,7 @@ export function isAlive(pid: string): boolean {
   }
 }
 
-/** Gives a list half a minute to become empty, and returns what is left. */
-export async function leftAfterWaiting<Item>(list: () => Item[]): Promise<Item[]> {
-  for (let attempt = 0; attempt < 600 && list().length > 0; attempt++) await sleep(50);
-  return list();
+/** A CPU that this process may run on, for `taskset`. */
+export function allowedCpu(): string {
+  return /Cpus_allowed_list:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))![1]!;
 }

@@ -2,29 +2,29 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packagePath } from '../../src/base/package-path.ts';
+import type { huntToFile } from '../../src/hunt/hunt.ts';
+import type { ResultFile } from '../../src/run/folder/layout.ts';
 import { type CommandOptions, type Outcome, runCommand } from './command.ts';
-import { temporaryFolder } from './folders.ts';
+import { readJson, temporaryFolder } from './folders.ts';
 
 export const WEFT = [process.execPath, packagePath('bin/weft.cjs')];
 export const WEFT_EXEC = [process.execPath, packagePath('bin/weft-exec.cjs')];
-
-export interface Result {
-  verdict: 'passed' | 'failed' | 'inconclusive';
-  reason?: string;
-  digest: string;
-  faults_fired: number;
-  seed: string;
-  virtual_time_ns: string;
-  crossings: number;
-  broker_peak_rss_bytes: number;
-}
 
 export interface Run extends Outcome {
   /** The run folder. */
   out: string;
   /** Reading it throws if the run left none. */
-  readonly result: Result;
+  readonly result: ResultFile;
   log(nodeName: string): string;
+}
+
+type HuntSummary = ReturnType<typeof huntToFile>;
+
+interface Hunt extends Outcome {
+  /** The hunt's folder. */
+  out: string;
+  /** Its hunt.json, unless it was refused. */
+  summary?: HuntSummary;
 }
 
 export interface RunOptions extends CommandOptions {
@@ -47,9 +47,8 @@ async function runInFolder(before: string[], after: string[], options: RunOption
   const run = { ...outcome, out, log: (name: string) => readFileSync(join(out, 'logs', `${name}.log`), 'utf8') };
   return Object.defineProperty(run, 'result', {
     get() {
-      const path = join(out, 'result.json');
-      if (!existsSync(path)) throw new Error(`the run left no result.json:\n${outcome.stderr}`);
-      return JSON.parse(readFileSync(path, 'utf8')) as Result;
+      if (!existsSync(join(out, 'result.json'))) throw new Error(`the run left no result.json:\n${outcome.stderr}`);
+      return readJson<ResultFile>(out, 'result.json');
     },
   }) as Run;
 }
@@ -67,6 +66,19 @@ export function weftEval(source: string, options?: RunOptions): Promise<Run> {
 /** `weft run`. */
 export function weftRun(scenarioPath: string, options: RunOptions = {}): Promise<Run> {
   return runInFolder([...WEFT, 'run', scenarioPath], [], options);
+}
+
+/** `weft hunt`. */
+export async function weftHunt(args: string[], options?: CommandOptions): Promise<Hunt> {
+  const out = join(temporaryFolder(), 'hunt');
+  const outcome = await weft(['hunt', '--out', out, ...args], { cwd: temporaryFolder(), ...options });
+  const summary = existsSync(join(out, 'hunt.json')) ? readJson<HuntSummary>(out, 'hunt.json') : undefined;
+  return { ...outcome, out, summary };
+}
+
+/** `weft replay`. */
+export function weftReplay(path: string, options: Omit<RunOptions, 'seed'> = {}): Promise<Outcome> {
+  return weft(['replay', path, '--out', join(temporaryFolder(), 'replay'), ...(options.flags ?? [])], options);
 }
 
 /** Writes a scenario into a temporary folder, beside the files that it uses, and returns its path. */

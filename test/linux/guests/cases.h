@@ -120,6 +120,8 @@ static inline pthread_t start_thread(void *(*run)(void *), void *argument) {
   return thread;
 }
 
+static inline void *give_argument(void *argument) { return argument; }
+
 static inline long join(pthread_t thread) {
   void *result;
   pthread_join(thread, &result);

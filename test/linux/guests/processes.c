@@ -115,8 +115,6 @@ static void *pause_for_ever(void *unused) {
   return unused;
 }
 
-static void *give_argument(void *argument) { return argument; }
-
 static volatile long turns;
 
 static void *count_turns(void *unused) {

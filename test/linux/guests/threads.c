@@ -49,8 +49,6 @@ CASE(hundreds_of_threads_meet_at_a_barrier) {
   SHOW(chosen);
 }
 
-static void *give_argument(void *argument) { return argument; }
-
 CASE(thousands_of_threads_can_come_and_go) {
   long sum = 0;
   for (long index = 0; index < 3000; index++) sum += join(start_thread(give_argument, (void *)index));
