@@ -1,9 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import t from 'tap';
-import { createFolder } from '../../src/run/folder/create.ts';
 import { readRunFolder } from '../../src/run/folder/reader.ts';
 import { runCommand, startCommand, succeeded } from '../support/command.ts';
 import { temporaryFolder } from '../support/folders.ts';
@@ -113,31 +112,3 @@ t.test(
     }
   },
 );
-
-t.test('old runs are pruned, but never a failure or a run that is still going', async (t) => {
-  process.chdir(temporaryFolder());
-  const deadPid = spawnSync('true').pid;
-  function plant(name, pid, result) {
-    const folder = createFolder(`.weft/20200101-000000-${name}-${pid}-abcdef`, name);
-    if (result) writeFileSync(join(folder, 'result.json'), JSON.stringify(result));
-    return folder;
-  }
-  plant('passed', process.pid, { verdict: 'passed', end: 'exit' });
-  plant('killed', deadPid, { verdict: 'inconclusive', end: 'incomplete' });
-  plant('killed-hunt', deadPid);
-  const kept = [
-    plant('failed', deadPid, { verdict: 'failed', end: 'exit' }),
-    plant('going', process.pid, { verdict: 'inconclusive', end: 'incomplete' }),
-    plant('hunt', deadPid),
-  ];
-  mkdirSync(join(kept[2], 'failure'));
-  for (let count = 0; count < 30; count++)
-    writeFileSync(join(createFolder(undefined, 'new'), 'result.json'), '{ "verdict": "passed", "end": "exit" }');
-
-  const names = readdirSync('.weft');
-  t.strictSame(
-    names.filter((name) => name.startsWith('2020')).map((name) => join(process.cwd(), '.weft', name)),
-    kept,
-  );
-  t.equal(names.filter((name) => name.includes('-new-')).length, 21);
-});

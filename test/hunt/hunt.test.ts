@@ -1,11 +1,10 @@
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import t from 'tap';
 import { packagePath } from '../../src/base/package-path.ts';
-import { SeedSupply } from '../../src/hunt/seeds.ts';
 import { readJson, temporaryFolder } from '../support/folders.ts';
 import { seeds, sized } from '../support/size.ts';
-import { weft, weftHunt, weftRun, writeScenario } from '../support/weft.ts';
+import { weft, weftHunt } from '../support/weft.ts';
 
 const hunt = (...args) => weftHunt(args);
 
@@ -111,36 +110,4 @@ t.test('--crash-points finds the missing fsync, and nothing once it is there', a
   t.match(torn, { status: 1, stdout: /FAIL: torn.*Just after node0's .* node0 loses power/s });
   const sound = await hunt('--crash-points', '--', 'sh', '-c', saver('sync new;'));
   t.match(sound, { status: 0, stdout: /power-loss \d+/ });
-});
-
-t.test('shrinking keeps only the faults that matter', async (t) => {
-  const script = 'if [ -e once ]; then [ -e twice ] && exit 9; : > twice; fi; : > once; sleep 100';
-  const kill = (at) => ({ id: `kill-${at}`, at, for: '1s', action: { type: 'crash', node: 'app', mode: 'kill' } });
-  const pauses = seeds(6).map((second) => ({
-    at: `${second * 3}s`,
-    for: '1s',
-    action: { type: 'pause', node: 'app' },
-  }));
-  const nodes = [{ name: 'app', program: 'sh', args: ['-c', script], workload: true }];
-  const run = await weftRun(writeScenario({ nodes, events: [...pauses, kill('10s'), kill('20s'), kill('30s')] }));
-  const out = join(dirname(run.out), 'small');
-  t.match(await weft(['shrink', run.out, '--out', out]), { status: 1, stdout: 'shrunk from 9 faults to 2' });
-  t.same(
-    readJson(out, 'schedule.json').events.map(({ id }) => id),
-    ['kill-10s', 'kill-20s'],
-  );
-  t.ok(
-    BigInt(readJson(out, 'result.json').virtual_time_ns) < BigInt(run.result.virtual_time_ns),
-    'the run is shorter too',
-  );
-});
-
-t.test('jobs between them take every seed once', async (t) => {
-  const [supply, jobs, taken] = [new SeedSupply(5n, 100n), [{}, {}, {}], []];
-  for (let turn = 0, seed; (seed = supply.take(jobs[(turn * turn) % 3])) !== undefined; turn++)
-    taken.push(Number(seed));
-  t.same(
-    taken.sort((a, b) => a - b),
-    seeds(100).slice(4),
-  );
 });

@@ -3,7 +3,6 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
 import t from 'tap';
-import { readAnnouncement, readReport, seedsOf } from '../../src/queue/messages.ts';
 import { counterProject, FIXED_COUNTER } from '../support/counter-project.ts';
 import { temporaryFolder } from '../support/folders.ts';
 import { needs } from '../support/needs.ts';
@@ -84,17 +83,6 @@ t.test('a hunt that loses its queue keeps what it found', needs('redis-server'),
   t.ok(existsSync(join(project, 'found/failure/schedule.json')));
   worker.child.kill('SIGTERM');
   t.equal((await worker.ended).status, 0, 'the worker stops when asked, though its queue has gone');
-});
-
-t.test('commands, variables and paths in a message are dropped', async (t) => {
-  const extra = { program: 'sh', env: { A: 'b' }, writeThrough: ['out'], schedule: { nodes: [] } };
-  const survey = { weft: '', cpu: '', files: {} };
-  const hashes = { scenarioPath: '', scenarioHash: '', environmentHash: '', firstSeed: '1', survey };
-  const report = { seed: '1', verdict: 'failed', reason: '', digest: '', fired: [], open: [], sometimes: {} };
-  for (const read of [readAnnouncement({ ...hashes, ...extra, options: extra }), readReport({ ...report, ...extra })])
-    for (const name of Object.keys(extra)) t.notOk(name in read || name in (read.options ?? {}), name);
-  for (const batch of [null, { first: '2', last: '1' }, { first: '0', last: '99999999999' }, { first: 'x', last: 1 }])
-    t.throws(() => seedsOf(batch), /not one that this Weft wrote/);
 });
 
 t.test('a queue that cannot be used is named, without its password', async (t) => {

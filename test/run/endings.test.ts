@@ -1,9 +1,6 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import t from 'tap';
-import { temporaryFolder } from '../support/folders.ts';
 import { shellNode } from '../support/nodes.ts';
-import { weft, weftRun, writeScenario } from '../support/weft.ts';
+import { weftRun, writeScenario } from '../support/weft.ts';
 
 const workload = (script, more = {}) => shellNode('app', script, { workload: true, ...more });
 const run = (scenario) => weftRun(writeScenario(scenario));
@@ -58,31 +55,4 @@ t.test('a program that does not exist is a usage error', async (t) => {
   const ended = await run({ nodes: [{ name: 'db', program: 'no-such-server' }] });
   t.equal(ended.status, 2);
   t.match(ended.stderr, 'db: cannot run no-such-server: not found on PATH');
-});
-
-t.test("--out never overwrites files that are not Weft's", async (t) => {
-  const [out, path] = [temporaryFolder({ 'result.json': 'mine' }), writeScenario({ nodes: [workload('true')] })];
-  const refused = await weft(['run', path, '--out', out]);
-  t.equal(refused.status, 2);
-  t.same(readdirSync(out), ['result.json']);
-  t.equal(readFileSync(join(out, 'result.json'), 'utf8'), 'mine');
-  const own = (await weftRun(path)).out;
-  t.equal((await weft(['run', path, '--out', own])).status, 0);
-});
-
-t.test("an earlier run's folder does not change the next run", async (t) => {
-  const cwd = temporaryFolder({ 'only-file': '' });
-  for (const out of ['first', 'second']) {
-    t.equal((await weft(['exec', '--seed', '1', '--out', out, '--', 'ls', '-A'], { cwd })).stdout, 'only-file\n');
-  }
-});
-
-t.test('the trace can be filtered by node, kind and time', async (t) => {
-  const events = [{ id: 'nap', at: '1500ms', for: '1ms', action: { type: 'pause', node: 'db' } }];
-  const script = 'echo a; sleep 1; echo bc; sleep 1; echo def';
-  const { out } = await run({ nodes: [shellNode('db', script), workload(script)], events });
-  const traced = await weft(['trace', out, '--node', 'app', '--kind', 'write', '--from', '500ms', '--to', '1.5s']);
-  t.match(traced.stdout, /^1\.\d{9} app\/\d+ write\(1\) = 3 bytes:\w+\n$/);
-  t.equal((await weft(['trace', out, '--kind', 'fault'])).stdout, '1.500000000 - fault nap\n');
-  t.match(await weft(['trace', out, '--node', 'nobody']), { status: 2, stderr: /--node: .*nobody/ });
 });

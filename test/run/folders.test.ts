@@ -1,0 +1,56 @@
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import t from 'tap';
+import { createFolder } from '../../src/run/folder/create.ts';
+import { temporaryFolder } from '../support/folders.ts';
+import { shellNode } from '../support/nodes.ts';
+import { weft, weftRun, writeScenario } from '../support/weft.ts';
+
+t.test("--out never overwrites files that are not Weft's", async (t) => {
+  const [out, path] = [
+    temporaryFolder({ 'result.json': 'mine' }),
+    writeScenario({ nodes: [shellNode('app', 'true', { workload: true })] }),
+  ];
+  const refused = await weft(['run', path, '--out', out]);
+  t.equal(refused.status, 2);
+  t.same(readdirSync(out), ['result.json']);
+  t.equal(readFileSync(join(out, 'result.json'), 'utf8'), 'mine');
+  const own = (await weftRun(path)).out;
+  t.equal((await weft(['run', path, '--out', own])).status, 0);
+});
+
+t.test("an earlier run's folder does not change the next run", async (t) => {
+  const cwd = temporaryFolder({ 'only-file': '' });
+  for (const out of ['first', 'second']) {
+    t.equal((await weft(['exec', '--seed', '1', '--out', out, '--', 'ls', '-A'], { cwd })).stdout, 'only-file\n');
+  }
+});
+
+t.test('old runs are pruned, but never a failure or a run that is still going', async (t) => {
+  process.chdir(temporaryFolder());
+  const deadPid = spawnSync('true').pid;
+  function plant(name, pid, result) {
+    const folder = createFolder(`.weft/20200101-000000-${name}-${pid}-abcdef`, name);
+    if (result) writeFileSync(join(folder, 'result.json'), JSON.stringify(result));
+    return folder;
+  }
+  plant('passed', process.pid, { verdict: 'passed', end: 'exit' });
+  plant('killed', deadPid, { verdict: 'inconclusive', end: 'incomplete' });
+  plant('killed-hunt', deadPid);
+  const kept = [
+    plant('failed', deadPid, { verdict: 'failed', end: 'exit' }),
+    plant('going', process.pid, { verdict: 'inconclusive', end: 'incomplete' }),
+    plant('hunt', deadPid),
+  ];
+  mkdirSync(join(kept[2], 'failure'));
+  for (let count = 0; count < 30; count++)
+    writeFileSync(join(createFolder(undefined, 'new'), 'result.json'), '{ "verdict": "passed", "end": "exit" }');
+
+  const names = readdirSync('.weft');
+  t.strictSame(
+    names.filter((name) => name.startsWith('2020')).map((name) => join(process.cwd(), '.weft', name)),
+    kept,
+  );
+  t.equal(names.filter((name) => name.includes('-new-')).length, 21);
+});
