@@ -17,7 +17,8 @@ export function buildNative(): void {
   }
 
   // Rewriting an unchanged header would recompile everything.
-  const [path, header] = ['build/generated/wire.h', wireHeader()];
+  const path = 'build/generated/wire.h';
+  const header = wireHeader();
   mkdirSync('build/generated', { recursive: true });
   if (!existsSync(path) || readFileSync(path, 'utf8') !== header) writeFileSync(path, header);
 

@@ -1,6 +1,8 @@
 // `npm start`: hunts a real bug, replays it, and shows that its fix survives the same hunt.
 import { spawnSync } from 'node:child_process';
 
+const PASSED = 0;
+const FAILED = 1;
 const FOUND = '.weft/demo';
 
 function step(title: string, expectedStatus: number, ...args: string[]): void {
@@ -13,11 +15,11 @@ function step(title: string, expectedStatus: number, ...args: string[]): void {
 
 step(
   "Look for a race in Node's HTTP keep-alive, given only: latency",
-  1,
+  FAILED,
   'hunt',
   'scenarios/keep-alive/buggy.yaml',
   '--out',
   FOUND,
 );
-step('It fails the same way every time', 1, 'replay', `${FOUND}/failure`);
-step('The fixed client passes', 0, 'hunt', 'scenarios/keep-alive/fixed.yaml', '--seeds', '1..30');
+step('It fails the same way every time', FAILED, 'replay', `${FOUND}/failure`);
+step('The fixed client passes', PASSED, 'hunt', 'scenarios/keep-alive/fixed.yaml', '--seeds', '1..30');

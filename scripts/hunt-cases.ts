@@ -5,7 +5,7 @@ import { parseArgs } from 'node:util';
 import type { ResultFile } from '../src/run/folder/layout.ts';
 import { readJson } from '../test/support/folders.ts';
 import { mapParallel } from '../test/support/parallel.ts';
-import { seeds } from '../test/support/size.ts';
+import { oneTo } from '../test/support/size.ts';
 import { weftHunt, weftReplay } from '../test/support/weft.ts';
 
 const PATIENT = { timeoutMs: 600_000 };
@@ -24,7 +24,7 @@ async function hunt(scenario: string, budget: string) {
 }
 
 async function countReproduced(folder: string): Promise<number> {
-  const replays = await mapParallel(seeds(Number(values.replays)), () => weftReplay(folder, PATIENT));
+  const replays = await mapParallel(oneTo(Number(values.replays)), () => weftReplay(folder, PATIENT));
   return replays.filter(({ stdout }) => stdout.includes('the failure is reproduced')).length;
 }
 
@@ -46,6 +46,7 @@ async function tryCase(folder: string): Promise<string[]> {
 async function main(): Promise<void> {
   const names = readdirSync(casesFolder!).filter((name) => existsSync(join(casesFolder!, name, 'buggy.json')));
   console.log('| Case | Seeds tried | Time to find | Faults after shrinking | Replays | The fixed version |');
+  console.log('| --- | --- | --- | --- | --- | --- |');
   for (const name of chosen.length > 0 ? chosen : names) {
     console.log(`| ${[name, ...(await tryCase(resolve(casesFolder!, name)))].join(' | ')} |`);
   }

@@ -38,13 +38,8 @@ const { values: options, positionals } = parseArgs({
 function runIsolated(): number {
   const unshare = process.getuid?.() === 0 ? ['--net'] : ['--net', '--map-root-user'];
   const again = [process.execPath, ...process.argv.slice(1), '--isolated'];
-  const { status, error } = spawnSync(
-    'unshare',
-    [...unshare, 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh', ...again],
-    {
-      stdio: 'inherit',
-    },
-  );
+  const withLoopback = ['sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
+  const { status, error } = spawnSync('unshare', [...unshare, ...withLoopback, ...again], { stdio: 'inherit' });
   if (error) throw error;
   return status ?? 1;
 }

@@ -16,11 +16,8 @@ const namesByTreatment = new Map(Object.values(TREATMENTS).map((words) => [words
 for (const [name, syscall] of Object.entries(SYSCALLS)) {
   namesByTreatment.set(treatment(syscall), [...(namesByTreatment.get(treatment(syscall)) ?? []), name]);
 }
-const sections = [...namesByTreatment].map(
-  ([words, names]) =>
-    `### ${words} (${names.length})\n\n${names
-      .sort()
-      .map((name) => `\`${name}\``)
-      .join(', ')}`,
-);
+const sections = [...namesByTreatment].map(([words, names]) => {
+  const quoted = names.sort().map((name) => `\`${name}\``);
+  return `### ${words} (${names.length})\n\n${quoted.join(', ')}`;
+});
 console.log(sections.join('\n\n'));

@@ -13,7 +13,8 @@ function noticeOf(folder: string): string {
     readdirSync(folder).filter((each) => pattern.test(each)),
   );
   const text = read(file!);
-  return `${name} ${version} (${license})\n\n${/^readme/i.test(file!) ? text.slice(text.lastIndexOf('Copyright')) : text}`;
+  const notice = /^readme/i.test(file!) ? text.slice(text.lastIndexOf('Copyright')) : text;
+  return `${name} ${version} (${license})\n\n${notice}`;
 }
 
 export function writeThirdPartyNotices({ inputs }: Metafile): void {

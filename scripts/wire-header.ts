@@ -1,5 +1,5 @@
 // The wire format and the syscall table, as C.
-import { COMMAND_KINDS, COMMANDS, REASONS, FRAMES, RESTART, SHIM_CALLS } from '../src/wire/frames.ts';
+import { COMMAND_KINDS, COMMANDS, FRAMES, REASONS, RESTART, SHIM_CALLS } from '../src/wire/frames.ts';
 import * as layout from '../src/wire/layout.ts';
 import { type Syscall, SYSCALLS } from '../src/wire/syscalls.ts';
 

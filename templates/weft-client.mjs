@@ -5,7 +5,8 @@ const url = process.argv[2];
 // Virtual time, which passes as fast as the nodes allow. The scenario's faults are over after 30 seconds.
 const DURATION_MS = 60_000;
 
-async function ask() {
+/** Makes one request, and returns what was wrong with it, if anything. */
+async function findProblem() {
   try {
     const response = await fetch(url, { redirect: 'manual', signal: AbortSignal.timeout(5000) });
     await response.arrayBuffer();
@@ -18,7 +19,7 @@ async function ask() {
 let problem;
 while (performance.now() < DURATION_MS) {
   const before = problem;
-  problem = await ask();
+  problem = await findProblem();
   if (problem !== before) console.log(`${url}: ${problem ?? 'answers'}`);
   await sleep(1000);
 }

@@ -8,7 +8,8 @@ fsyncSync(openSync('.', 'r'));
 console.log(`found ${fstatSync(file).size / RECORD.length} records`);
 
 for (let count = 0; count < 30; count++) {
-  const [startMs, offsetMs] = [performance.now(), Date.now() - performance.now()];
+  const startMs = performance.now();
+  const offsetMs = Date.now() - performance.now();
   try {
     const written = writeSync(file, RECORD);
     if (written < RECORD.length) console.log(`a write stopped after ${written} bytes`);
@@ -17,7 +18,8 @@ for (let count = 0; count < 30; count++) {
     console.log(`${error.syscall} failed with ${error.code}`);
   }
   await sleep(100);
-  const [tookMs, movedMs] = [performance.now() - startMs, Date.now() - performance.now() - offsetMs];
+  const tookMs = performance.now() - startMs;
+  const movedMs = Date.now() - performance.now() - offsetMs;
   if (tookMs > 200) console.log(`a round took ${Math.round(tookMs)} ms`);
   if (Math.abs(movedMs) > 3) console.log(`the wall clock moved by ${Math.round(movedMs)} ms`);
 }

@@ -3,7 +3,7 @@ import t from 'tap';
 import { succeeded } from '../support/command.ts';
 import { mapParallel } from '../support/parallel.ts';
 import { sameRuns } from '../support/repeats.ts';
-import { seeds, sized } from '../support/size.ts';
+import { oneTo, sized } from '../support/size.ts';
 import { weft, weftExec } from '../support/weft.ts';
 import { EVERYTHING, NODES } from './everything.ts';
 
@@ -14,10 +14,10 @@ for (const node of NODES) {
   t.test(`a seed decides all that ${node} does, on either transport`, async (t) => {
     const orders = new Set();
     const seedCount = sized(3, 20);
-    for (const seed of seeds(seedCount)) {
+    for (const seed of oneTo(seedCount)) {
       const start = (run) =>
         weftExec([node, EVERYTHING], { seed, flags: ['--transport', run === 1 ? 'socket' : 'mailbox'] });
-      const runs = await mapParallel(seeds(sized(3, 10)), start, CROWDED_JOBS);
+      const runs = await mapParallel(oneTo(sized(3, 10)), start, CROWDED_JOBS);
       const { stdout } = sameRuns(t, runs, `the runs of seed ${seed}`);
       t.equal(new Set(runs.map((run) => run.stdout)).size, 1, 'and print the same');
       orders.add(stdout.replace(/ .*/g, ''));

@@ -5,6 +5,7 @@ import { repeats } from '../support/repeats.ts';
 import { weftEval, weftExec } from '../support/weft.ts';
 
 const START_SECONDS = Date.UTC(2031, 4, 5) / 1000;
+const RANDOM_SOURCES = 5;
 const options = { flags: ['--start-time', new Date(START_SECONDS * 1000).toISOString()] };
 const randomValues = (stdout) => stdout.match(/^random:.*/gm).map((line) => line.split(' ')[1]);
 
@@ -17,7 +18,8 @@ for (const flags of [[], ['-no-pie'], ['-static'], ['-static-pie']]) {
 
     const otherSeed = succeeded(await weftExec(twice, { ...options, seed: 2 }));
     const values = randomValues(stdout + otherSeed.stdout);
-    t.equal(new Set(values).size, 20, 'no source, process or seed repeats another');
+    // Each source is read by two processes under each of two seeds.
+    t.equal(new Set(values).size, RANDOM_SOURCES * 2 * 2, 'no source, process or seed repeats another');
   });
 }
 

@@ -1,5 +1,6 @@
 // What a user of weft-exec relies on.
 import { chmodSync } from 'node:fs';
+import { constants } from 'node:os';
 import t from 'tap';
 import { compileGuest } from '../support/c-guest.ts';
 import { startCommand, succeeded } from '../support/command.ts';
@@ -12,7 +13,7 @@ import { WEFT_EXEC, weftEval, weftExec } from '../support/weft.ts';
 t.test("the exit status, stdout and stderr are the guest's", async (t) => {
   const run = await weftExec(['sh', '-c', 'echo out; echo err >&2; exit 42']);
   t.match(run, { status: 42, stdout: /^out\n$/, stderr: /^err$/m });
-  t.equal((await weftExec(['sh', '-c', 'kill -TERM $$'])).status, 128 + 15);
+  t.equal((await weftExec(['sh', '-c', 'kill -TERM $$'])).status, 128 + constants.signals.SIGTERM);
 });
 
 t.test('arguments after -- arrive untouched', async (t) => {

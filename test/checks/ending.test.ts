@@ -8,7 +8,8 @@ const workload = (script) => shellNode('client', script, { workload: true });
 t.test('a forbidden line ends the run at the same point under both transports', async (t) => {
   const nodes = [shellNode('a', 'echo fine; echo "panic 7" >&2; echo too late; sleep 100')];
   const path = writeScenario({ nodes, checks: { logs: [{ never: 'panic' }] } });
-  const [mailbox, socket] = [await observeFile(path), await observeFile(path, ['--transport', 'socket'])];
+  const mailbox = await observeFile(path);
+  const socket = await observeFile(path, ['--transport', 'socket']);
   t.equal(mailbox.reason, 'logs: a printed /panic/: panic 7');
   t.equal(mailbox.log('a'), 'fine\npanic 7\n');
   t.equal(socket.digest, mailbox.digest);

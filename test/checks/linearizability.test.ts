@@ -89,13 +89,8 @@ t.test('the search agrees with trying every order', async (t) => {
     left.some((operation) => {
       if (left.some((other) => other.returnLine < operation.invokeLine)) return false;
       const next = register.step(state, operation);
-      return (
-        next !== undefined &&
-        hasOrder(
-          left.filter((other) => other !== operation),
-          next,
-        )
-      );
+      const rest = left.filter((other) => other !== operation);
+      return next !== undefined && hasOrder(rest, next);
     });
   const small = fc.integer({ min: 0, max: 1 });
   const move = fc.tuple(
@@ -142,7 +137,8 @@ t.test('a bad history names its line and the cause', async (t) => {
 
 t.test("the command takes a user's model, even one that changes its state in place", async (t) => {
   const folder = temporaryFolder();
-  const [model, history] = [join(folder, 'queue.mjs'), join(folder, 'history.jsonl')];
+  const model = join(folder, 'queue.mjs');
+  const history = join(folder, 'history.jsonl');
   writeFileSync(
     model,
     `export const init = () => [];

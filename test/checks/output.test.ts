@@ -5,6 +5,7 @@ import { observeOutput, observeOutputEnd } from '../../src/checks/observer.ts';
 import { temporaryFolder } from '../support/folders.ts';
 import { finish, judge, observerFor } from './series.ts';
 
+/** Each write is a node's name with its bytes, or with 'crash' to end that node's output. */
 function afterOutput(checks, stream, writes) {
   const observer = observerFor(checks);
   for (const [node, bytes] of writes) {

@@ -57,21 +57,11 @@ t.test('a lost quorum is no stall, and the bound starts afresh when it returns',
       ...(second > 50 && second < 200 && faultOf(name)),
     });
   const twoDown = (name) => name < 'c' && down;
+  const twoCutOff = (name) => name < 'c' && { cutFrom: ['c', 'd'] };
+  const oneCutOff = (name) => name === 'a' && { cutFrom: NAMES };
   t.equal(await verdictOf({ liveness }, outage(twoDown)), 'passed');
-  t.equal(
-    await verdictOf(
-      { liveness },
-      outage((name) => name < 'c' && { cutFrom: ['c', 'd'] }),
-    ),
-    'passed',
-  );
-  t.equal(
-    await verdictOf(
-      { liveness },
-      outage((name) => name === 'a' && { cutFrom: NAMES }),
-    ),
-    'failed',
-  );
+  t.equal(await verdictOf({ liveness }, outage(twoCutOff)), 'passed');
+  t.equal(await verdictOf({ liveness }, outage(oneCutOff)), 'failed');
   t.equal(await verdictOf({ liveness: { ...liveness, quorum: 2 } }, outage(twoDown)), 'failed');
   t.equal(await verdictOf({ liveness: { ...liveness, quorum: '2f+1' } }, outage(twoDown)), 'passed');
   t.equal((await judge({ liveness }, outage(twoDown, 290))).failure.atNs, 235n * SECOND);
@@ -99,41 +89,22 @@ const restart = (viewAfter) => (name, second) => {
   return second < 100 ? down : { boots: 2, ...viewAfter(second) };
 };
 
+const stuck = restart(() => block(50));
+
 t.test('a restarted node that trails a moving frontier by a moment has rejoined', async (t) => {
-  t.equal(
-    await verdictOf(
-      { rejoin },
-      restart((second) => block(second < 120 ? 50 : second - 2)),
-    ),
-    'passed',
-  );
+  const trailing = restart((second) => block(second < 120 ? 50 : second - 2));
+  t.equal(await verdictOf({ rejoin }, trailing), 'passed');
 });
 
 t.test('a restarted node that is stuck, silent or too slow fails to rejoin', async (t) => {
-  const { reason } = await judge(
-    { rejoin },
-    restart(() => block(50)),
-  );
+  const silent = restart(() => ({ error: 'timed out' }));
+  const slow = restart((second) => block(second - 20));
   t.equal(
-    reason,
+    (await judge({ rejoin }, stuck)).reason,
     "rejoin: d restarted and has not caught up after 35s: its /height is at 50 and the cluster's is at 130",
   );
-  t.match(
-    (
-      await judge(
-        { rejoin },
-        restart(() => ({ error: 'timed out' })),
-      )
-    ).reason,
-    /is not reported/,
-  );
-  t.equal(
-    await verdictOf(
-      { rejoin },
-      restart((second) => block(second - 20)),
-    ),
-    'failed',
-  );
+  t.match((await judge({ rejoin }, silent)).reason, /is not reported/);
+  t.equal(await verdictOf({ rejoin }, slow), 'failed');
 });
 
 t.test('the rejoin bound does not run while the node is cut off', async (t) => {
@@ -154,13 +125,7 @@ t.test('a check that saw no data is inconclusive', async (t) => {
 
 t.test('a known failure is reported as open and hides no new one', async (t) => {
   const checks = { safety, rejoin, known: [{ check: 'rejoin', match: '^d restarted', note: 'slow import' }] };
-  t.match(
-    await judge(
-      checks,
-      restart(() => block(50)),
-    ),
-    { verdict: 'passed', open: [{ note: 'slow import', count: 1 }] },
-  );
+  t.match(await judge(checks, stuck), { verdict: 'passed', open: [{ note: 'slow import', count: 1 }] });
   const forks = restart((second) => block(50, second > 200 ? 'fork' : undefined));
   t.match(await judge(checks, forks), { verdict: 'failed', reason: /^safety/, open: [{ count: 1 }] });
 });

@@ -24,7 +24,8 @@ t.test('a fork ends the run when it is seen, and forks at other heights are the 
       nodes: [counter('a'), counter('b', `--fork-at=${height}`), workload(600)],
       checks: { sample: HTTP, safety },
     });
-  const [early, late] = [await forkAt(8), await forkAt(18)];
+  const early = await forkAt(8);
+  const late = await forkAt(18);
   t.match(early, { status: 1, end: 'check', reason: 'safety: a and b disagree on /hash at /height 10' });
   t.match(early.virtual_time_ns, /^100\d{8}$/);
   t.match(late, { reason: /height 20/, signature: early.signature });
@@ -86,7 +87,8 @@ t.test('a command samples through every fault, and both transports agree on the 
     checks: { sample: { command: askCounter('{node}') }, safety, final: { command: askCounter('a') } },
   };
   const path = writeScenario(scenario);
-  const [mailbox, socket] = [await observeFile(path), await observeFile(path, ['--transport', 'socket'])];
+  const mailbox = await observeFile(path);
+  const socket = await observeFile(path, ['--transport', 'socket']);
   t.equal(mailbox.verdict, 'passed');
   t.same(
     mailbox.samples().map(({ sample }) => sample.height),

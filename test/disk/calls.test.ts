@@ -5,13 +5,13 @@ import { compileGuest } from '../support/c-guest.ts';
 import { runCommand, succeeded } from '../support/command.ts';
 import { temporaryFolder } from '../support/folders.ts';
 import { mapParallel } from '../support/parallel.ts';
-import { seeds, sized } from '../support/size.ts';
+import { oneTo, sized } from '../support/size.ts';
 import { weftEval, weftExec } from '../support/weft.ts';
 
 t.test('random sequences of file calls give what they give on the real file system', async (t) => {
   const program = compileGuest('test/disk/guests/random-calls.c');
   const start = () => temporaryFolder({ 'a/a/b': 'deep', 'a/b': 'x'.repeat(5000), b: 'top' });
-  await mapParallel(seeds(sized(8, 200)), async (seed) => {
+  await mapParallel(oneTo(sized(8, 200)), async (seed) => {
     const command = [program, `${seed}`, '1500'];
     const expected = succeeded(await runCommand(command, { cwd: start() })).stdout.split('\n');
     const observed = succeeded(await weftExec(command, { cwd: start(), seed })).stdout.split('\n');
@@ -62,7 +62,7 @@ t.test("the seed decides the order in which the thread pool's file operations co
   const source = `for (const name of 'abcd') fs.promises.writeFile(name, name).then(() => process.stdout.write(name))`;
   const cwd = temporaryFolder();
   const order = async (seed) => succeeded(await weftEval(source, { cwd, seed })).stdout;
-  const orders = await mapParallel(seeds(4), order);
+  const orders = await mapParallel(oneTo(4), order);
   t.ok(new Set(orders).size > 1, `orders: ${orders}`);
   t.equal(await order(1), orders[0]);
 });

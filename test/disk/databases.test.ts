@@ -5,7 +5,7 @@ import { drawInteger, fate } from '../../src/timeline/fate.ts';
 import { findPostgres, needs } from '../support/needs.ts';
 import { mapParallel } from '../support/parallel.ts';
 import { servicesEnvironment } from '../support/services.ts';
-import { seeds, sized } from '../support/size.ts';
+import { oneTo, sized } from '../support/size.ts';
 import { weftRun, writeScenario } from '../support/weft.ts';
 
 const CUTS_PER_RUN = 5;
@@ -20,7 +20,7 @@ const committer = (name, ...args) => ({
 /** Cuts the power around drawn fsyncs of `db`, and once more so that the run has an end. */
 function powerCuts(seed, fsyncsBefore, fsyncsBetween) {
   const draw = fate(BigInt(seed), 'cuts');
-  return seeds(CUTS_PER_RUN + 1).map((index) => ({
+  return oneTo(CUTS_PER_RUN + 1).map((index) => ({
     on: {
       node: 'db',
       call: 'fsync',
@@ -47,7 +47,7 @@ function audit(log) {
 }
 
 async function auditRuns(cutCount, logName, scenarioFor) {
-  const reports = await mapParallel(seeds(cutCount / CUTS_PER_RUN), async (seed) => {
+  const reports = await mapParallel(oneTo(cutCount / CUTS_PER_RUN), async (seed) => {
     const run = await weftRun(writeScenario(scenarioFor(seed)), { seed });
     return audit(run.log(logName));
   });

@@ -1,17 +1,18 @@
 import { closeSync, openSync, writeSync } from 'node:fs';
 import t from 'tap';
+import { EIO } from '../../src/base/errno.ts';
 import { beginMapping, endMapping } from '../../src/disk/content.ts';
 import { syncInode } from '../../src/disk/sync.ts';
 import { DAY, NEVER, SECOND } from '../../src/timeline/time.ts';
 import { nextEventNs } from '../../src/timeline/timeline.ts';
 import { temporaryFolder } from '../support/folders.ts';
-import { createDisk, createDisks, outcomes, runs } from './model.ts';
+import { createDisk, createDisks, outcomes, runLengths } from './model.ts';
 
-const PAGE = 4096;
-const folder = temporaryFolder({ old: 'old', pages: 'a'.repeat(2 * PAGE), empty: '' });
+const PAGE_BYTES = 4096;
+const folder = temporaryFolder({ old: 'old', pages: 'a'.repeat(2 * PAGE_BYTES), empty: '' });
 const [posix, ext4] = ['posix', 'ext4'].map((model) => ({ folder, model, tornWriteProbability: 0 }));
 const read = (path) => (disk) => disk.read(path);
-const shape = (path) => (disk) => runs(disk.read(path));
+const shape = (path) => (disk) => runLengths(disk.read(path));
 
 t.test('a synced file in a synced directory always survives', async (t) => {
   const act = (disk) => {
@@ -88,12 +89,12 @@ t.test('a file rewritten in place can come back empty', async (t) => {
 });
 
 t.test('overwritten pages persist in any order', async (t) => {
-  const act = (disk) => disk.write('pages', 'b'.repeat(2 * PAGE), 0);
+  const act = (disk) => disk.write('pages', 'b'.repeat(2 * PAGE_BYTES), 0);
   t.same(outcomes(posix, act, shape('pages')), ['a:4096 b:4096', 'a:8192', 'b:4096 a:4096', 'b:8192']);
 });
 
 t.test('appends can leave a hole under posix, and only a prefix under ext4', async (t) => {
-  const act = (disk) => ['a', 'b'].forEach((letter) => disk.write('empty', letter.repeat(PAGE)));
+  const act = (disk) => ['a', 'b'].forEach((letter) => disk.write('empty', letter.repeat(PAGE_BYTES)));
   t.ok(outcomes(posix, act, shape('empty')).includes('0:4096 b:4096'));
   t.strictSame(outcomes(ext4, act, shape('empty')), ['', 'a:4096', 'a:4096 b:4096']);
 });
@@ -127,13 +128,13 @@ t.test('pages that an fsync failed to write stay readable, but no later fsync sa
   const disk = createDisk({ folder, eioFsync: 1 });
   disk.write('pages', 'b', 0);
   disk.write('pages', 'tail');
-  t.equal(disk.sync('pages'), -5);
+  t.equal(disk.sync('pages'), -EIO);
   disk.files.layers[0].faults.eioFsync = 0;
-  disk.write('pages', 'c', PAGE);
+  disk.write('pages', 'c', PAGE_BYTES);
   t.equal(disk.sync('pages'), 0);
-  t.equal(disk.read('pages'), `b${'a'.repeat(PAGE - 1)}c${'a'.repeat(PAGE - 1)}tail`);
+  t.equal(disk.read('pages'), `b${'a'.repeat(PAGE_BYTES - 1)}c${'a'.repeat(PAGE_BYTES - 1)}tail`);
   disk.cut();
-  t.equal(runs(disk.read('pages')), 'a:4096 c:1 a:4095 0:4');
+  t.equal(runLengths(disk.read('pages')), 'a:4096 c:1 a:4095 0:4');
 });
 
 function storeThroughMapping(disk, text, offset) {
@@ -146,8 +147,8 @@ t.test('stores through a mapping are durable only for the range that was synced'
   const act = (disk) => {
     const file = disk.inode('pages');
     beginMapping(disk.files, disk.storage, file);
-    storeThroughMapping(disk, 'b'.repeat(2 * PAGE), 0);
-    syncInode(disk.files, disk.storage, file, [0, PAGE]);
+    storeThroughMapping(disk, 'b'.repeat(2 * PAGE_BYTES), 0);
+    syncInode(disk.files, disk.storage, file, [0, PAGE_BYTES]);
     endMapping(file);
   };
   t.same(outcomes(posix, act, shape('pages')), ['b:4096 a:4096', 'b:8192']);
@@ -162,7 +163,7 @@ t.test('an idle mapping does not keep the timeline busy, and an old store in it 
   disk.wait(DAY);
   endMapping(disk.inode('pages'));
   t.same(disk.cut().files, []);
-  t.equal(runs(disk.read('pages')), 'b:1 a:8191');
+  t.equal(runLengths(disk.read('pages')), 'b:1 a:8191');
 });
 
 t.test('a power cut empties /dev/shm, spares volumes, and says what it discarded', async (t) => {

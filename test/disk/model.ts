@@ -10,8 +10,8 @@ import { addName, makeInode, moveName, removeName } from '../../src/disk/names.t
 import { syncInode } from '../../src/disk/sync.ts';
 import { createStorage } from '../../src/host/storage/index.ts';
 import { createTimeline, nextEventNs, takeNextEvent } from '../../src/timeline/timeline.ts';
-import { seeds } from '../support/size.ts';
 import { temporaryFolder } from '../support/folders.ts';
+import { oneTo } from '../support/size.ts';
 
 const emptyFolder = temporaryFolder();
 
@@ -87,7 +87,7 @@ export function contentOf(storage, file) {
 
 /** The distinct things that `observe` finds after `act` and a power cut, over many seeds. */
 export function outcomes(options, act, observe) {
-  const found = seeds(150).map((seed) => {
+  const found = oneTo(150).map((seed) => {
     const disk = createDisk({ ...options, seed });
     act(disk);
     disk.cut();
@@ -99,7 +99,7 @@ export function outcomes(options, act, observe) {
 }
 
 /** Shortens runs of one character: "aaab" becomes "a:3 b:1", with 0 for a zero byte. */
-export function runs(text) {
+export function runLengths(text) {
   return (
     text
       ?.match(/(.)\1*/gs)

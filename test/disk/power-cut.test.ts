@@ -36,7 +36,8 @@ function survey(disk) {
 function perform(disk, paths, { kind, pick, path, offset, length }, letter) {
   const chosen = [...paths.keys()][pick % paths.size];
   const isFile = paths.get(chosen).type === 'file';
-  const [existing, canCreate] = [disk.inode(path), disk.inode(dirname(path))?.type === 'directory'];
+  const existing = disk.inode(path);
+  const canCreate = disk.inode(dirname(path))?.type === 'directory';
   const written = isFile ? chosen : canCreate && !existing ? path : undefined;
   if (kind === 'write' && written) disk.write(written, letter.repeat(length), offset);
   if (kind === 'append' && written) disk.write(written, letter.repeat(length));
@@ -69,12 +70,15 @@ function checkAccounts(disk, { paths, states }) {
   assert.equal(disk.files.root.device.usedBytes, totalBytes - HOST_FILE_BYTES);
 }
 
+/** Each step writes a character of its own, so every byte shows where it came from. */
+const letterFor = (stepIndex) => String.fromCharCode('A'.charCodeAt(0) + stepIndex);
+
 function play(model, seed, steps) {
   const disk = createDisk({ folder, model, seed });
   let now = survey(disk);
   const history = new Map([...now.states].map(([inode, state]) => [inode, [state]]));
   for (const [index, step] of [...steps, { kind: 'cut' }].entries()) {
-    const synced = step.kind === 'cut' ? disk.cut() : perform(disk, now.paths, step, String.fromCharCode(65 + index));
+    const synced = step.kind === 'cut' ? disk.cut() : perform(disk, now.paths, step, letterFor(index));
     now = survey(disk);
     checkAccounts(disk, now);
     for (const [inode, state] of now.states) {

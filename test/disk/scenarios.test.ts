@@ -3,7 +3,7 @@ import t from 'tap';
 import { packagePath } from '../../src/base/package-path.ts';
 import { succeeded } from '../support/command.ts';
 import { mapParallel } from '../support/parallel.ts';
-import { seeds } from '../support/size.ts';
+import { oneTo } from '../support/size.ts';
 import { weftRun, writeScenario } from '../support/weft.ts';
 
 const crash = (mode = 'power') => ({ at: '3s', for: '1s', action: { type: 'crash', node: 'store', mode } });
@@ -13,6 +13,7 @@ const afterSetUp = (faults) => ({
   action: { type: 'disk', node: 'store', ...faults },
 });
 
+/** The lines that guests/log.cjs prints when it is given these arguments. */
 async function log(args, disk, events, seed = 1) {
   const store = {
     name: 'store',
@@ -26,7 +27,7 @@ async function log(args, disk, events, seed = 1) {
 }
 
 const foundBytes = (args, disk, events) =>
-  mapParallel(seeds(4), async (seed) => Number(/found (\d+)/.exec((await log(args, disk, events, seed)).at(-1))[1]));
+  mapParallel(oneTo(4), async (seed) => Number(/found (\d+)/.exec((await log(args, disk, events, seed)).at(-1))[1]));
 
 t.test('a power cut keeps what was synced and may lose the rest, while a kill keeps everything', async (t) => {
   t.same(await foundBytes('3 100 sync', {}, [crash()]), [300, 300, 300, 300]);

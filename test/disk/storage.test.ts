@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import t from 'tap';
 import { readBytes } from '../../src/disk/bytes.ts';
 import { temporaryFolder } from '../support/folders.ts';
-import { createDisk, drive, runs } from './model.ts';
+import { createDisk, drive, runLengths } from './model.ts';
 
 const LARGE = 'L'.repeat(5 * 2 ** 20);
 const tree = (folder) => readdirSync(folder, { recursive: true }).sort();
@@ -39,11 +39,11 @@ t.test('a cloned world on a forked storage goes its own way, and outlives the or
   for (const [name, text] of Object.entries(contents)) {
     disk.write(name, '1', 0);
     copy.write(name, '2', 1);
-    t.equal(runs(disk.read(name)), runs(`1${text.slice(1)}`));
+    t.equal(runLengths(disk.read(name)), runLengths(`1${text.slice(1)}`));
   }
   disk.storage.dispose();
   for (const [name, text] of Object.entries(contents))
-    t.equal(runs(copy.read(name)), runs(`${text[0]}2${text.slice(2)}`));
+    t.equal(runLengths(copy.read(name)), runLengths(`${text[0]}2${text.slice(2)}`));
 });
 
 t.test('a fork copies a vast sparse file without reading its holes', async (t) => {
@@ -56,7 +56,8 @@ t.test('a fork copies a vast sparse file without reading its holes', async (t) =
 
 t.test('the export holds what was written or moved, and nothing that was only read', async (t) => {
   const folder = temporaryFolder({ read: 'r', changed: 'c', 'from/inner': 'i' });
-  const [disk, out] = [createDisk({ folder }), join(temporaryFolder(), 'disk')];
+  const disk = createDisk({ folder });
+  const out = join(temporaryFolder(), 'disk');
   disk.read('read');
   t.notOk(disk.storage.exportDisk(disk.files, out));
   t.notOk(existsSync(out));
@@ -80,7 +81,9 @@ t.test('writing through changes only the named folder, and follows no symlink ou
   for (const path of ['cover/link', 'cover/stale/x', 'cover/stale']) disk.remove(path);
   disk.mkdir('cover/link');
   disk.write('cover/link/file', 'new');
-  for (const [from, to] of ['at', 'ba', 'tb']) disk.rename(`cover/${from}`, `cover/${to}`);
+  disk.rename('cover/a', 'cover/spare');
+  disk.rename('cover/b', 'cover/a');
+  disk.rename('cover/spare', 'cover/b');
   disk.storage.writeThrough(disk.files, [join(folder, 'cover')]);
   t.same(tree(join(folder, 'cover')), ['a', 'b', 'link', 'link/file']);
   t.same(

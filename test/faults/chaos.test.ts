@@ -9,8 +9,10 @@ import { scenarioToValue } from '../../src/scenario/serialise.ts';
 import { readJson } from '../support/folders.ts';
 import { weftRun, writeScenario } from '../support/weft.ts';
 
-const magnitude = (lowest, highest) =>
-  fc.double({ min: lowest, max: highest, noNaN: true }).map((power) => Math.round(10 ** power));
+const BOOT_END_NS = 1000;
+
+const magnitude = (lowestPower, highestPower) =>
+  fc.double({ min: lowestPower, max: highestPower, noNaN: true }).map((power) => Math.round(10 ** power));
 
 const cases = fc.record({
   seed: fc.bigInt({ min: 0n, max: 2n ** 64n - 1n }),
@@ -29,7 +31,7 @@ t.test('every drawn schedule is valid, begins while the workload works, and heal
     const scenario = scenarioFromValue({ nodes, chaos: { kinds, until: untilNs }, until: 2 * untilNs }, '/');
     const timesNs = Array.from({ length: 20 }, (_, index) => (workNs * index) / 20);
     const sites = families.flatMap((call) => nodes.map((_, node) => ({ node, filter: { call }, timesNs })));
-    const events = drawChaos(scenario, seed, { bootEndNs: 1000, endNs: workNs, sites, timeoutsNs }, 1000);
+    const events = drawChaos(scenario, seed, { bootEndNs: BOOT_END_NS, endNs: workNs, sites, timeoutsNs }, BOOT_END_NS);
     const schedule = { ...scenario, chaos: undefined, events };
     const written = scenarioToValue(schedule);
 
@@ -39,7 +41,7 @@ t.test('every drawn schedule is valid, begins while the workload works, and heal
       const atNs = 'atNs' in trigger ? Number(trigger.atNs) : timesNs[trigger.on.nth - 1];
       const heals = forNs !== undefined || action.type === 'reset' || action.type === 'blackhole';
       const spared = nodeCount === 1 || ![action.node, ...(action.nodes ?? [])].includes(0);
-      const inWindow = atNs >= 1000 && atNs < Math.min(workNs, untilNs) && event.untilNs === BigInt(untilNs);
+      const inWindow = atNs >= BOOT_END_NS && atNs < Math.min(workNs, untilNs) && event.untilNs === BigInt(untilNs);
       return heals && spared && inWindow && !describeEvent(event, schedule).includes('undefined');
     });
     return events.length > 0 && sound && isDeepStrictEqual(scenarioToValue(scenarioFromValue(written, '/')), written);

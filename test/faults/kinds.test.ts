@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import t from 'tap';
 import { packagePath } from '../../src/base/package-path.ts';
 import { CHAOS_KINDS } from '../../src/scenario/scenario.ts';
-import { seeds } from '../support/size.ts';
+import { oneTo } from '../support/size.ts';
 import { weftRun } from '../support/weft.ts';
 
 const scenario = (path) => packagePath('scenarios', `${path}.yaml`);
@@ -57,7 +57,7 @@ t.test('a replica diverges only when a lying fsync and a power cut come together
 
 t.test('latency reorders two datagrams for some seeds', async (t) => {
   const verdicts = new Set();
-  for (const seed of seeds(12)) {
+  for (const seed of oneTo(12)) {
     if (verdicts.size < 2) verdicts.add((await weftRun(scenario('reordering/scenario'), { seed })).result.verdict);
   }
   t.same([...verdicts].sort(), ['failed', 'passed']);

@@ -23,7 +23,7 @@ import { SYSCALLS } from '../../src/wire/syscalls.ts';
 import { WORD_BYTES, Words } from '../../src/wire/words.ts';
 import { compileGuest } from '../support/c-guest.ts';
 import { temporaryFolder } from '../support/folders.ts';
-import { seeds, sized } from '../support/size.ts';
+import { oneTo, sized } from '../support/size.ts';
 import { slotsOf } from '../support/slots.ts';
 import { weftExec } from '../support/weft.ts';
 
@@ -72,7 +72,7 @@ t.test('the broker answers any call with any arguments', async (t) => {
   const spared = /^(t?g?kill|v?fork|clone|exit|exit_group|rt_\w*queueinfo|prlimit64)$/;
   const calls = Object.entries(SYSCALLS).filter(([name, { by }]) => by === 'broker' && !spared.test(name));
   const command = [compileGuest('test/hardening/guests/odd-calls.c'), ...calls.map(([, { number }]) => `${number}`)];
-  for (const seed of seeds(sized(2, 200))) {
+  for (const seed of oneTo(sized(2, 200))) {
     const { status, stdout, stderr } = await weftExec(command, { seed, cwd: temporaryFolder() });
     t.match({ status, stdout }, { status: 0, stdout: 'done' }, `seed ${seed}`, { stderr });
   }

@@ -17,7 +17,8 @@ const GUESTS = 'test/linux/guests';
 const asanLibrary = execFileSync('g++', ['-print-file-name=libasan.so'], { encoding: 'utf8' }).trim();
 
 async function buildSanitized() {
-  const [copy, build] = [temporaryFolder(), packagePath('build/sanitized')];
+  const copy = temporaryFolder();
+  const build = packagePath('build/sanitized');
   const settings = ['--CDWEFT_SANITIZE=ON', `--CDWEFT_OUTPUT=${build}/out`];
   for (const command of [
     ['node_modules/.bin/cmake-js', 'configure', '--debug', '--out', build, ...settings],

@@ -3,55 +3,34 @@ import { join } from 'node:path';
 import t from 'tap';
 import { packagePath } from '../../src/base/package-path.ts';
 import { readJson, temporaryFolder } from '../support/folders.ts';
-import { seeds, sized } from '../support/size.ts';
+import { oneTo, sized } from '../support/size.ts';
 import { weft, weftHunt } from '../support/weft.ts';
 
 const hunt = (...args) => weftHunt(args);
 
 // Exits with one of three statuses, by a random byte that the seed decides.
-const DICE = [
-  'sh',
-  '-c',
-  'case $(od -An -N1 -tu1 /dev/urandom) in *7) echo seven; exit 1;; *3) echo three; exit 2;; esac',
-];
+const DICE = 'case $(od -An -N1 -tu1 /dev/urandom) in *7) echo seven; exit 1;; *3) echo three; exit 2;; esac';
 
-t.test(
-  'a real bug is found from generic chaos, shrunk and replayed, and survives an edit',
-  { timeout: 0 },
-  async (t) => {
-    let survived = 0;
-    for (const round of seeds(sized(1, 10))) {
-      const project = temporaryFolder({ 'package.json': '{ "type": "module" }' });
-      cpSync(packagePath('scenarios/keep-alive'), project, { recursive: true });
-      const { status, stdout, out, summary } = await hunt(
-        join(project, 'buggy.yaml'),
-        '--seeds',
-        `${round * 100}..${round * 100 + 99}`,
-      );
-      t.equal(status, 1);
-      t.match(
-        stdout,
-        /a healthy server gave ECONNRESET\n.*traffic.* meets a latency of .*replay it with: weft replay /s,
-      );
-      t.ok(summary.runs >= 1 && summary.failures >= 1 && summary.wall_ms > 0);
-      t.ok(readJson(out, 'failure/schedule.json').events.filter(({ action }) => action.type !== 'reseed').length <= 2);
-      t.match(await weft(['replay', join(out, 'failure')], { cwd: project }), {
-        status: 1,
-        stdout: 'the failure is reproduced',
-      });
+t.test('a real bug is found from generic chaos, shrunk and replayed, and survives an edit', async (t) => {
+  let survived = 0;
+  for (const round of oneTo(sized(1, 10))) {
+    const project = temporaryFolder({ 'package.json': '{ "type": "module" }' });
+    cpSync(packagePath('scenarios/keep-alive'), project, { recursive: true });
+    const seeds = `${round * 100}..${round * 100 + 99}`;
+    const { status, stdout, out, summary } = await hunt(join(project, 'buggy.yaml'), '--seeds', seeds);
+    t.equal(status, 1);
+    t.match(stdout, /a healthy server gave ECONNRESET\n.*traffic.* meets a latency of .*replay it with: weft replay /s);
+    t.ok(summary.runs >= 1 && summary.failures >= 1 && summary.wall_ms > 0);
+    t.ok(readJson(out, 'failure/schedule.json').events.filter(({ action }) => action.type !== 'reseed').length <= 2);
+    const replay = () => weft(['replay', join(out, 'failure')], { cwd: project });
+    t.match(await replay(), { status: 1, stdout: 'the failure is reproduced' });
 
-      const client = join(project, 'client.js');
-      writeFileSync(
-        client,
-        readFileSync(client, 'utf8').replace('await checkHealth();', "console.log('checking'); $&"),
-      );
-      survived += Number(
-        (await weft(['replay', join(out, 'failure')], { cwd: project })).stdout.includes('is still there'),
-      );
-    }
-    t.ok(survived >= sized(1, 9), `the failure survived ${survived} edits`);
-  },
-);
+    const client = join(project, 'client.js');
+    writeFileSync(client, readFileSync(client, 'utf8').replace('await checkHealth();', "console.log('checking'); $&"));
+    if ((await replay()).stdout.includes('is still there')) survived++;
+  }
+  t.ok(survived >= sized(1, 9), `the failure survived ${survived} edits`);
+});
 
 t.test('a hunt that passes leaves nothing on disk, and says what fired', async (t) => {
   const cwd = temporaryFolder();
@@ -67,30 +46,20 @@ t.test('a hunt that passes leaves nothing on disk, and says what fired', async (
 });
 
 t.test('the failure is that of the lowest failing seed, whatever the number of jobs', async (t) => {
-  const all = await hunt('--seeds', '20..90', '--keep-going', '--', ...DICE);
+  const all = await hunt('--seeds', '20..90', '--keep-going', '--', 'sh', '-c', DICE);
   t.equal(all.summary.runs, 71);
   t.same(all.summary.causes.map(({ reason }) => reason.split(': ')[1]).sort(), ['seven', 'three']);
   for (const jobs of ['1', '3']) {
-    const { summary } = await hunt('--seeds', '20..90', '--jobs', jobs, '--', ...DICE);
+    const { summary } = await hunt('--seeds', '20..90', '--jobs', jobs, '--', 'sh', '-c', DICE);
     t.equal(summary.failure.seed, all.summary.causes[0].seed, `${jobs} jobs`);
   }
 });
 
 t.test('--match hunts for one symptom, and the report goes to JUnit as text', async (t) => {
   const junit = join(temporaryFolder(), 'junit.xml');
-  const script = DICE[2].replace('echo seven', "printf 'seven <&\\033>\\n'");
-  const { status, summary } = await hunt(
-    '--seeds',
-    '1..200',
-    '--match',
-    '^sev',
-    '--junit',
-    junit,
-    '--',
-    'sh',
-    '-c',
-    script,
-  );
+  const script = DICE.replace('echo seven', "printf 'seven <&\\033>\\n'");
+  const flags = ['--seeds', '1..200', '--match', '^sev', '--junit', junit];
+  const { status, summary } = await hunt(...flags, '--', 'sh', '-c', script);
   t.equal(status, 1);
   t.match(summary.failure.reason, 'seven');
   t.match(readFileSync(junit, 'utf8'), /failures="1".*<failure message="[^"]*seven &#60;&#38;/s);

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import t from 'tap';
 import { temporaryFolder } from '../support/folders.ts';
 import { mapParallel } from '../support/parallel.ts';
-import { seeds, sized } from '../support/size.ts';
+import { oneTo, sized } from '../support/size.ts';
 import { weft, weftExec, weftReplay, weftRun, writeScenario } from '../support/weft.ts';
 import { writeCluster } from './cluster.ts';
 
@@ -24,9 +24,9 @@ async function failInProject() {
   return { project, run: join(project, 'failure'), program: join(project, 'saver.cjs') };
 }
 
-t.test('chaos on three nodes replays to the same digest', { timeout: 0 }, async (t) => {
+t.test('chaos on three nodes replays to the same digest', async (t) => {
   const path = writeCluster();
-  await mapParallel(seeds(sized(2, 200)), async (seed) => {
+  await mapParallel(oneTo(sized(2, 200)), async (seed) => {
     const run = await weftRun(path, { seed });
     const again = await weftReplay(seed % 2 ? run.out : join(run.out, 'schedule.json'));
     t.match(again, { status: run.status, stdout: `digest ${run.result.digest}` }, `seed ${seed}`);

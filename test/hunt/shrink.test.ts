@@ -1,13 +1,13 @@
 import { dirname, join } from 'node:path';
 import t from 'tap';
 import { readJson } from '../support/folders.ts';
-import { seeds } from '../support/size.ts';
+import { oneTo } from '../support/size.ts';
 import { weft, weftRun, writeScenario } from '../support/weft.ts';
 
 t.test('shrinking keeps only the faults that matter', async (t) => {
   const script = 'if [ -e once ]; then [ -e twice ] && exit 9; : > twice; fi; : > once; sleep 100';
   const kill = (at) => ({ id: `kill-${at}`, at, for: '1s', action: { type: 'crash', node: 'app', mode: 'kill' } });
-  const pauses = seeds(6).map((second) => ({
+  const pauses = oneTo(6).map((second) => ({
     at: `${second * 3}s`,
     for: '1s',
     action: { type: 'pause', node: 'app' },

@@ -7,30 +7,27 @@ import { Run } from '../../src/run/run.ts';
 import { withSeeds } from '../../src/run/schedule.ts';
 import { loadScenario } from '../../src/scenario/load.ts';
 import { finishRun } from '../support/finish-run.ts';
-import { seeds, sized } from '../support/size.ts';
+import { oneTo, sized } from '../support/size.ts';
 import { writeCluster } from './cluster.ts';
 
 const quiet = { notice() {} };
 
-t.test(
-  'a run from a snapshot has the digest of the same run started cold, on either transport',
-  { timeout: 0 },
-  async (t) => {
-    const scenario = loadScenario(writeCluster());
-    const hunters = [{}, { snapshots: false, transport: 'socket' }].map(
-      (options) => new Hunter(planHunt(scenario, { ...quiet, ...options }, []), quiet.notice),
-    );
-    t.teardown(() => hunters.forEach((hunter) => hunter.dispose()));
-    const digests = new Set();
-    for (const seed of seeds(sized(5, 200))) {
-      const [forked, cold] = [await hunters[0].try(BigInt(seed)), await hunters[1].try(BigInt(seed))];
-      t.equal(forked.digest, cold.digest, `seed ${seed}`);
-      t.not(forked.verdict, 'failed', forked.reason);
-      digests.add(forked.digest);
-    }
-    t.equal(digests.size, sized(5, 200));
-  },
-);
+t.test('a run from a snapshot has the digest of the same run started cold, on either transport', async (t) => {
+  const scenario = loadScenario(writeCluster());
+  const hunters = [{}, { snapshots: false, transport: 'socket' }].map(
+    (options) => new Hunter(planHunt(scenario, { ...quiet, ...options }, []), quiet.notice),
+  );
+  t.teardown(() => hunters.forEach((hunter) => hunter.dispose()));
+  const digests = new Set();
+  for (const seed of oneTo(sized(5, 200))) {
+    const forked = await hunters[0].try(BigInt(seed));
+    const cold = await hunters[1].try(BigInt(seed));
+    t.equal(forked.digest, cold.digest, `seed ${seed}`);
+    t.not(forked.verdict, 'failed', forked.reason);
+    digests.add(forked.digest);
+  }
+  t.equal(digests.size, sized(5, 200));
+});
 
 t.test('a world that is cloned at any moment ends with the digest of the original', async (t) => {
   const schedule = withSeeds({ ...loadScenario(writeCluster()), seed: 5n, chaos: undefined });

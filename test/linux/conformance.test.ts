@@ -5,7 +5,7 @@ import { packagePath } from '../../src/base/package-path.ts';
 import { compileGuest } from '../support/c-guest.ts';
 import { runCommand, succeeded } from '../support/command.ts';
 import { temporaryFolder } from '../support/folders.ts';
-import { seeds, sized } from '../support/size.ts';
+import { oneTo, sized } from '../support/size.ts';
 import { weftExec } from '../support/weft.ts';
 
 const GUESTS = 'test/linux/guests';
@@ -22,7 +22,7 @@ for (const source of readdirSync(packagePath(GUESTS)).filter((name) => name.ends
     t.ok(expected.size > 0, 'has cases');
 
     const cwd = temporaryFolder();
-    for (const seed of seeds(sized(2, 20))) {
+    for (const seed of oneTo(sized(2, 20))) {
       const [mailbox, socket] = await Promise.all(
         ['mailbox', 'socket'].map((name) => weftExec([program], { cwd, seed, flags: ['--transport', name] })),
       );

@@ -14,7 +14,7 @@ t.test("every number is the one in Linux's headers", async (t) => {
   const input = '#include <asm/unistd.h>';
   const { stdout } = succeeded(await runCommand(['cc', '-E', '-dM', '-'], { input }));
   const known = [...stdout.matchAll(/__NR_(\w+) (\d+)/g)].filter(([, name]) => name in SYSCALLS);
-  t.ok(known.length > 250);
+  t.ok(known.length > 250, 'the headers name most of the table');
   t.strictSame(
     known.filter(([, name, number]) => SYSCALLS[name].number !== Number(number)),
     [],

@@ -44,7 +44,8 @@ t.test('a taken port gets a message, the first Ctrl-C is for the guest and the s
 });
 
 t.test('megabytes pass both ways unharmed, through a half-close and past a visitor that is slow to read', async (t) => {
-  const [port, sent] = [await freePort(), randomBytes(12 << 20)];
+  const port = await freePort();
+  const sent = randomBytes(12 << 20);
   const source = `const server = require('net').createServer({ allowHalfOpen: true }, (socket) => {
     socket.pipe(socket).on('close', () => server.close());
   }).listen(${port})`;

@@ -65,7 +65,8 @@ t.test('faults apply on the way to a real service, and a replay leaves it alone'
 });
 
 t.test('a service that is down resets the guest, and one that is not allowed is never reached', async (t) => {
-  const [down, other] = [await holdPort(), await holdPort()];
+  const down = await holdPort();
+  const other = await holdPort();
   t.teardown(() => other.server.close());
   other.server.on('connection', () => t.fail('a guest reached a port that was not allowed'));
   await once(down.server.close(), 'close');

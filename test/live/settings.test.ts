@@ -17,7 +17,7 @@ t.test('live, publish and allow go into the schedule as they were meant', async 
   t.same(scenarioToValue(load(written)), written);
 });
 
-t.test('a mistake in them is named', async (t) => {
+t.test('a mistake in publish or allow is named', async (t) => {
   t.throws(() => load({ publish: ['80'] }), /write it like "web:8080"/);
   t.throws(() => load({ publish: ['wbe:80'] }), /wbe/);
   t.throws(() => load({ publish: ['web:80', '80:web:81'] }), /port 80 is given twice/);

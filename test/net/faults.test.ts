@@ -2,12 +2,23 @@ import t from 'tap';
 import { ECONNREFUSED, ECONNRESET, EPIPE } from '../../src/base/errno.ts';
 import { applyNetworkAction, connected, healNetworkAction } from '../../src/net/faults.ts';
 import { accept } from '../../src/net/tcp/listener.ts';
-import { MILLISECOND, MINUTE, NEVER, SECOND } from '../../src/timeline/time.ts';
+import { MICROSECOND, MILLISECOND, MINUTE, NEVER, SECOND } from '../../src/timeline/time.ts';
 import { nextEventNs } from '../../src/timeline/timeline.ts';
-import { seeds } from '../support/size.ts';
-import { call, connectedPair, links, partition, PORT, receive, run, send, serve, startNetwork } from './model.ts';
+import { oneTo } from '../support/size.ts';
+import {
+  call,
+  connectedPair,
+  links,
+  ONE_MS_LINKS,
+  partition,
+  PORT,
+  receive,
+  run,
+  send,
+  serve,
+  startNetwork,
+} from './model.ts';
 
-const FIXED = { latency: { kind: 'fixed', delayNs: MILLISECOND } };
 const RESET = { type: 'reset', mode: 'rst' };
 
 /** What a reader gets that wakes at each arrival and then needs 200 µs before it reads again. */
@@ -17,41 +28,43 @@ function readsOf(seed, writes) {
   applyNetworkAction(network, 'split', { type: 'split' });
   for (const text of writes) {
     send(network, client, text);
-    run(network, 100_000n);
+    run(network, 100n * MICROSECOND);
   }
   const reads = [];
   while (nextEventNs(network.timeline) < NEVER) {
-    run(network, nextEventNs(network.timeline) - network.timeline.nowNs + 200_000n);
+    run(network, nextEventNs(network.timeline) - network.timeline.nowNs + 200n * MICROSECOND);
     reads.push(`${receive(network, server)}`);
   }
   return reads.join('|');
 }
 
 t.test('split cuts a write of three bytes in every possible way', async (t) => {
-  const shapes = new Set(seeds(60).map((seed) => readsOf(seed, ['abc'])));
+  const shapes = new Set(oneTo(60).map((seed) => readsOf(seed, ['abc'])));
   t.strictSame([...shapes].sort(), ['abc', 'ab|c', 'a|bc', 'a|b|c']);
 });
 
 t.test('split also joins writes', async (t) => {
-  t.strictSame([...new Set(seeds(30).map((seed) => readsOf(seed, ['a', 'b'])))].sort(), ['ab', 'a|b']);
+  t.strictSame([...new Set(oneTo(30).map((seed) => readsOf(seed, ['a', 'b'])))].sort(), ['ab', 'a|b']);
 });
 
 t.test('split does not let a busy stream fall far behind', async (t) => {
   const network = startNetwork();
   const { client, server } = connectedPair(network);
   applyNetworkAction(network, 'split', { type: 'split' });
+  const line = 'a line of text\n';
   for (let count = 0; count < 5000; count++) {
-    send(network, client, 'a line of text\n');
-    run(network, 100_000n);
+    send(network, client, line);
+    run(network, 100n * MICROSECOND);
   }
   run(network, 200n * MILLISECOND);
-  t.equal(server.end.receivedBytes, 5000 * 15);
+  t.equal(server.end.receivedBytes, 5000 * line.length);
 });
 
 t.test('a reset lands at each step of the handshake', async (t) => {
   const outcomes = [0n, 1n, 2n, 3n].map((steps) => {
-    const network = startNetwork(FIXED);
-    const [{ listener }, client] = [serve(network), call(network)];
+    const network = startNetwork(ONE_MS_LINKS);
+    const { listener } = serve(network);
+    const client = call(network);
     run(network, steps * MILLISECOND);
     applyNetworkAction(network, 'reset', RESET, client);
     run(network);
@@ -125,7 +138,7 @@ t.test('a blackholed connection stays dead after healing, while a new one works'
 });
 
 t.test('a window of latency delays its links only, and only it counts as fired', async (t) => {
-  const network = startNetwork(FIXED);
+  const network = startNetwork(ONE_MS_LINKS);
   const { client, server } = connectedPair(network);
   const latency = { kind: 'fixed', delayNs: SECOND };
   applyNetworkAction(network, 'used', { type: 'degrade', links: links([0, 1]), latency });

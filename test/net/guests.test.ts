@@ -1,10 +1,11 @@
 // Node programs on the simulated network, through the real commands.
 import t from 'tap';
 import { packagePath } from '../../src/base/package-path.ts';
+import { SECOND } from '../../src/timeline/time.ts';
 import { succeeded } from '../support/command.ts';
 import { mapParallel } from '../support/parallel.ts';
 import { sameAsLinux } from '../support/same-as-linux.ts';
-import { seeds } from '../support/size.ts';
+import { oneTo } from '../support/size.ts';
 import { weftExec, weftRun, writeScenario } from '../support/weft.ts';
 
 const guest = (name) => packagePath(`test/net/guests/${name}.cjs`);
@@ -14,14 +15,16 @@ t.test("Node's sockets behave as on Linux", (t) => sameAsLinux(t, node('sockets'
 
 t.test('a stream arrives whole through loss, latency and a bandwidth limit', async (t) => {
   const flags = ['--net', 'latency=exp:5ms,loss=0.2,bandwidth=20000000'];
-  const runs = await mapParallel([[], flags], (flags) => weftExec(node('sockets', 'echo'), { flags }).then(succeeded));
-  t.equal(runs[1].stdout, runs[0].stdout);
-  t.ok(BigInt(runs[1].result.virtual_time_ns) > BigInt(runs[0].result.virtual_time_ns) + 1_000_000_000n);
+  const [clear, troubled] = await mapParallel([[], flags], (flags) =>
+    weftExec(node('sockets', 'echo'), { flags }).then(succeeded),
+  );
+  t.equal(troubled.stdout, clear.stdout);
+  t.ok(BigInt(troubled.result.virtual_time_ns) > BigInt(clear.result.virtual_time_ns) + SECOND);
 });
 
 t.test('two UDP sends are reordered for some seeds, and the same way for one seed', async (t) => {
   const flags = ['--net', 'latency=uniform:1ms-5ms'];
-  const orders = () => mapParallel(seeds(8), async (seed) => (await weftExec(node('reorder'), { seed, flags })).stdout);
+  const orders = () => mapParallel(oneTo(8), async (seed) => (await weftExec(node('reorder'), { seed, flags })).stdout);
   const first = await orders();
   t.strictSame([...new Set(first)].sort(), ['first second\n', 'second first\n']);
   t.strictSame(await orders(), first);

@@ -10,10 +10,11 @@ import { accept, listen } from '../../src/net/tcp/listener.ts';
 import { consume } from '../../src/net/tcp/receive.ts';
 import { sendRoom, write } from '../../src/net/tcp/send.ts';
 import { createUdpSocket, dropFirstDatagram, prepareSend, sendDatagram } from '../../src/net/udp.ts';
-import { NEVER } from '../../src/timeline/time.ts';
+import { MILLISECOND, NEVER } from '../../src/timeline/time.ts';
 import { createTimeline, nextEventNs, takeNextEvent } from '../../src/timeline/timeline.ts';
 
 export const PORT = 5000;
+export const ONE_MS_LINKS = { latency: { kind: 'fixed', delayNs: MILLISECOND } };
 
 /** Nodes a, b and c, all up. */
 export function startNetwork(spec = {}, seed = 1n) {

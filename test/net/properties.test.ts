@@ -11,6 +11,7 @@ import { sized } from '../support/size.ts';
 import { call, links, receive, run, send, serve, startNetwork } from './model.ts';
 
 const SETTINGS = { seed: 1, numRuns: sized(400, 20_000) };
+/** Scrambled, so that bytes which arrive at the wrong offset never match. */
 const STREAM = Buffer.from(Uint32Array.from({ length: 1 << 20 }, (_, index) => Math.imul(index, 0x9e3779b1)).buffer);
 
 const magnitude = (most) => fc.integer({ min: 0, max: 1000 }).map((step) => Math.round(most ** (step / 1000)));
@@ -46,6 +47,7 @@ function schedules(steps, loss) {
     seed: fc.bigInt(0n, 1000n),
     spec: fc.record({ latency, loss }),
     options: fc.record({
+      // Linux's smallest buffers, and its usual ones.
       sendBufferBytes: fc.constantFrom(4608, 2_626_560),
       receiveBufferBytes: fc.constantFrom(2304, 131_072),
       keepAlive: fc.constantFrom(0, 1),

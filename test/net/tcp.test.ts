@@ -4,14 +4,26 @@ import { clientEnd, clientReceive, clientSend, clientState, dial } from '../../s
 import { applyNetworkAction, healNetworkAction } from '../../src/net/faults.ts';
 import { isListening, listeners, nodeAddress, setNodeUp } from '../../src/net/network.ts';
 import { bind } from '../../src/net/ports.ts';
+import { ACK, FIN, SYN } from '../../src/net/tap.ts';
 import { closeTcp, shutdown } from '../../src/net/tcp/close.ts';
 import { connect } from '../../src/net/tcp/handshake.ts';
 import { accept } from '../../src/net/tcp/listener.ts';
 import { sendRoom } from '../../src/net/tcp/send.ts';
 import { MILLISECOND, MINUTE, SECOND } from '../../src/timeline/time.ts';
-import { call, connectedPair, partition, PORT, receive, run, send, serve, startNetwork, tcpSocket } from './model.ts';
+import {
+  call,
+  connectedPair,
+  ONE_MS_LINKS,
+  partition,
+  PORT,
+  receive,
+  run,
+  send,
+  serve,
+  startNetwork,
+  tcpSocket,
+} from './model.ts';
 
-const FIXED = { latency: { kind: 'fixed', delayNs: MILLISECOND } };
 const KEEP_ALIVE = { keepAlive: 1, keepIdleSeconds: 10, keepIntervalSeconds: 2, keepProbes: 3 };
 
 function cutPower(network, node, sockets) {
@@ -26,8 +38,9 @@ function secondsUntilQuiet(network) {
 }
 
 t.test('a handshake takes a round trip for the client and half as much again for the server', async (t) => {
-  const network = startNetwork(FIXED);
-  const [{ listener }, client] = [serve(network), call(network)];
+  const network = startNetwork(ONE_MS_LINKS);
+  const { listener } = serve(network);
+  const client = call(network);
   run(network, 2n * MILLISECOND - 1n);
   t.equal(client.end.state, 'connecting');
   run(network, 1n);
@@ -96,7 +109,7 @@ t.test('a full backlog drops a SYN, whose retry gets in once there is room', asy
 });
 
 t.test('a writer runs out of room, and gets more only once the news of a read has travelled', async (t) => {
-  const network = startNetwork(FIXED);
+  const network = startNetwork(ONE_MS_LINKS);
   const { client, server } = connectedPair(network, { sendBufferBytes: 6000, receiveBufferBytes: 3000 });
   t.equal(send(network, client, Buffer.alloc(20_000)) + send(network, client, Buffer.alloc(20_000)), 9000);
   run(network);
@@ -233,7 +246,7 @@ t.test('keep-alive gives up on a dead peer, and learns from a restarted one at t
     [false, 16, ETIMEDOUT],
     [true, 10, ECONNRESET],
   ]) {
-    const network = startNetwork(FIXED);
+    const network = startNetwork(ONE_MS_LINKS);
     const { listener, client, server } = connectedPair(network, KEEP_ALIVE);
     cutPower(network, 1, [listener, server]);
     setNodeUp(network, 1, restarts);
@@ -318,12 +331,12 @@ t.test('the tap shows a connection with the numbers that a capture would', async
   t.strictSame(
     network.packets.map(({ fromNode, flags, sequence, acknowledged }) => [fromNode, flags, sequence, acknowledged]),
     [
-      [0, 0x02, 0, 0],
-      [1, 0x12, 0, 1],
-      [0, 0x10, 1, 1],
-      [0, 0x10, 1, 1],
-      [0, 0x11, 6, 1],
-      [1, 0x10, 1, 7],
+      [0, SYN, 0, 0],
+      [1, SYN | ACK, 0, 1],
+      [0, ACK, 1, 1],
+      [0, ACK, 1, 1],
+      [0, FIN | ACK, 6, 1],
+      [1, ACK, 1, 7],
     ],
   );
 });

@@ -10,7 +10,8 @@ import { drain, links, PORT, run, sendTo, startNetwork, udpSocket } from './mode
 
 /** Sends the numbers below `count` from node 0 to node 1, a millisecond apart, and returns what arrives. */
 function deliveries(network, count) {
-  const [sender, receiver] = [udpSocket(network, 0), udpSocket(network, 1, PORT, { receiveBufferBytes: 1e9 })];
+  const sender = udpSocket(network, 0);
+  const receiver = udpSocket(network, 1, PORT, { receiveBufferBytes: 1e9 });
   for (let number = 0; number < count; number++) {
     sendTo(network, sender, `${number}`);
     run(network, MILLISECOND);
@@ -80,7 +81,8 @@ t.test('only a connected socket hears of a closed port', async (t) => {
 
 t.test('a full receive buffer drops datagrams, and an oversized one is refused', async (t) => {
   const network = startNetwork();
-  const [sender, receiver] = [udpSocket(network, 0), udpSocket(network, 1, PORT, { receiveBufferBytes: 4000 })];
+  const sender = udpSocket(network, 0);
+  const receiver = udpSocket(network, 1, PORT, { receiveBufferBytes: 4000 });
   for (let count = 0; count < 10; count++) sendTo(network, sender, Buffer.alloc(1000));
   run(network);
   t.equal(drain(receiver).length, 3);

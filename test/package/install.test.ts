@@ -23,7 +23,7 @@ t.test("the tutorial's commands work, on the packed tarball", async (t) => {
   await follow(t, codeBlocks('docs/tutorial.md'), project, { ...env, npm_config_ignore_scripts: 'true' });
 });
 
-t.test("the README's commands do what it says", { timeout: 0 }, async (t) => {
+t.test("the README's commands do what it says", async (t) => {
   const scenarios = join(project, 'scenarios');
   cpSync(packagePath('scenarios/keep-alive'), join(scenarios, 'keep-alive'), { recursive: true });
   writeFileSync(join(scenarios, 'package.json'), '{ "type": "module" }');

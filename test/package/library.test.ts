@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import t from 'tap';
 import { packagePath } from '../../src/base/package-path.ts';
 import { hunt, replay, run } from '../../src/library/index.ts';
+import { SECOND } from '../../src/timeline/time.ts';
 import { runCommand, succeeded } from '../support/command.ts';
 import { counterProject, FIXED_COUNTER } from '../support/counter-project.ts';
 import { temporaryFolder } from '../support/folders.ts';
@@ -11,7 +12,8 @@ import { shellNode } from '../support/nodes.ts';
 const scenarioOf = (script) => ({ nodes: [shellNode('app', script, { workload: true })] });
 
 t.test('a scenario may be an object, with 64-bit values and paths that start at cwd', async (t) => {
-  const [cwd, seed] = [temporaryFolder({ note: 'hello' }), 2n ** 64n - 1n];
+  const cwd = temporaryFolder({ note: 'hello' });
+  const seed = 2n ** 64n - 1n;
   const affinity = () => /Cpus_allowed:.*/.exec(readFileSync('/proc/self/status', 'utf8'))[0];
   const before = affinity();
   const result = await run(
@@ -19,7 +21,7 @@ t.test('a scenario may be an object, with 64-bit values and paths that start at 
     { cwd, startTime: '2040-06-01', skew: '-1s' },
   );
   t.match(result, { verdict: 'passed', seed, digest: /^[\da-f]{16}$/ });
-  t.equal(result.virtualTimeNs / 1_000_000_000n, 3n);
+  t.equal(result.virtualTimeNs / SECOND, 3n);
   t.equal(result.readLog('app'), 'hello2040\n');
   t.doesNotThrow(() => result.assertPassed());
   t.equal(affinity(), before, "the caller's thread is not pinned");

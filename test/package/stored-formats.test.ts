@@ -6,7 +6,7 @@ import { packagePath } from '../../src/base/package-path.ts';
 import { FORMAT_VERSION } from '../../src/run/folder/layout.ts';
 import { succeeded } from '../support/command.ts';
 import { readJson, temporaryFolder } from '../support/folders.ts';
-import { seeds } from '../support/size.ts';
+import { oneTo } from '../support/size.ts';
 import { weft } from '../support/weft.ts';
 
 function copyOf(version) {
@@ -15,7 +15,7 @@ function copyOf(version) {
   return cwd;
 }
 
-for (const version of seeds(FORMAT_VERSION)) {
+for (const version of oneTo(FORMAT_VERSION)) {
   t.test(`a failure stored in format ${version} is still read, reported and reproduced`, async (t) => {
     const cwd = copyOf(version);
     const failure = { status: 1, stdout: 'app exited with status 1: FAIL: the count is gone' };

@@ -40,7 +40,8 @@ function findings({ stdout, stderr }) {
 }
 
 t.test('two workers, one killed midway, find what a local hunt finds', needs('redis-server'), async (t) => {
-  const [queue, project] = [await startQueue(t), counterProject()];
+  const queue = await startQueue(t);
+  const project = counterProject();
   const flags = ['--seeds', `24..${sized(35, 500)}`, '--keep-going', '--no-shrink'];
   const doomed = queue.worker(project);
   const hunt = queue.hunt(project, ...flags);
@@ -59,7 +60,8 @@ t.test('two workers, one killed midway, find what a local hunt finds', needs('re
 });
 
 t.test('workers decline a hunt whose project is not theirs, and say why', needs('redis-server'), async (t) => {
-  const [queue, project] = [await startQueue(t), counterProject()];
+  const queue = await startQueue(t);
+  const project = counterProject();
   const hunt = queue.hunt(project, '--seeds', '1..2');
   const reasons = [
     [queue.worker(temporaryFolder()), /no scenario here is the same/],
@@ -73,7 +75,8 @@ t.test('workers decline a hunt whose project is not theirs, and say why', needs(
 });
 
 t.test('a hunt that loses its queue keeps what it found', needs('redis-server'), async (t) => {
-  const [queue, project] = [await startQueue(t), counterProject()];
+  const queue = await startQueue(t);
+  const project = counterProject();
   const worker = queue.worker(project, 'counter.json');
   const hunt = queue.hunt(project, '--budget', '1h', '--keep-going', '--no-shrink', '--out', 'found');
   // The hunt has read the failure by the time that two more seeds are done.
@@ -86,7 +89,8 @@ t.test('a hunt that loses its queue keeps what it found', needs('redis-server'),
 });
 
 t.test('a queue that cannot be used is named, without its password', async (t) => {
-  const [cwd, port] = [counterProject(), await freePort()];
+  const cwd = counterProject();
+  const port = await freePort();
   const url = `redis://:secret@127.0.0.1:${port}`;
   const refused = await weft(['worker', '--queue', url], { cwd });
   t.match(refused, { status: 125, stderr: `cannot use the queue at 127.0.0.1:${port}: connect ECONNREFUSED` });

@@ -39,7 +39,8 @@ const recorded = weftRun(
 
 /** Replays with `node` held, and attaches as DevTools does. */
 async function attach(node, at) {
-  const [{ out }, port] = [await recorded, await freePort()];
+  const { out } = await recorded;
+  const port = await freePort();
   const replay = startCommand([...WEFT, 'replay', out, '--inspect', node, '--at', at, '--inspect-port', `${port}`]);
   await replay.printed(/is held at/, 'stderr');
   const [{ webSocketDebuggerUrl }] = await (await fetch(`http://127.0.0.1:${port}/json/list`)).json();
@@ -94,12 +95,13 @@ t.test('a node held from its start, beside a busy one, answers and can exit with
 });
 
 t.test('what cannot be inspected is named', async (t) => {
-  const [{ out }, { port, server }] = [await recorded, await holdPort()];
+  const { out } = await recorded;
+  const { port, server } = await holdPort();
   t.teardown(() => server.close());
   const refusals = {
     'runs no Node process': ['--inspect', 'idle', '--inspect-port', `${await freePort()}`],
     'already in use': ['--inspect', 'api', '--inspect-port', `${port}`],
-    'the run ended at': ['--inspect', 'api', '--at', '1h'],
+    'the run ended at': ['--inspect', 'api', '--at', '1h', '--inspect-port', `${await freePort()}`],
     '--inspect: ': ['--inspect', 'nobody'],
   };
   for (const [stderr, flags] of Object.entries(refusals)) {

@@ -44,7 +44,7 @@ const soak = writeScenario(
   },
 );
 
-t.test('the report page', needs('chromium'), async (t) => {
+t.test('the report page works in a real browser', needs('chromium'), async (t) => {
   const [browser, run, soaked] = await Promise.all([
     chromium.launch({ executablePath: findProgram('chromium') }),
     weftRun(lostWrite),
@@ -99,12 +99,12 @@ t.test('the report page', needs('chromium'), async (t) => {
     await page.keyboard.press('Enter');
     for (const key of ['Home', 'ArrowDown', '0']) await page.keyboard.press(key);
     t.match(await text('#selected'), /store\nstored 2$/);
-    const [, wholeS] = await span();
+    const [, wholeSeconds] = await span();
     await page.keyboard.press('+');
-    const [fromS, toS] = await span();
-    t.ok(Math.abs(toS - fromS - wholeS / 2) < 1e-5);
+    const [fromSeconds, toSeconds] = await span();
+    t.ok(Math.abs(toSeconds - fromSeconds - wholeSeconds / 2) < 1e-5);
     await page.keyboard.press('ArrowRight');
-    t.ok((await span())[0] > fromS);
+    t.ok((await span())[0] > fromSeconds);
   });
 
   await t.test('a click on the timeline selects what is there, and a drag pans', async (t) => {
@@ -113,8 +113,9 @@ t.test('the report page', needs('chromium'), async (t) => {
     await page.click('#whole');
     await page.keyboard.press('+');
     const box = await page.locator('#timeline').boundingBox();
-    const [fromS, toS] = await span();
-    const [x, y] = [box.x + LABELS_PX + ((0.3 - fromS) / (toS - fromS)) * (box.width - LABELS_PX), box.y + 70];
+    const [fromSeconds, toSeconds] = await span();
+    const x = box.x + LABELS_PX + ((0.3 - fromSeconds) / (toSeconds - fromSeconds)) * (box.width - LABELS_PX);
+    const y = box.y + 70;
     await found('');
     await page.press('#list', 'ArrowDown');
     await page.mouse.click(x, y);
@@ -122,7 +123,7 @@ t.test('the report page', needs('chromium'), async (t) => {
     await page.mouse.down();
     await page.mouse.move(x - 100, y);
     await page.mouse.up();
-    t.ok((await span())[0] > fromS);
+    t.ok((await span())[0] > fromSeconds);
   });
 
   await t.test('the timeline follows light and dark', async (t) => {

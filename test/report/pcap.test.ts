@@ -5,10 +5,11 @@ import { runCommand, succeeded } from '../support/command.ts';
 import { needs } from '../support/needs.ts';
 import { weft, weftRun, writeScenario } from '../support/weft.ts';
 
+const START_TIME = '2030-01-01T00:00:00Z';
 const BODY_BYTES = 300_000;
 const scenario = writeScenario(
   {
-    start_time: '2030-01-01T00:00:00Z',
+    start_time: START_TIME,
     nodes: [
       { name: 'web', program: 'node', args: ['web.cjs'] },
       { name: 'client', program: 'node', args: ['client.cjs'], workload: true, start_after: ['web:80'] },
@@ -60,7 +61,7 @@ t.test('tshark reassembles an HTTP exchange from the capture, across a retransmi
     .split('\n')
     .map((line) => Object.fromEntries(line.split('\t').map((value, index) => [Object.keys(fields)[index], value])));
   const having = (field) => packets.filter((packet) => packet[field]);
-  t.match(having('uri')[0], { uri: '/big', from: 'client', time: /^1893456000\./ });
+  t.match(having('uri')[0], { uri: '/big', from: 'client', time: new RegExp(`^${Date.parse(START_TIME) / 1000}\\.`) });
   t.match(having('code'), [{ code: '200', length: `${BODY_BYTES}`, from: 'web' }]);
   t.match(having('comment')[0], { comment: 'stopped by a partition', from: 'web' });
   t.match(having('name')[0], { name: 'web' });

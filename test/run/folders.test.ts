@@ -8,10 +8,8 @@ import { shellNode } from '../support/nodes.ts';
 import { weft, weftRun, writeScenario } from '../support/weft.ts';
 
 t.test("--out never overwrites files that are not Weft's", async (t) => {
-  const [out, path] = [
-    temporaryFolder({ 'result.json': 'mine' }),
-    writeScenario({ nodes: [shellNode('app', 'true', { workload: true })] }),
-  ];
+  const out = temporaryFolder({ 'result.json': 'mine' });
+  const path = writeScenario({ nodes: [shellNode('app', 'true', { workload: true })] });
   const refused = await weft(['run', path, '--out', out]);
   t.equal(refused.status, 2);
   t.same(readdirSync(out), ['result.json']);
@@ -52,5 +50,5 @@ t.test('old runs are pruned, but never a failure or a run that is still going', 
     names.filter((name) => name.startsWith('2020')).map((name) => join(process.cwd(), '.weft', name)),
     kept,
   );
-  t.equal(names.filter((name) => name.includes('-new-')).length, 21);
+  t.equal(names.filter((name) => name.includes('-new-')).length, 20 + 1, 'the newest and the twenty before it stay');
 });

@@ -15,7 +15,7 @@ t.test('the YAML parser is not loaded for a JSON file', async (t) => {
   t.ok(wasLoaded('yaml.cjs'));
 });
 
-t.test('ids, nulls and bare nanoseconds of the base format load', async (t) => {
+t.test('numeric ids, nulls and bare nanoseconds load', async (t) => {
   const scenario = load({
     nodes: [
       { node_id: 5, program: './bin/store' },

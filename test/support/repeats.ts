@@ -1,7 +1,7 @@
 import type { Test } from 'tap';
 import { succeeded } from './command.ts';
 import { mapParallel } from './parallel.ts';
-import { seeds } from './size.ts';
+import { oneTo } from './size.ts';
 import type { Run } from './weft.ts';
 
 /** Asserts that runs succeeded with one digest, which covers all that guests printed, and returns the first. */
@@ -21,5 +21,5 @@ export function sameRuns(t: Test, runs: Run[], what = `${runs.length} runs`): Ru
  */
 export async function repeats(t: Test, count: number, start: (flags: string[]) => Promise<Run>): Promise<Run> {
   const transportOf = (run: number) => ['--transport', run === count ? 'socket' : 'mailbox'];
-  return sameRuns(t, await mapParallel(seeds(count), (run) => start(transportOf(run))));
+  return sameRuns(t, await mapParallel(oneTo(count), (run) => start(transportOf(run))));
 }

@@ -3,7 +3,6 @@ export function sized<Size>(quick: Size, full: Size): Size {
   return process.env.WEFT_TEST_FULL === '1' ? full : quick;
 }
 
-/** 1 to `count`. */
-export function seeds(count: number): number[] {
+export function oneTo(count: number): number[] {
   return Array.from({ length: count }, (_, index) => index + 1);
 }

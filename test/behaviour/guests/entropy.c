@@ -29,6 +29,7 @@ int main(void) {
   print("random:urandom", read_word("/dev/urandom"));
   print("random:device", read_word("/dev/random"));
   print("random:auxiliary", *(unsigned long *)getauxval(AT_RANDOM));
+  // glibc keeps the stack canary here.
   __asm__("mov %%fs:0x28, %0" : "=r"(word));
   print("random:canary", word);
 

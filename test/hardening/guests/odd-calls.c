@@ -21,6 +21,7 @@ enum { CHILDREN = 40, CALLS_EACH = 200, STRUCTS = 8, STRUCT_WORDS = 16 };
 
 // It lies apart from the program's own data, so that a long read cannot damage that.
 static long (*structs)[STRUCT_WORDS];
+// 127.0.0.1 in network order, and a port that reads the same in either order.
 static const struct sockaddr_in address = {.sin_family = AF_INET, .sin_port = 0x5050, .sin_addr = {0x0100007f}};
 
 static long odd_value(void) {
