@@ -1,5 +1,6 @@
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
+import importSort from 'eslint-plugin-simple-import-sort';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
@@ -7,17 +8,18 @@ import typescript from 'typescript-eslint';
 const layers = [
   ['base'],
   ['timeline', 'wire'],
-  ['scenario', 'clock'],
+  ['spec', 'clock'],
   ['net', 'disk'],
   ['kernel'],
   ['faults', 'host'],
+  ['scenario'],
   ['run'],
   ['checks'],
   ['report'],
+  ['record'],
   ['hunt'],
   ['queue'],
-  ['cli'],
-  ['library'],
+  ['cli', 'library'],
 ];
 const pure = ['timeline', 'net', 'disk', 'clock', 'kernel', 'faults'];
 
@@ -34,6 +36,14 @@ export default defineConfig(
   { ignores: ['build', 'dist', '**/.weft'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
+  {
+    files: ['{src,scripts,bench,test}/**/*.ts'],
+    plugins: { imports: importSort },
+    rules: {
+      curly: ['error', 'multi-line'],
+      'imports/imports': ['error', { groups: [['^node:', '^', '^\\.']] }],
+    },
+  },
   { files: ['test/**/*.ts'], extends: [typescript.configs.recommended] },
   {
     files: ['{src,scripts,bench}/**/*.ts'],
@@ -50,6 +60,10 @@ export default defineConfig(
         {
           selector: 'ImportExpression',
           message: 'The bundler would turn every constant behind it into a slow variable.',
+        },
+        {
+          selector: 'VariableDeclarator[id.type=ArrayPattern][init.type=ArrayExpression]',
+          message: 'Declare one thing at a time.',
         },
       ],
     },

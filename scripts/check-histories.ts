@@ -9,7 +9,7 @@ import { loadModel } from '../src/checks/linearizability/load-model.ts';
 type Expectations = Record<string, { model: string; linearizable: boolean }>;
 
 async function checkFolder(folder: string | undefined): Promise<number> {
-  if (!folder) throw new UsageError('usage: node build/scripts/check-histories.cjs FOLDER');
+  if (!folder) throw new UsageError('usage: npm run histories -- FOLDER');
   const expectations = Object.entries(JSON.parse(readText(join(folder, 'expected.json'))) as Expectations);
   let rightCount = 0;
   for (const [name, expected] of expectations) {

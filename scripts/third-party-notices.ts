@@ -2,8 +2,8 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import type { Metafile } from 'esbuild';
 
-/** These are in the addon, the validator and the YAML bundle. */
-const BUILT_APART = ['node-addon-api', 'ajv', 'yaml'].map((name) => `node_modules/${name}`);
+/** These are in the addon and the validators. */
+const BUILT_APART = ['node-addon-api', 'ajv'].map((name) => `node_modules/${name}`);
 
 function noticeOf(folder: string): string {
   const read = (name: string) => readFileSync(`${folder}/${name}`, 'utf8');
@@ -17,8 +17,10 @@ function noticeOf(folder: string): string {
   return `${name} ${version} (${license})\n\n${notice}`;
 }
 
-export function writeThirdPartyNotices({ inputs }: Metafile): void {
-  const bundled = Object.keys(inputs).flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []);
+export function writeThirdPartyNotices(bundles: Metafile[]): void {
+  const bundled = bundles
+    .flatMap(({ inputs }) => Object.keys(inputs))
+    .flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []);
   const folders = [...new Set([...bundled, ...BUILT_APART])].sort();
   writeFileSync('dist/THIRD-PARTY-NOTICES.txt', folders.map(noticeOf).join(`\n${'-'.repeat(80)}\n`));
 }

@@ -1,4 +1,5 @@
 // The wire format and the syscall table, as C.
+import { PAGE_BYTES } from '../src/base/pages.ts';
 import { COMMAND_KINDS, COMMANDS, FRAMES, REASONS, RESTART, SHIM_CALLS } from '../src/wire/frames.ts';
 import * as layout from '../src/wire/layout.ts';
 import { type Syscall, SYSCALLS } from '../src/wire/syscalls.ts';
@@ -25,7 +26,7 @@ function syscallRow({ number, by, inputs }: Syscall): string {
 export function wireHeader(): string {
   return [
     '#pragma once',
-    ...Object.entries(layout).flatMap(([name, value]) =>
+    ...Object.entries({ ...layout, PAGE_BYTES }).flatMap(([name, value]) =>
       typeof value === 'number' ? `#define ${name} ${value}L` : [],
     ),
     `#define RESTART ${RESTART}`,

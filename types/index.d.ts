@@ -39,6 +39,7 @@ export interface HuntOptions extends RunOptions {
   match?: string;
   keepGoing?: boolean;
   crashPoints?: boolean;
+  /** False starts every seed cold. */
   snapshots?: boolean;
   shrink?: boolean;
   junit?: string;

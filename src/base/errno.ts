@@ -1,4 +1,5 @@
 // Linux error numbers. Handlers and models return them negated, as the kernel does.
+// They are spelt out because the bundler then inlines them, which it cannot do with `os.constants`.
 export const EPERM = 1;
 export const ENOENT = 2;
 export const ESRCH = 3;

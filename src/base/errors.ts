@@ -5,5 +5,19 @@ export class UsageError extends Error {}
 export class WeftError extends Error {}
 
 export function isDiskFull(error: unknown): boolean {
-  return error instanceof Error && 'code' in error && error.code === 'ENOSPC';
+  return isSystemError(error) && error.code === 'ENOSPC';
+}
+
+/** Whether it comes from a syscall that the host refused. */
+export function isSystemError(error: unknown): error is NodeJS.ErrnoException {
+  return error instanceof Error && 'syscall' in error;
+}
+
+export function explainError(error: unknown): string {
+  if (error instanceof UsageError || error instanceof WeftError) return error.message;
+  if (isDiskFull(error)) {
+    return "the host's disk is full; free some space, or choose another disk with TMPDIR and --out";
+  }
+  if (isSystemError(error)) return `the host refused something that Weft needs: ${error.message}`;
+  return `this is a bug in Weft; please report it:\n${error instanceof Error ? error.stack : String(error)}`;
 }

@@ -13,8 +13,9 @@ export function unsupportedPlatform(found: string): WeftError {
 }
 
 export function requireSupportedPlatform(): void {
-  if (process.platform !== 'linux' || process.arch !== 'x64')
+  if (process.platform !== 'linux' || process.arch !== 'x64') {
     throw unsupportedPlatform(`${process.platform} on ${process.arch}`);
+  }
   if (!atLeast(release(), 5, 11)) throw unsupportedPlatform(`Linux ${release()}`);
 }
 

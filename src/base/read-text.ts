@@ -11,8 +11,9 @@ export function readText(path: string): string {
     return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path === STDIN ? 0 : path));
   } catch (error) {
     const { code, errno = 0, message } = error as NodeJS.ErrnoException;
-    if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA')
+    if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA') {
       throw new UsageError(`${path}: this is not UTF-8; save it as UTF-8`);
+    }
     const cause = code === 'EISDIR' ? 'it is a folder' : (getSystemErrorMap().get(errno)?.[1] ?? message);
     throw new UsageError(`${path}: cannot read it: ${cause}`);
   }

@@ -1,6 +1,7 @@
 // Assertions in the JSON Lines format that the Antithesis SDKs write.
-import { abbreviate, isRecord } from './json.ts';
-import type { Failure } from './round.ts';
+import { abbreviate } from '../base/words.ts';
+import type { Failure } from './failure.ts';
+import { isRecord } from './json.ts';
 
 const MOST_ASSERTIONS = 10_000;
 

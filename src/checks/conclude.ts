@@ -1,25 +1,24 @@
 import type { Observations } from '../../types/checks.d.ts';
-import type { CheckName } from '../scenario/check-spec.ts';
+import type { Verdict } from '../../types/index.d.ts';
+import type { CheckName } from '../spec/checks.ts';
 import { type Assertion, assertionsLack } from './assertions.ts';
+import type { Failure, Judgement } from './failure.ts';
 import type { OpenFailure } from './findings.ts';
 import { livenessLacks } from './liveness.ts';
 import { judgeLogEnd } from './log-patterns.ts';
-import { type Observer, observeOutputEnd, report } from './observer.ts';
+import { observeOutputEnd, type Observer, report } from './observer.ts';
 import { judgeHistory } from './recorded-history.ts';
 import { rejoinLacks } from './rejoin.ts';
-import type { Failure } from './round.ts';
 import { safetyLacks } from './safety.ts';
-import { loadChecker, runChecker } from './user-checker.ts';
+import { runChecker } from './user-checker.ts';
 
 export interface Ending extends Omit<Observations, 'rounds'> {
-  /** Where a user's module is now, since the project may have moved. */
-  hostPathOf?(path: string): string;
   /** How the final command ended, if it ran. `status` is absent when it timed out. */
   final?: { status?: number; output: string };
 }
 
 export interface Conclusion {
-  verdict: 'passed' | 'failed' | 'inconclusive';
+  verdict: Verdict;
   /** `check: message`, unless it passed. */
   reason?: string;
   failure?: Failure;
@@ -52,7 +51,7 @@ export function conclusionSoFar(observer: Observer, lacking: string[] = []): Con
 async function judgeEnd(observer: Observer, ending: Ending): Promise<string[]> {
   const { checks, liveness, rejoin, rounds } = observer;
   const lacking: string[] = [];
-  function note(check: CheckName, { failure, lacks }: { failure?: Failure; lacks?: string }): void {
+  function note(check: CheckName, { failure, lacks }: Judgement): void {
     if (failure) report(observer, [failure]);
     if (lacks !== undefined) lacking.push(`${check}: ${lacks}`);
   }
@@ -61,26 +60,23 @@ async function judgeEnd(observer: Observer, ending: Ending): Promise<string[]> {
   if (liveness) note('liveness', { lacks: livenessLacks(liveness) });
   if (rejoin) note('rejoin', { lacks: rejoinLacks(rejoin) });
   const views = rounds.at(-1)?.nodes ?? [];
-  if (lacking.length > 0 && views[0] && views.every(({ error }) => error))
+  if (lacking.length > 0 && views[0] && views.every(({ error }) => error)) {
     lacking.push(`${views[0].name} gave no sample: ${views[0].error}`);
+  }
 
   for (const log of observer.logs) report(observer, judgeLogEnd(log, ending.endNs));
   if (checks.assertions) note('assertions', { lacks: assertionsLack(observer.assertions) });
   if (checks.final) note('final', judgeFinal(checks.final.command, ending));
-  const locate = (path: string) => ending.hostPathOf?.(path) ?? path;
   if (checks.linearizable) {
     const writer = [...observer.output.keys()][checks.linearizable.node]!;
     const history = ending.readFile(writer, checks.linearizable.history);
-    note(
-      'linearizable',
-      await judgeHistory({ ...checks.linearizable, model: locate(checks.linearizable.model) }, history, ending.endNs),
-    );
+    note('linearizable', await judgeHistory(checks.linearizable, history, ending.endNs));
   }
-  if (checks.module) note('module', await runChecker(await loadChecker(locate(checks.module)), { ...ending, rounds }));
+  if (checks.module) note('module', await runChecker(checks.module, { ...ending, rounds }));
   return lacking;
 }
 
-function judgeFinal(command: string[], { final, endNs }: Ending): { failure?: Failure; lacks?: string } {
+function judgeFinal(command: string[], { final, endNs }: Ending): Judgement {
   if (!final) return { lacks: 'the command did not run' };
   if (final.status === 0) return {};
   const message = `${command.join(' ')} ${final.status === undefined ? 'timed out' : `exited with status ${final.status}`}`;

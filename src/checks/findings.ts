@@ -1,5 +1,5 @@
-import type { KnownFailure } from '../scenario/check-spec.ts';
-import type { Failure } from './round.ts';
+import type { KnownFailure } from '../spec/checks.ts';
+import type { Failure } from './failure.ts';
 
 export interface OpenFailure extends KnownFailure {
   first?: Failure;

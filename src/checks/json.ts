@@ -19,10 +19,3 @@ export function canonicalJson(value: unknown): string {
     isRecord(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item,
   );
 }
-
-/** Keeps both ends, since a value that grows differs from its neighbours at the end. */
-export function abbreviate(text: string, mostCharacters = 100): string {
-  if (text.length <= mostCharacters) return text;
-  const head = Math.floor(mostCharacters / 3);
-  return `${text.slice(0, head)}...${text.slice(head - mostCharacters)}`;
-}

@@ -1,9 +1,10 @@
 // While a quorum is up and connected, the newest marker that any node reports advances within a bound.
-import type { LivenessSpec } from '../scenario/check-spec.ts';
-import { roughDuration } from '../scenario/duration.ts';
+import type { Round } from '../../types/checks.d.ts';
+import type { LivenessSpec } from '../spec/checks.ts';
+import { roughDuration } from '../spec/duration.ts';
+import type { Failure } from './failure.ts';
 import { describeMarker, isAhead, type Marker, markerOf, newestMarker } from './marker.ts';
 import { quorumAround } from './quorum.ts';
-import type { Failure, Round } from './round.ts';
 
 export interface Liveness {
   spec: LivenessSpec;

@@ -1,6 +1,6 @@
-import type { LogSpec } from '../scenario/check-spec.ts';
-import { abbreviate } from './json.ts';
-import type { Failure } from './round.ts';
+import { abbreviate } from '../base/words.ts';
+import type { LogSpec } from '../spec/checks.ts';
+import type { Failure } from './failure.ts';
 
 export interface LogPattern {
   expect: LogSpec['expect'];

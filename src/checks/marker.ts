@@ -1,4 +1,4 @@
-import { valueAt } from './pointer.ts';
+import { valueAt } from '../base/json-pointer.ts';
 
 /** How far a node has come, as a tuple such as (epoch, index). */
 export type Marker = (number | bigint)[];

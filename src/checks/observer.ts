@@ -1,15 +1,16 @@
 // Feeds what a run shows to every judge. It is plain data and does no I/O, so it can be copied with a snapshot.
 import { stripVTControlCharacters } from 'node:util';
-import type { ChecksSpec } from '../scenario/check-spec.ts';
-import { roughDuration } from '../scenario/duration.ts';
+import type { Round } from '../../types/checks.d.ts';
+import { abbreviate, section } from '../base/words.ts';
+import type { ChecksSpec } from '../spec/checks.ts';
+import { roughDuration } from '../spec/duration.ts';
 import { type Assertions, judgeAssertionLine } from './assertions.ts';
+import type { Failure } from './failure.ts';
 import { createFindings, type Findings, recordFailure } from './findings.ts';
-import { abbreviate } from './json.ts';
 import { createLineBuffer, type LineBuffer, takeLines, takeRest } from './lines.ts';
 import { createLiveness, judgeLiveness, type Liveness } from './liveness.ts';
 import { createLogPattern, judgeLogLine, type LogPattern } from './log-patterns.ts';
 import { createRejoin, judgeRejoin, type Rejoin } from './rejoin.ts';
-import type { Failure, Round } from './round.ts';
 import { createSafety, judgeSafety, type Safety } from './safety.ts';
 
 const LAST_ROUNDS_KEPT = 3;
@@ -90,8 +91,6 @@ export function describeNode(observer: Observer, node: string): string[] {
       view.sample === undefined ? `no answer: ${view.error}` : abbreviate(JSON.stringify(view.sample), 200);
     return [`${roughDuration(atNs)} ${answer}`];
   });
-  const section = (title: string, lines: string[]) =>
-    lines.length > 0 ? [title, ...lines.map((line) => `  ${line}`)] : [];
   return [
     ...section(`${node}, last samples:`, samples),
     ...section(`${node}, last lines:`, observer.output.get(node)?.lastLines ?? []),

@@ -1,7 +1,7 @@
-import type { Quorum } from '../scenario/check-spec.ts';
-import type { NodeView, Round } from './round.ts';
+import type { NodeView, Round } from '../../types/checks.d.ts';
+import type { Quorum } from '../spec/checks.ts';
 
-export function quorumSize(quorum: Quorum, nodeCount: number): number {
+function quorumSize(quorum: Quorum, nodeCount: number): number {
   if (quorum === 'majority') return Math.floor(nodeCount / 2) + 1;
   // All but the f that may fail. That is 2f+1 when there are 3f+1 nodes, and what such protocols need otherwise.
   return quorum === '2f+1' ? nodeCount - Math.floor((nodeCount - 1) / 3) : quorum;

@@ -1,16 +1,12 @@
-import type { LinearizableSpec } from '../scenario/check-spec.ts';
+import type { LinearizableSpec } from '../spec/checks.ts';
+import type { Judgement } from './failure.ts';
 import { checkLinearizability } from './linearizability/check.ts';
 import { describeCounterexample, shownOperations } from './linearizability/counterexample.ts';
 import { parseHistory } from './linearizability/history.ts';
 import { loadModel } from './linearizability/load-model.ts';
-import type { Failure } from './round.ts';
 
 /** Judges the history that a workload left behind. */
-export async function judgeHistory(
-  spec: LinearizableSpec,
-  text: string | undefined,
-  atNs: bigint,
-): Promise<{ failure?: Failure; lacks?: string }> {
+export async function judgeHistory(spec: LinearizableSpec, text: string | undefined, atNs: bigint): Promise<Judgement> {
   if (text === undefined) return { lacks: `the workload did not write ${spec.history}` };
   const model = await loadModel(spec.model);
   const result = checkLinearizability(
@@ -22,7 +18,8 @@ export async function judgeHistory(
   if (result.verdict === 'unknown') return { lacks: result.reason };
   const { counterexample } = result;
   const message = `no order of the calls explains the ${counterexample.operation.f} that ends on line ${counterexample.operation.returnLine}`;
-  const [details, operations] = [describeCounterexample(counterexample), shownOperations(counterexample)];
+  const details = describeCounterexample(counterexample);
+  const operations = shownOperations(counterexample);
   return { failure: { check: 'linearizable', atNs, message, gist: 'no order', nodes: [], details, operations } };
 }
 

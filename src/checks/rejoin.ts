@@ -1,9 +1,10 @@
 // A restarted node reaches the cluster's frontier within a bound, counted from when it is part of a quorum again.
-import type { Quorum, RejoinSpec } from '../scenario/check-spec.ts';
-import { roughDuration } from '../scenario/duration.ts';
+import type { NodeView, Round } from '../../types/checks.d.ts';
+import type { Quorum, RejoinSpec } from '../spec/checks.ts';
+import { roughDuration } from '../spec/duration.ts';
+import type { Failure } from './failure.ts';
 import { describeMarker, isAhead, type Marker, markerOf, newestMarker } from './marker.ts';
 import { quorumAround } from './quorum.ts';
-import type { Failure, NodeView, Round } from './round.ts';
 
 export interface Rejoin {
   spec: RejoinSpec;

@@ -1,9 +1,11 @@
 // No two nodes ever report different values for one key, and none changes its own.
-import type { SafetySpec } from '../scenario/check-spec.ts';
-import { roughDuration } from '../scenario/duration.ts';
-import { abbreviate, canonicalJson } from './json.ts';
-import { valueAt } from './pointer.ts';
-import type { Failure, Round } from './round.ts';
+import type { Round } from '../../types/checks.d.ts';
+import { valueAt } from '../base/json-pointer.ts';
+import { abbreviate } from '../base/words.ts';
+import type { SafetySpec } from '../spec/checks.ts';
+import { roughDuration } from '../spec/duration.ts';
+import type { Failure } from './failure.ts';
+import { canonicalJson } from './json.ts';
 
 /** Keeps a long soak's memory flat. */
 const KEYS_PER_GENERATION = 50_000;
@@ -55,8 +57,10 @@ function claimsIn(sample: unknown, spec: SafetySpec): [key: string, value: strin
 
 function remember(safety: Safety, key: string, report: Report): Report {
   const first = safety.recent.get(key) ?? safety.older.get(key) ?? report;
-  if (safety.recent.size >= KEYS_PER_GENERATION)
-    [safety.older, safety.recent] = [safety.recent, new Map<string, Report>()];
+  if (safety.recent.size >= KEYS_PER_GENERATION) {
+    safety.older = safety.recent;
+    safety.recent = new Map<string, Report>();
+  }
   safety.recent.set(key, first);
   return first;
 }

@@ -1,15 +1,9 @@
 import type { Checker, Observations } from '../../types/checks.d.ts';
-import type { Failure } from './round.ts';
+import type { Judgement } from './failure.ts';
 import { importUserModule } from './user-module.ts';
 
-export async function loadChecker(path: string): Promise<Checker> {
-  return (await importUserModule<{ check: Checker }>(path, ['check'])).check;
-}
-
-export async function runChecker(
-  check: Checker,
-  observations: Observations,
-): Promise<{ failure?: Failure; lacks?: string }> {
+export async function runChecker(path: string, observations: Observations): Promise<Judgement> {
+  const { check } = await importUserModule<{ check: Checker }>(path, ['check']);
   const failed = (text: string) => {
     const [message = '', ...details] = text.trim().split('\n');
     return { failure: { check: 'module' as const, atNs: observations.endNs, message, nodes: [], details } };

@@ -11,8 +11,6 @@ const SLOW_BUILTINS = /^(node:)?(child_process|crypto|net|tty|v8)$/;
 const requireNow = createRequire(import.meta.filename) as (id: string) => Record<string | symbol, unknown>;
 
 function requireOnUse(id: string): object {
-  // yargs only asserts things about its own state, and the module costs more to load than yargs does.
-  if (id === 'assert') return { strictEqual() {}, notStrictEqual() {} };
   return SLOW_BUILTINS.test(id) ? new Proxy({}, { get: (_, name) => requireNow(id)[name] }) : requireNow(id);
 }
 

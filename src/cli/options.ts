@@ -1,11 +1,9 @@
-// The options that several commands share, and the checks on their values.
+// The options that several commands share.
 import type { Options } from 'yargs';
-import { UsageError } from '../base/errors.ts';
 import { TRANSPORTS } from '../host/guests.ts';
-import { parseSeed } from '../scenario/values.ts';
-import { parsePositiveDelay } from '../scenario/duration.ts';
 
 export const text = (describe: string) => ({ type: 'string', requiresArg: true, describe }) as const;
+export const texts = (describe: string) => ({ ...text(describe), array: true, nargs: 1 }) as const;
 export const flag = (describe: string) => ({ type: 'boolean', describe }) as const;
 
 /** Each of these is also a scenario key. */
@@ -28,27 +26,16 @@ export const RUNNING = {
 
 export const REACHING_OUT = {
   live: flag("Publish listening ports on the host's loopback and run at 1x; --no-live never does"),
-  allow: { ...text('A real service that guests may connect to, such as localhost:6379'), array: true, nargs: 1 },
-  'write-through': { ...text('A folder where what guests write also reaches the host'), array: true, nargs: 1 },
+  allow: texts('A real service that guests may connect to, such as localhost:6379'),
+  'write-through': texts('A folder where what guests write also reaches the host'),
 } satisfies Record<string, Options>;
 
 export const JSON_OUTPUT = { json: flag('Print the result as JSON') };
-
-export function parseBudgetMs(written: string): number {
-  if (/^\s*[\d.]+\s*$/.test(written)) throw new UsageError(`"${written}" needs a unit, as in ${written.trim()}s`);
-  return Number(parsePositiveDelay(written)) / 1e6;
-}
-
-export function parseSeeds(written: string): { first: bigint; last: bigint } {
-  const [first, last, extra] = written.split('..');
-  if (!first || !last || extra !== undefined)
-    throw new UsageError(`"${written}" is not a range; write, for example, 1..500`);
-  const seeds = { first: parseSeed(first), last: parseSeed(last) };
-  if (seeds.first > seeds.last) throw new UsageError(`"${written}" ends before it starts`);
-  return seeds;
-}
-
-export function parseCount(written: string): number {
-  if (!/^[1-9]\d{0,2}$/.test(written)) throw new UsageError(`"${written}" is not a whole number from 1 to 999`);
-  return Number(written);
-}
+export const VERBOSE = { verbose: flag("Show the nodes' output as it comes") };
+export const JOBS = { jobs: text('How many seeds at once [default: one for each core]') };
+export const RUN = {
+  run: { type: 'string', demandOption: true, describe: 'A run folder, or its schedule.json' },
+} as const;
+export const SCENARIO = {
+  scenario: { type: 'string', demandOption: true, describe: 'A JSON or YAML scenario file' },
+} as const;

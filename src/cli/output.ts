@@ -1,9 +1,5 @@
 import { writeSync } from 'node:fs';
 
-export { shown } from '../base/quote.ts';
-
-export const EXIT = { passed: 0, failed: 1, usage: 2, inconclusive: 3, diverged: 4, error: 125 };
-
 const nap = new Int32Array(new SharedArrayBuffer(4));
 
 /** Blocks until all is written, which keeps stdout and stderr in order. Returns false if the reader has gone. */

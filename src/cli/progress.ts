@@ -1,7 +1,8 @@
 import { isatty } from 'node:tty';
 import { say, writeAll } from './output.ts';
 
-const [TERMINAL_INTERVAL_MS, PLAIN_INTERVAL_MS] = [200, 5000];
+const TERMINAL_INTERVAL_MS = 200;
+const PLAIN_INTERVAL_MS = 5000;
 const CLEAR_LINE = '\r\x1b[K';
 
 /** One line that is rewritten on a terminal, and a plain line now and then anywhere else. */

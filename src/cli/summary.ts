@@ -1,20 +1,13 @@
 // How a run is told to the user: what broke, the faults that came before, and how to see it again.
+import { shown } from '../base/quote.ts';
+import { counted, indented, section } from '../base/words.ts';
 import { describeEvent, isFault } from '../faults/describe.ts';
-import type { RecordedRun } from '../hunt/record.ts';
 import type { ShrunkRun } from '../hunt/shrink-run.ts';
-import type { Run } from '../run/run.ts';
-import type { Extension } from '../run/setup.ts';
-import { roughDuration } from '../scenario/duration.ts';
-import { printable, shown, writeAll } from './output.ts';
+import type { RecordedRun } from '../record/record.ts';
+import { roughDuration } from '../spec/duration.ts';
+import { printable } from './output.ts';
 
 const FAULTS_SHOWN = 8;
-
-export interface Display {
-  json?: boolean;
-  verbose?: boolean;
-}
-
-export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 function describeFirings({ schedule, result }: RecordedRun): string[] {
   const fired = result.firings.filter((firing) => firing.fired);
@@ -29,14 +22,13 @@ export function summarise(recorded: RecordedRun, offerReplay = true): string[] {
   const { result, folder, disks, report } = recorded;
   const failed = result.verdict === 'failed';
   const faults = failed ? describeFirings(recorded) : [];
-  const indent = (line: string) => `  ${line}`;
   return [
     `${result.verdict}: ${result.reason}`,
-    ...result.details.map(indent),
+    ...indented(result.details),
     ...(result.open ?? []).map(
       ({ check, message, note }) => `known and still open: ${check}: ${message}${note ? ` (${note})` : ''}`,
     ),
-    ...(faults.length > 0 ? ['faults:', ...faults.map(indent)] : []),
+    ...section('faults:', faults),
     `seed ${result.seed}, ${roughDuration(result.virtualTimeNs)} of virtual time, ${counted(result.faultsFired, 'fault')} fired, digest ${result.digest}`,
     ...(result.exactlyReplayable ? [] : ['a spinning guest was parked, so this run cannot be replayed exactly']),
     `logs${disks.length > 0 ? ` and the files written by ${disks.join(', ')}` : ''} are in ${shown(folder)}`,
@@ -51,17 +43,4 @@ export function summariseShrunk(shrunk: ShrunkRun): string[] {
     `shrunk from ${counted(shrunk.faultsBefore, 'fault')} to ${left} in ${counted(shrunk.tries, 'run')}`,
     ...summarise(shrunk),
   ];
-}
-
-/** Shows every node's output on stderr as it comes, with the virtual time. */
-export function followLogs(): Extension {
-  let run: Run;
-  return {
-    attach: (attached) => (run = attached),
-    output(node, _, bytes) {
-      const prefix = `${(Number(run.state.world.timeline.nowNs) / 1e9).toFixed(6).padStart(12)} ${node.spec.name} | `;
-      const lines = Buffer.from(bytes).toString().replace(/\n$/, '').split(/\r?\n/);
-      writeAll(2, Buffer.from(printable(lines.map((line) => `${prefix}${line}\n`).join(''))));
-    },
-  };
 }

@@ -1,9 +1,8 @@
 // A file's bytes as the page cache has them, and the space that they take. Nothing here knows what is durable.
+import { NO_BYTES } from '../base/bytes.ts';
 import { createExtents, type Extents, setExtent } from './extents.ts';
 import type { Inode, RegularFile } from './inode.ts';
 import { type BlobId, CHUNK_BYTES, type Storage } from './storage.ts';
-
-const NO_BYTES = new Uint8Array(0);
 
 /** Stops at the end of the file and after one chunk. The result is valid until the next use of the storage. */
 export function readBytes(storage: Storage, file: RegularFile, offset: number, lengthBytes: number): Uint8Array {

@@ -1,4 +1,4 @@
-import type { DiskModel } from '../scenario/scenario.ts';
+import type { DiskModel } from '../spec/scenario.ts';
 import type { Timeline } from '../timeline/timeline.ts';
 import type { RegularFile } from './inode.ts';
 import type { Journal } from './journal.ts';

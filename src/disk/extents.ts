@@ -1,4 +1,5 @@
 // The parts of a file that take up space, so that overwriting needs none and filling a hole does.
+import { countBelow } from '../base/numbers.ts';
 
 export interface Extents {
   /** Ascending bounds: the first start, its end, the next start... */
@@ -11,16 +12,7 @@ export function createExtents(sizeBytes: number): Extents {
 }
 
 /** How many bounds are at or below the offset. An odd count means that the offset is inside an extent. */
-function rank(bounds: number[], offset: number): number {
-  let low = 0;
-  let high = bounds.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (bounds[middle]! <= offset) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
+const rank = (bounds: number[], offset: number) => countBelow(bounds, offset + 1);
 
 export function setExtent(extents: Extents, start: number, end: number, allocated: boolean): void {
   if (start >= end) return;

@@ -1,5 +1,5 @@
 // A node's disk faults: those of its spec, and windows on top. The newest layer that sets a fault decides it.
-import type { DiskFaults } from '../scenario/scenario.ts';
+import type { DiskFaults } from '../spec/scenario.ts';
 import { drawLatency, type Latency } from '../timeline/latency.ts';
 import { MICROSECOND } from '../timeline/time.ts';
 import { type Device, freeBytes, isStorageDevice } from './device.ts';
@@ -75,8 +75,9 @@ function quotaLeft(files: FileSystem, { faults, usedAtStartBytes }: FaultLayer):
 
 export function spaceLeft(files: FileSystem, device: Device): number {
   let leftBytes = freeBytes(device);
-  if (isStorageDevice(device))
+  if (isStorageDevice(device)) {
     for (const layer of files.layers) leftBytes = Math.min(leftBytes, quotaLeft(files, layer));
+  }
   return leftBytes;
 }
 

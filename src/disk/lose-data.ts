@@ -1,8 +1,9 @@
 // What a power cut does to one file's unsynced data.
+import { PAGE_BYTES, pageOf, pagesIn, roundUpToPage } from '../base/pages.ts';
 import { drawInteger, drawOne, type Fate } from '../timeline/fate.ts';
 import { putZeros, setSize } from './bytes.ts';
 import type { RegularFile } from './inode.ts';
-import { changedPages, PAGE_BYTES, pageOf, pagesIn, restorePage } from './saved-pages.ts';
+import { changedPages, restorePage } from './saved-pages.ts';
 import type { Storage } from './storage.ts';
 import { SECTOR_BYTES, type Unsynced } from './unsynced.ts';
 
@@ -97,7 +98,8 @@ function reorder(file: RegularFile, unsynced: Unsynced, overwritten: number[], d
 function* appendedPages(file: RegularFile, start: number, end: number): Generator<number> {
   const bounds = file.extents?.bounds ?? [];
   for (let index = 0; index < bounds.length; index += 2) {
-    const [from, to] = [Math.max(start, bounds[index]!), Math.min(end, bounds[index + 1]!)];
+    const from = Math.max(start, bounds[index]!);
+    const to = Math.min(end, bounds[index + 1]!);
     for (let page = pageOf(from); from < to && page < pagesIn(to); page++) yield page;
   }
 }
@@ -106,6 +108,6 @@ function tear(file: RegularFile, { tearable, floorBytes }: Unsynced, draw: Fate)
   const { start, end } = tearable!;
   const firstSector = Math.floor(start / SECTOR_BYTES) + 1;
   const at = (firstSector + drawInteger(draw, Math.ceil(end / SECTOR_BYTES) - firstSector)) * SECTOR_BYTES;
-  const lostEnd = pagesIn(end) * PAGE_BYTES;
+  const lostEnd = roundUpToPage(end);
   return { sizeBytes: lostEnd > floorBytes ? Math.max(at, floorBytes) : file.sizeBytes, lost: [[at, lostEnd]] };
 }

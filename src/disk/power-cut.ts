@@ -1,5 +1,6 @@
 // Keeps what is durable and a seeded choice of the rest.
-import type { DiskModel } from '../scenario/scenario.ts';
+import { PAGE_BYTES } from '../base/pages.ts';
+import type { DiskModel } from '../spec/scenario.ts';
 import { drawInteger, drawOne, type Fate, fate } from '../timeline/fate.ts';
 import { SECOND } from '../timeline/time.ts';
 import { isReachable } from './bytes.ts';
@@ -13,7 +14,7 @@ import { commitWhile, type JournalEntry, retire } from './journal.ts';
 import { settle } from './lifetime.ts';
 import { type Kept, loseData } from './lose-data.ts';
 import { fromBytePath } from './path-text.ts';
-import { discardPages, PAGE_BYTES, restorePage } from './saved-pages.ts';
+import { discardPages, restorePage } from './saved-pages.ts';
 import type { Storage } from './storage.ts';
 import { isExpired, persistData, type Unsynced } from './unsynced.ts';
 
@@ -60,8 +61,9 @@ export function powerCut(files: FileSystem, storage: Storage): Discarded {
       const draw = fateOfInode(file);
       const kept = drawKept(files, unsynced, extent, draw);
       const lostBytes = loseData(storage, file, unsynced, kept, draw, journalEnd);
-      if (lostBytes > 0)
+      if (lostBytes > 0) {
         discarded.files.push({ path: shownPath(file), kept: kept === 'all' ? 'prefix' : kept, lostBytes });
+      }
     }
     discardPages(storage, unsynced.saved);
   }
@@ -111,8 +113,9 @@ function drawKept(files: FileSystem, unsynced: Unsynced, extent: Extent, draw: F
     return 'torn';
   }
   // A lie that costs nothing would test nothing.
-  if (unsynced.liedAbout)
+  if (unsynced.liedAbout) {
     return extent === 'some' ? drawOne<Kept>(draw, ['nothing', 'prefix', 'reordered']) : 'nothing';
+  }
   return extent === 'some' ? drawOne<Kept>(draw, ['nothing', 'all', 'prefix', 'reordered']) : extent;
 }
 

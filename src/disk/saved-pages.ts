@@ -1,9 +1,9 @@
 // Old contents of a file's pages, kept in a blob so that they do not grow the heap.
+import { PAGE_BYTES, pageOf, pagesIn } from '../base/pages.ts';
 import { putBytes, putZeros, readBytes } from './bytes.ts';
 import type { RegularFile } from './inode.ts';
 import { type BlobId, CHUNK_BYTES, type Storage } from './storage.ts';
 
-export const PAGE_BYTES = 4096;
 /** The slot of a page that held only zeros. */
 export const ZERO_SLOT = -1;
 
@@ -13,9 +13,6 @@ export interface SavedPages {
   slots: Map<number, number>;
   slotsUsed: number;
 }
-
-export const pageOf = (offset: number): number => Math.floor(offset / PAGE_BYTES);
-export const pagesIn = (sizeBytes: number): number => Math.ceil(sizeBytes / PAGE_BYTES);
 
 export function createSavedPages(): SavedPages {
   return { blob: undefined, slots: new Map(), slotsUsed: 0 };
@@ -80,7 +77,8 @@ export function restorePage(
   start = 0,
 ) {
   const base = page * PAGE_BYTES;
-  const [from, to] = [Math.max(start, base), Math.min(end, base + PAGE_BYTES)];
+  const from = Math.max(start, base);
+  const to = Math.min(end, base + PAGE_BYTES);
   if (from >= to) return;
   if (saved.slots.get(page) === ZERO_SLOT) putZeros(storage, file, from, to);
   else putBytes(storage, file, from, savedPage(storage, saved, page).subarray(from - base, to - base));

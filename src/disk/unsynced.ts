@@ -1,5 +1,6 @@
 // What a file's data and size were when they were last durable.
 // Only a page's durable and newest contents are known, so a cut never shows a version in between.
+import { PAGE_BYTES, pageOf, pagesIn } from '../base/pages.ts';
 import { readBytes } from './bytes.ts';
 import type { RegularFile } from './inode.ts';
 import { commitThrough } from './journal.ts';
@@ -8,9 +9,6 @@ import {
   createSavedPages,
   discardPages,
   keepPages,
-  PAGE_BYTES,
-  pageOf,
-  pagesIn,
   refreshPage,
   savedPage,
   type SavedPages,

@@ -7,13 +7,19 @@ import { changedPages } from './saved-pages.ts';
 import type { Storage } from './storage.ts';
 import { persistData } from './unsynced.ts';
 
+declare module '../timeline/timeline.ts' {
+  interface EventsByOwner {
+    writeback: { owner: 'writeback'; device: Device };
+  }
+}
+
 export const DIRTY_EXPIRY_NS = 30n * SECOND;
 const WRITEBACK_INTERVAL_NS = 5n * SECOND;
 
 export function scheduleWriteback(device: Device, delayNs = DIRTY_EXPIRY_NS): void {
   if (device.writebackScheduled) return;
   device.writebackScheduled = true;
-  schedule(device.timeline, after(device.timeline.nowNs, delayNs), { owner: 'disk', type: 'writeback', device });
+  schedule(device.timeline, after(device.timeline.nowNs, delayNs), { owner: 'writeback', device });
 }
 
 export function writeBack(storage: Storage, device: Device): void {

@@ -1,10 +1,14 @@
 // The draws that every kind of chaos shares: where a fault lands, and how long it lasts.
-import type { Action, Anchor, CallFamily, EventSpec, Scenario } from '../scenario/scenario.ts';
+import { countBelow } from '../base/numbers.ts';
+import type { Action, Anchor, CallFamily, EventSpec, Scenario } from '../spec/scenario.ts';
 import { drawInteger, drawMagnitude, drawOne, type Fate } from '../timeline/fate.ts';
 import type { Profile, Site } from './profile.ts';
 
-const SHORTEST_NS = 1e4;
-const USUAL_LONGEST_NS = 60e9;
+export const NS_PER_SECOND = 1e9;
+export const NS_PER_MINUTE = 60 * NS_PER_SECOND;
+const SHORTEST_NS = 10_000;
+/** Of faults: those that land on a call, those on one of the first calls, and those that last a minute at most. */
+const SHARES = { anchored: 0.75, early: 0.3, usual: 0.9 };
 
 /** What one fault is drawn from. Times are plain numbers here, since a draw needs no exact nanoseconds. */
 export interface Aim {
@@ -41,6 +45,8 @@ export interface ChaosDraw {
   /** How many a minute of virtual time may hold. */
   mostPerMinute: number;
   leastPerMinute?: number;
+  /** `all` leaves it out. */
+  onlyByName?: boolean;
   draw(aim: Aim): DrawnFault;
 }
 
@@ -49,39 +55,30 @@ export function toNs(valueNs: number): bigint {
   return BigInt(Math.round(Number(valueNs.toPrecision(3))));
 }
 
-function countBefore(timesNs: number[], limitNs: number): number {
-  let [low, high] = [0, timesNs.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (timesNs[middle]! < limitNs) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
 export function sitesFor(aim: Aim, families: readonly CallFamily[], node?: number): Site[] {
   return aim.profile.sites.filter(
     (site) =>
       families.includes(site.filter.call) &&
       (node === undefined || site.node === node) &&
-      countBefore(site.timesNs, aim.endNs) > countBefore(site.timesNs, aim.startNs),
+      countBelow(site.timesNs, aim.endNs) > countBelow(site.timesNs, aim.startNs),
   );
 }
 
-export function drawTime({ draw, startNs, endNs }: Aim): Spot {
+function drawTime({ draw, startNs, endNs }: Aim): Spot {
   const atNs = Math.floor(startNs + draw() * (endNs - startNs));
   return { trigger: { atNs: BigInt(atNs) }, atNs };
 }
 
 /** Each site is as likely as the next, so a rare rename gets as many faults as a constant read. */
-export function drawCall(aim: Aim, sites: Site[], when?: Anchor['when']): Spot {
+function drawCall(aim: Aim, sites: Site[], when?: Anchor['when']): Spot {
   const { draw } = aim;
   if (sites.length === 0) return drawTime(aim);
   const { node, filter, timesNs } = drawOne(draw, sites);
-  const first = countBefore(timesNs, aim.startNs);
-  const count = countBefore(timesNs, aim.endNs) - first;
+  const first = countBelow(timesNs, aim.startNs);
+  const count = countBelow(timesNs, aim.endNs) - first;
   // Handshakes and set-up come first, and would otherwise be lost among the rest.
-  const index = first + (draw() < 0.3 ? Math.floor(drawMagnitude(draw, 1, count + 1)) - 1 : drawInteger(draw, count));
+  const index =
+    first + (draw() < SHARES.early ? Math.floor(drawMagnitude(draw, 1, count + 1)) - 1 : drawInteger(draw, count));
   // Before a connect there is no connection yet.
   when ??= filter.call === 'connect' || draw() < 0.5 ? 'after' : 'before';
   return { trigger: { on: { ...filter, node, nth: index + 1, when } }, atNs: timesNs[index]! };
@@ -91,7 +88,7 @@ export function drawCall(aim: Aim, sites: Site[], when?: Anchor['when']): Spot {
 export function drawSpot(aim: Aim, sites: Site[], when?: Anchor['when']): Spot {
   const seenNs = Math.max(0, ...sites.map(({ timesNs }) => timesNs.at(-1)!));
   const share = aim.profile.endNs === undefined ? Math.min(1, (2 * seenNs) / aim.endNs) : 1;
-  return aim.first || aim.draw() < 0.75 * share ? drawCall(aim, sites, when) : drawTime(aim);
+  return aim.first || aim.draw() < SHARES.anchored * share ? drawCall(aim, sites, when) : drawTime(aim);
 }
 
 /** Any order of magnitude, or one of the longest, or close to a timeout that the program really uses. */
@@ -103,8 +100,8 @@ export function drawSpan({ draw, profile }: Aim, longestNs: number): number {
 }
 
 export function drawDuration(aim: Aim, { atNs }: Spot): number {
-  const usualNs = Math.max(USUAL_LONGEST_NS, (aim.endNs - aim.startNs) / 20);
-  return drawSpan(aim, Math.max(1, Math.min(aim.untilNs - atNs, aim.draw() < 0.9 ? usualNs : Infinity)));
+  const usualNs = Math.max(NS_PER_MINUTE, (aim.endNs - aim.startNs) / 20);
+  return drawSpan(aim, Math.max(1, Math.min(aim.untilNs - atNs, aim.draw() < SHARES.usual ? usualNs : Infinity)));
 }
 
 /** A fault that is in force for a while, from just before one of these calls. */

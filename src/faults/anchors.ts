@@ -1,7 +1,7 @@
 // Faults that land on a call. They count the guest's own calls, so the transport makes no difference.
 import type { Call } from '../kernel/call.ts';
 import type { GuestNode } from '../kernel/world.ts';
-import type { Anchor } from '../scenario/scenario.ts';
+import type { Anchor } from '../spec/scenario.ts';
 import { later } from '../timeline/time.ts';
 import type { CallLog } from './call-log.ts';
 import { factsOf, matches } from './families.ts';

@@ -1,4 +1,4 @@
-import type { EventSpec } from '../scenario/scenario.ts';
+import type { EventSpec } from '../spec/scenario.ts';
 import { scheduleFirst } from '../timeline/timeline.ts';
 import { countOf, updateWatch } from './anchors.ts';
 import type { CallLog } from './call-log.ts';
@@ -9,8 +9,9 @@ export function armEvents(stage: Stage, events: EventSpec[], past: CallLog | und
   const { timeline, nodes } = stage.kernel.world;
   events.forEach((event, position) => {
     const { trigger } = event;
-    if ('atNs' in trigger)
+    if ('atNs' in trigger) {
       return scheduleFirst(timeline, trigger.atNs, position, { owner: 'fault', step: 'fire', event });
+    }
     stage.faults.armed.push({
       event,
       anchor: trigger.on,

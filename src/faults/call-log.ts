@@ -1,5 +1,5 @@
 import type { Call } from '../kernel/call.ts';
-import type { Anchor } from '../scenario/scenario.ts';
+import type { Anchor } from '../spec/scenario.ts';
 import { SYSCALLS } from '../wire/syscalls.ts';
 import { type CallFacts, type CallFilter, matches } from './families.ts';
 
@@ -30,7 +30,9 @@ export class CallLog {
   }
 
   addCall(call: Call, facts: CallFacts | undefined): void {
-    const [node, atNs, timeoutArg] = [call.process.node.index, Number(call.nowNs), TIMEOUT_ARGS.get(call.number)];
+    const node = call.process.node.index;
+    const atNs = Number(call.nowNs);
+    const timeoutArg = TIMEOUT_ARGS.get(call.number);
     if (facts) this.calls.push({ node, atNs, family: facts.family, paths: facts.paths, ports: facts.ports });
     if (timeoutArg && call.int(timeoutArg) > 0) this.waits.push({ node, atNs, timeoutMs: call.int(timeoutArg) });
   }

@@ -1,14 +1,14 @@
 // Sorts a guest's calls into the families that anchors name.
+import { isInside } from '../base/paths.ts';
 import { fromBytePath } from '../disk/path-text.ts';
 import { type Call, CallFailure } from '../kernel/call.ts';
 import { AT_FDCWD, AT_REMOVEDIR } from '../kernel/files/constants.ts';
-import { absolutePath } from '../kernel/files/resolve.ts';
 import { pathOfDescription } from '../kernel/files/open-file.ts';
+import { absolutePath } from '../kernel/files/resolve.ts';
+import { AF_INET, AF_INET6 } from '../kernel/sockets/constants.ts';
 import { socketOf, socketPorts } from '../kernel/sockets/index.ts';
-import type { Anchor, CallFamily } from '../scenario/scenario.ts';
+import type { Anchor, CallFamily } from '../spec/scenario.ts';
 import { type SyscallName, SYSCALLS } from '../wire/syscalls.ts';
-
-const [AF_INET, AF_INET6] = [2, 10];
 
 export interface CallFacts {
   family: CallFamily;
@@ -40,7 +40,8 @@ function onPaths(family: CallFamily, withDirFd: boolean, ...pathArgs: number[]):
 }
 
 const connect: Classify = (call) => {
-  const [facts, address] = [onDescriptor(undefined, 'connect')(call), call.load(call.long(1), 4)];
+  const facts = onDescriptor(undefined, 'connect')(call);
+  const address = call.load(call.long(1), 4);
   const isInternet = [AF_INET, AF_INET6].includes(address.readUInt16LE(0));
   return facts && { ...facts, ports: isInternet ? [address.readUInt16BE(2)] : undefined };
 };
@@ -89,5 +90,5 @@ export type CallFilter = Pick<Anchor, 'call' | 'path' | 'port'>;
 /** A path matches itself and everything under it. */
 export function matches({ call, path, port }: CallFilter, { family, paths, ports }: CallFacts): boolean {
   if (call !== family || (port !== undefined && !ports?.includes(port))) return false;
-  return path === undefined || (paths ?? []).some((used) => used === path || used.startsWith(`${path}/`));
+  return path === undefined || (paths ?? []).some((used) => isInside(used, path));
 }

@@ -2,7 +2,7 @@
 import { dirname } from 'node:path';
 import { NAME_SERVER } from '../net/dns.ts';
 import { FIRST_EPHEMERAL_PORT } from '../net/ports.ts';
-import type { CallFamily, Scenario } from '../scenario/scenario.ts';
+import type { CallFamily, Scenario } from '../spec/scenario.ts';
 import type { CallLog, LoggedCall } from './call-log.ts';
 import type { CallFilter } from './families.ts';
 

@@ -1,7 +1,9 @@
 import { WeftError } from '../base/errors.ts';
+import { killingSignal } from '../kernel/process/wait-status.ts';
 import { ANSWER_OFFSET, AREA_BYTES, REQUEST_OFFSET } from '../wire/layout.ts';
 import { Link, type Transport } from '../wire/link.ts';
 import { corruptMailbox } from '../wire/request.ts';
+import { WORD_BYTES } from '../wire/words.ts';
 import { addon, type Channel } from './addon.ts';
 
 const PATIENCE_MS = 50;
@@ -14,6 +16,7 @@ export class GuestProcess implements Transport {
   readonly link: Link;
   /** 0 until it is started, and again once it is reaped, since the host may then give the pid to another. */
   hostPid = 0;
+  /** Where in the mailbox the latest message is, and its length in bytes. */
   private readonly envelope: Uint32Array;
 
   constructor(sharedMemory: boolean) {
@@ -32,14 +35,16 @@ export class GuestProcess implements Transport {
     const status = addon().reap(this.hostPid, false);
     if (status < 0) return false;
     this.hostPid = 0;
-    if ((status & 0x7f) === 0) throw new WeftError('the shim could not go on; `weft doctor` checks this machine');
-    throw new WeftError(`a guest was killed from outside by signal ${status & 0x7f}; the host may be out of memory`);
+    const signal = killingSignal(status);
+    if (signal === 0) throw new WeftError('the shim could not go on; `weft doctor` checks this machine');
+    throw new WeftError(`a guest was killed from outside by signal ${signal}; the host may be out of memory`);
   }
 
   awaitAnswer(): void {
     for (const deadlineMs = performance.now() + ANSWER_LIMIT_MS; !this.receive();) {
-      if (performance.now() > deadlineMs)
+      if (performance.now() > deadlineMs) {
         throw new WeftError('a guest has stopped answering; was it stopped from outside?');
+      }
     }
     if (this.envelope[0] !== ANSWER_OFFSET) corruptMailbox();
   }
@@ -56,8 +61,9 @@ export class GuestProcess implements Transport {
     return 'request';
   }
 
+  /** Any reply but an empty one means yes. */
   answerSpin(park: boolean): void {
-    this.send(park ? 8 : 0);
+    this.send(park ? WORD_BYTES : 0);
   }
 
   /** Makes it cross at its next call, or report that it makes none. */

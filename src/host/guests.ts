@@ -9,6 +9,10 @@ import { GuestProcess } from './guest-process.ts';
 export const TRANSPORTS = ['mailbox', 'socket'] as const;
 export type TransportName = (typeof TRANSPORTS)[number];
 
+const undisposed = new Set<HostGuests>();
+// Guests die with the broker in any case, but a container may have no init to reap them.
+process.on('exit', () => undisposed.forEach((guests) => guests.dispose()));
+
 export class HostGuests implements Guests {
   takeHints: boolean;
   private readonly bySpace = new Map<number, GuestProcess>();
@@ -16,6 +20,7 @@ export class HostGuests implements Guests {
 
   constructor(private readonly transport: TransportName) {
     this.takeHints = transport === 'mailbox';
+    undisposed.add(this);
   }
 
   processOf(spaceId: number): GuestProcess {
@@ -78,5 +83,6 @@ export class HostGuests implements Guests {
   dispose(): void {
     for (const spaceId of this.bySpace.keys()) this.end(spaceId);
     this.sweep(true);
+    undisposed.delete(this);
   }
 }

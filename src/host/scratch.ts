@@ -47,8 +47,9 @@ function claim(): void {
     throw new WeftError(`${root} belongs to another user; remove it, or set TMPDIR to another folder`);
   }
   // A broker and its janitor can be killed together.
-  for (const name of readdirSync(scratchRoot()))
+  for (const name of readdirSync(scratchRoot())) {
     if (!existsSync(`/proc/${parseInt(name)}`)) remove(join(scratchRoot(), name));
+  }
   claimed = true;
 }
 

@@ -1,6 +1,6 @@
 import { DISK_CHANGES, type Profile } from '../faults/profile.ts';
-import { defaultChaosNodes } from '../scenario/defaults.ts';
-import type { EventSpec, Scenario } from '../scenario/scenario.ts';
+import { defaultChaosNodes } from '../spec/defaults.ts';
+import type { EventSpec, Scenario } from '../spec/scenario.ts';
 import { SECOND } from '../timeline/time.ts';
 
 export interface CrashPoint {

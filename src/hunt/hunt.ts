@@ -2,13 +2,15 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import type * as Api from '../../types/index.d.ts';
 import { UsageError, WeftError } from '../base/errors.ts';
+import { onceEach } from '../base/once-each.ts';
+import { setupFor, type Surroundings } from '../record/surroundings.ts';
 import { createFolder } from '../run/folder/create.ts';
 import { HUNT_FILES } from '../run/folder/layout.ts';
-import { DEFAULT_UNTIL_NS } from '../scenario/defaults.ts';
-import type { Scenario } from '../scenario/scenario.ts';
+import { DEFAULT_UNTIL_NS } from '../spec/defaults.ts';
+import type { Scenario } from '../spec/scenario.ts';
 import type { HuntPlan } from './plan.ts';
-import { setupFor, type Surroundings } from './record.ts';
 import { type Search, searchLocally } from './search.ts';
 import { DEFAULT_SHRINK_BUDGET_MS, shrinkInto, type ShrunkRun } from './shrink-run.ts';
 import { withSymptom } from './symptom.ts';
@@ -16,16 +18,12 @@ import { Tally } from './tally.ts';
 
 const DEFAULT_BUDGET_MS = 60_000;
 
-export interface HuntOptions extends Surroundings {
+type Switches = Pick<Api.HuntOptions, 'match' | 'keepGoing' | 'crashPoints' | 'snapshots' | 'shrink'>;
+
+export interface HuntOptions extends Surroundings, Switches {
   seeds?: { first: bigint; last: bigint };
   budgetMs?: number;
   jobs?: number;
-  match?: string;
-  keepGoing?: boolean;
-  crashPoints?: boolean;
-  /** False starts every seed cold. */
-  snapshots?: boolean;
-  shrink?: boolean;
   signal?: AbortSignal;
   /** Where seeds are tried, if not on this machine's cores. */
   search?(search: Search): Promise<void>;
@@ -73,8 +71,9 @@ export async function hunt(scenario: Scenario, options: HuntOptions): Promise<Hu
   const startMs = performance.now();
   const { seeds, signal = new AbortController().signal, keepGoing = false, jobs = availableParallelism() } = options;
   const folder = createFolder(options.out, `hunt-${scenario.name}`, Object.values(HUNT_FILES));
-  const [plan, tally, noticed] = [planHunt(scenario, options, [folder]), new Tally(), new Set<string>()];
-  const notice = (text: string) => void (noticed.size < noticed.add(text).size && options.notice(text));
+  const plan = planHunt(scenario, options, [folder]);
+  const tally = new Tally();
+  const notice = onceEach((text) => options.notice(text));
   const budgetMs = options.budgetMs ?? (seeds || plan.crashPoints ? Infinity : DEFAULT_BUDGET_MS);
   let failure: ShrunkRun | undefined;
   try {
@@ -89,10 +88,11 @@ export async function hunt(scenario: Scenario, options: HuntOptions): Promise<Hu
       const limits = { budgetMs: options.shrink === false ? 0 : DEFAULT_SHRINK_BUDGET_MS, signal };
       const createFailureFolder = () => createFolder(join(folder, HUNT_FILES.failure), scenario.name);
       failure = await shrinkInto(createFailureFolder, first.schedule!, { ...plan.setup, notice }, [], limits);
-      if (!failure)
+      if (!failure) {
         throw new WeftError(
           `seed ${first.seed} failed once and not again (${first.reason}); did a file change meanwhile?`,
         );
+      }
     }
     const kept = options.out !== undefined || failure !== undefined;
     const found = { tally, searchMs, wallMs: performance.now() - startMs, folder: kept ? folder : undefined, failure };

@@ -1,11 +1,11 @@
 // Tries seeds one after another in this process. What a seed does depends on the plan and the seed alone.
 import { UsageError } from '../base/errors.ts';
-import { rehearse, type Rehearsal } from '../run/rehearse.ts';
+import { Launcher } from '../record/launcher.ts';
+import { type Rehearsal, rehearse } from '../run/rehearse.ts';
 import type { RunResult } from '../run/result.ts';
 import { completeSchedule, needsRehearsal, type Schedule, withSeeds } from '../run/schedule.ts';
 import type { RunSetup } from '../run/setup.ts';
 import { type CrashPoint, crashPointsOf } from './crash-points.ts';
-import { Launcher } from './launcher.ts';
 import { batchStart, type HuntPlan, type SeedReport, startsWarm } from './plan.ts';
 import { showsSymptom } from './symptom.ts';
 
@@ -37,8 +37,9 @@ export class Hunter {
   private async withCrashPoint(seeded: Schedule): Promise<Schedule> {
     const { profile, bootPointNs } = await this.rehearsalFor(seeded);
     const points = (this.crashPoints ??= crashPointsOf(seeded, profile));
-    if (points.length === 0)
+    if (points.length === 0) {
       throw new UsageError('--crash-points: no node changes its disk, so there is nothing to try');
+    }
     const { atNs, event } = points[Number((seeded.seed - this.plan.firstSeed) % BigInt(points.length))]!;
     const bootSeed = atNs < bootPointNs ? seeded.seed : seeded.bootSeed;
     return completeSchedule(

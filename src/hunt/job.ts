@@ -2,12 +2,11 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { UsageError, WeftError } from '../base/errors.ts';
 import { packagePath } from '../base/package-path.ts';
-import { Hunter } from './hunter.ts';
 import type { HuntPlan, SeedReport } from './plan.ts';
-import { type Survey, survey } from './survey.ts';
+import type { Survey } from './survey.ts';
 
-type ToJob = { plan: HuntPlan } | { seed: bigint } | { survey: true };
-type FromJob = { report: SeedReport | Survey } | { notice: string } | { error: string; usage: boolean };
+export type ToJob = { plan: HuntPlan } | { seed: bigint } | { survey: true };
+export type FromJob = { report: SeedReport | Survey } | { notice: string } | { error: string; usage: boolean };
 
 export class Job {
   private readonly child: ChildProcess;
@@ -32,10 +31,11 @@ export class Job {
     this.child.on('message', (message: FromJob) => {
       if ('notice' in message) notice(message.notice);
       else if ('report' in message) this.pending?.resolve(message.report);
-      else
+      else {
         this.pending?.reject(
           message.usage ? new UsageError(message.error) : new WeftError(`${this.task}: ${message.error}`),
         );
+      }
     });
     this.child.send({ plan } satisfies ToJob);
   }
@@ -71,27 +71,4 @@ export class Job {
     if (this.child.connected) this.child.disconnect();
     return this.exited;
   }
-}
-
-/** The other end. It exits when the hunt lets go of it, however that happens. */
-export function serveAsJob(): void {
-  const send = (message: FromJob) => process.connected && process.send!(message, undefined, {}, () => {});
-  let hunter: Hunter | undefined;
-  process.on('disconnect', () => {
-    // A container may have no init to reap the snapshot's guests.
-    hunter?.dispose();
-    process.exit();
-  });
-  process.on('message', (message: ToJob) => {
-    if ('plan' in message) hunter = new Hunter(message.plan, (notice) => send({ notice }));
-    else {
-      ('seed' in message ? hunter!.try(message.seed) : survey(hunter!.plan)).then(
-        (report) => send({ report }),
-        (error: Error) => {
-          const expected = error instanceof UsageError || error instanceof WeftError;
-          send({ error: expected ? error.message : error.stack!, usage: error instanceof UsageError });
-        },
-      );
-    }
-  });
 }

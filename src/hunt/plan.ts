@@ -1,7 +1,7 @@
-import type { Verdict } from '../run/outcome.ts';
+import type { Verdict } from '../../types/index.d.ts';
 import type { Schedule } from '../run/schedule.ts';
 import type { RunSetup } from '../run/setup.ts';
-import type { Scenario } from '../scenario/scenario.ts';
+import type { Scenario } from '../spec/scenario.ts';
 
 /** Seeds that share a boot. Forks of one boot have the same `Math.random`, so batches stay small. */
 export const BATCH_SEEDS = 32n;
@@ -23,7 +23,7 @@ export interface SeedReport {
   /** `other` is a failure without the symptom that was asked for. */
   verdict: Verdict | 'other';
   reason: string;
-  signature: string | undefined;
+  signature?: string;
   digest: string;
   /** The kind of each fault that fired. */
   fired: string[];

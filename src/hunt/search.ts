@@ -1,11 +1,11 @@
 // Spreads seeds over jobs until a failure, the last seed or the end of the budget.
+import { LARGEST_SEED } from '../spec/values.ts';
 import { earlier } from '../timeline/time.ts';
 import { Job } from './job.ts';
 import type { HuntPlan, SeedReport } from './plan.ts';
 import { SeedSupply } from './seeds.ts';
 import type { Tally } from './tally.ts';
 
-export const LAST_SEED = 2n ** 64n - 1n;
 /** What a power cut keeps is drawn too, so each crash point is tried with several seeds. */
 const CRASH_POINT_ROUNDS = 4n;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -25,18 +25,20 @@ export interface Search {
 /** The last seed that is still worth trying, now that this report has come. */
 export function lastSeedAfter(report: SeedReport, { plan, keepGoing, lastSeed }: Search): bigint {
   if (report.verdict === 'failed' && !keepGoing) return report.seed - 1n;
-  if (report.crashPoints === undefined || lastSeed !== undefined) return LAST_SEED;
+  if (report.crashPoints === undefined || lastSeed !== undefined) return LARGEST_SEED;
   return plan.firstSeed + BigInt(report.crashPoints) * CRASH_POINT_ROUNDS - 1n;
 }
 
 export async function searchLocally(search: Search): Promise<void> {
   const { plan, tally, signal } = search;
-  const supply = new SeedSupply(plan.firstSeed, search.lastSeed ?? LAST_SEED);
+  const supply = new SeedSupply(plan.firstSeed, search.lastSeed ?? LARGEST_SEED);
   const count = Number(earlier(BigInt(search.jobs), supply.last - plan.firstSeed + 1n));
   const jobs = Array.from({ length: count }, () => new Job(plan, (text) => search.notice(text)));
   const stopAll = () => Promise.all(jobs.map((job) => job.stop()));
   // Once there is a failure the seeds below it are finished, whatever the budget, so that the lowest is the one reported.
-  const spend = () => void (tally.failures === 0 || search.keepGoing ? stopAll() : undefined);
+  const spend = () => {
+    if (tally.failures === 0 || search.keepGoing) void stopAll();
+  };
   const timer = setTimeout(spend, Math.min(search.budgetMs, LONGEST_TIMER_MS));
   signal.addEventListener('abort', () => void stopAll());
 
@@ -48,9 +50,8 @@ export async function searchLocally(search: Search): Promise<void> {
       supply.last = earlier(supply.last, lastSeedAfter(report, search));
     }
     // Seeds above a failure no longer matter.
-    for (const other of jobs)
-      if (other.seed !== undefined && other.seed > supply.last && tally.failures > 0 && other !== job)
-        void other.stop();
+    if (tally.failures === 0) return;
+    for (const other of jobs) if (other !== job && (other.seed ?? 0n) > supply.last) void other.stop();
   }
 
   try {

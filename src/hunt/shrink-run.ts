@@ -1,8 +1,8 @@
+import { Launcher } from '../record/launcher.ts';
+import { recordAgain, type RecordedRun } from '../record/record.ts';
 import type { TimedInput } from '../run/live/inputs.ts';
 import type { Schedule } from '../run/schedule.ts';
 import type { RunSetup } from '../run/setup.ts';
-import { Launcher } from './launcher.ts';
-import { recordAgain, type RecordedRun } from './record.ts';
 import { shrink, type ShrinkLimits } from './shrink.ts';
 
 export const DEFAULT_SHRINK_BUDGET_MS = 60_000;

@@ -1,14 +1,16 @@
 // Cuts a failing schedule down, for as long as the same failure remains.
 import { isFault } from '../faults/describe.ts';
+import type { Launcher } from '../record/launcher.ts';
 import type { RunResult } from '../run/result.ts';
 import { reseedTimeNs, type Schedule } from '../run/schedule.ts';
-import type { EventSpec } from '../scenario/scenario.ts';
-import type { Launcher } from './launcher.ts';
+import type { EventSpec } from '../spec/scenario.ts';
 import { simplerVersions } from './simplify.ts';
 
 /** Dropping faults matters more than polishing them, so it may take longer. */
-const [DROP_TRIES, SIMPLIFY_TRIES] = [300, 40];
-const [OTHER_SEEDS, FEW_FAULTS] = [6n, 3];
+const DROP_TRIES = 300;
+const SIMPLIFY_TRIES = 40;
+const OTHER_SEEDS = 6n;
+const FEW_FAULTS = 3;
 
 export interface ShrinkLimits {
   budgetMs: number;
@@ -42,7 +44,8 @@ class Shrinker {
     const reseedNs = reseedTimeNs(schedule) ?? 0n;
     const same = result.verdict === 'failed' && result.signature === this.result.signature;
     if (!same || result.firings.some(({ atNs }) => atNs < reseedNs)) return false;
-    [this.schedule, this.result] = [schedule, result];
+    this.schedule = schedule;
+    this.result = result;
     return true;
   }
 
@@ -82,8 +85,9 @@ class Shrinker {
     for (let offset = 1n; offset <= OTHER_SEEDS; offset++) {
       const other = BigInt.asUintN(64, seed + (offset << 32n));
       for (const fault of this.faultsByFiring()) {
-        if (await this.adopt({ events: this.without([fault]), seed: other, bootSeed: sharesBoot ? bootSeed : other }))
+        if (await this.adopt({ events: this.without([fault]), seed: other, bootSeed: sharesBoot ? bootSeed : other })) {
           return true;
+        }
       }
     }
     return false;
@@ -92,8 +96,9 @@ class Shrinker {
   private async simplify(id: string): Promise<void> {
     const event = this.schedule.events.find((candidate) => candidate.id === id)!;
     for (const version of simplerVersions(event, reseedTimeNs(this.schedule) ?? 0n)) {
-      if (await this.adopt({ events: this.schedule.events.map((other) => (other === event ? version : other)) }))
+      if (await this.adopt({ events: this.schedule.events.map((other) => (other === event ? version : other)) })) {
         return this.simplify(id);
+      }
     }
   }
 

@@ -1,7 +1,7 @@
 // `--match` is an ordinary log check, so that the failing schedule replays without it.
 import { UsageError } from '../base/errors.ts';
 import type { Outcome } from '../run/outcome.ts';
-import type { Scenario } from '../scenario/scenario.ts';
+import type { Scenario } from '../spec/scenario.ts';
 
 export function withSymptom(scenario: Scenario, pattern: string): Scenario {
   try {

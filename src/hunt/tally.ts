@@ -1,3 +1,4 @@
+import type { Verdict } from '../../types/index.d.ts';
 import type { SeedReport } from './plan.ts';
 
 export interface Cause {
@@ -28,11 +29,14 @@ export class Tally {
     this.runs++;
     for (const kind of report.fired) addOne(this.fired, kind);
     for (const known of report.open) addOne(this.open, known);
-    for (const [name, held] of Object.entries(report.sometimes))
+    for (const [name, held] of Object.entries(report.sometimes)) {
       this.sometimes.set(name, held || !!this.sometimes.get(name));
+    }
     if (report.verdict === 'other') this.others++;
-    if (report.verdict === 'inconclusive')
-      [this.inconclusive, this.inconclusiveReason] = [this.inconclusive + 1, report.reason];
+    if (report.verdict === 'inconclusive') {
+      this.inconclusive++;
+      this.inconclusiveReason = report.reason;
+    }
     if (report.verdict !== 'failed') return;
     this.failures++;
     const key = report.signature ?? report.reason;
@@ -49,7 +53,7 @@ export class Tally {
     return [...this.sometimes].flatMap(([name, held]) => (held ? [] : name));
   }
 
-  get verdict(): 'passed' | 'failed' | 'inconclusive' {
+  get verdict(): Verdict {
     return this.failures > 0 ? 'failed' : this.runs > this.inconclusive ? 'passed' : 'inconclusive';
   }
 }

@@ -30,8 +30,8 @@ import { timerfdCalls, timerfdOperations } from './timers/timerfd.ts';
 
 registerKinds({
   ...fileOperations,
-  ...socketOperations,
-  ...deviceOperations,
+  socket: socketOperations,
+  device: deviceOperations,
   pipe: pipeOperations,
   eventfd: eventfdOperations,
   stream: streamOperations,

@@ -1,8 +1,8 @@
 // Starting, stopping and pausing a whole node.
 import { EACCES, ENOENT, ENOEXEC, ENOTDIR } from '../base/errno.ts';
 import { toBytePath } from '../disk/path-text.ts';
-import { record, RECORD_KINDS } from '../timeline/digest.ts';
 import { setNodeUp } from '../net/network.ts';
+import { record, RECORD_KINDS } from '../timeline/digest.ts';
 import { CallFailure } from './call.ts';
 import { openStream } from './descriptors/console.ts';
 import { O_RDONLY } from './descriptors/flags.ts';
@@ -10,7 +10,7 @@ import { install } from './descriptors/table.ts';
 import { runProgram } from './exec/exec.ts';
 import { findProgram, type Program } from './exec/program.ts';
 import { createFileContext } from './files/context.ts';
-import { openNull } from './machine/devices.ts';
+import { openDevice } from './machine/devices.ts';
 import { createProcess } from './process/create.ts';
 import { type Process, spacesOf } from './process/process.ts';
 import { attend, dequeue } from './scheduling/run-queue.ts';
@@ -33,10 +33,11 @@ function searchPath(kernel: Kernel, process: Process, argv: string[], searched: 
 }
 
 function whyNotStarted(errno: number, program: string): string {
-  if (errno === ENOENT)
+  if (errno === ENOENT) {
     return program.includes('/') ? 'no such file, or its interpreter is missing' : 'not found on PATH';
+  }
   if (errno === EACCES) return 'it is not an executable file';
-  return errno === ENOEXEC ? 'it is neither an x86-64 program nor a script with a #! line' : `error ${errno}`;
+  return errno === ENOEXEC ? 'it is neither an x86-64 program nor a script with a #! line' : `errno ${errno}`;
 }
 
 /** Returns why the node's program could not be started, if it could not. */
@@ -55,7 +56,7 @@ export function startNode(kernel: Kernel, node: GuestNode, variables: Record<str
   node.boots++;
   node.main = process;
   setNodeUp(world.network, node.index, true);
-  install(process, world.console.attached ? openStream(world, node, 0) : openNull(world, O_RDONLY), false);
+  install(process, world.console.attached ? openStream(world, node, 0) : openDevice(world, 'null', O_RDONLY), false);
   for (const stream of [1, 2] as const) install(process, openStream(world, node, stream), false);
   record(world.digest, world.timeline.nowNs, node.index, process.pid, RECORD_KINDS.start);
   const environment = Object.entries(variables).map(([name, value]) => toBytePath(`${name}=${value}`));

@@ -1,4 +1,4 @@
-import { roughDuration } from '../scenario/duration.ts';
+import { roughDuration } from '../spec/duration.ts';
 import { earlier, NEVER } from '../timeline/time.ts';
 import type { Description } from './descriptors/description.ts';
 import { explain } from './descriptors/kinds.ts';

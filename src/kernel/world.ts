@@ -2,7 +2,7 @@
 import type { Clock } from '../clock/clock.ts';
 import type { FileSystem } from '../disk/file-system.ts';
 import type { Network } from '../net/network.ts';
-import type { NodeSpec, Scenario } from '../scenario/scenario.ts';
+import type { NodeSpec, Scenario } from '../spec/scenario.ts';
 import type { Digest } from '../timeline/digest.ts';
 import type { Timeline, Waitable } from '../timeline/timeline.ts';
 import type { Console } from './descriptors/console.ts';

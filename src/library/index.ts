@@ -3,9 +3,10 @@ import { AssertionError } from 'node:assert';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type * as Api from '../../types/index.d.ts';
-import { EXIT } from '../cli/output.ts';
+import { EXIT } from '../base/exit-status.ts';
 import type { huntToFile } from '../hunt/hunt.ts';
-import { FILES, type ResultFile } from '../run/folder/layout.ts';
+import type { ResultFile } from '../run/folder/format.ts';
+import { FILES } from '../run/folder/layout.ts';
 import { type Answer, invoke } from './invoke.ts';
 
 type PrintedRun = ResultFile & { folder: string };

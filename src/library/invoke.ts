@@ -6,10 +6,10 @@ import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import type { CommonOptions } from '../../types/index.d.ts';
 import { UsageError, WeftError } from '../base/errors.ts';
+import { EXIT } from '../base/exit-status.ts';
 import { packagePath } from '../base/package-path.ts';
 import { requireSupportedPlatform } from '../base/platform.ts';
 import { STDIN } from '../base/read-text.ts';
-import { EXIT } from '../cli/output.ts';
 
 /** These would load the host's test runner into the broker, and into guests that inherit the environment. */
 const RUNNER_VARIABLES = /^(NODE_TEST_|_?TAP(JS)?(_|$)|VITEST|JEST_WORKER_ID$|TINYPOOL_)/;
@@ -27,8 +27,9 @@ function toFlags(options: object): string[] {
   return Object.entries(options).flatMap(([key, value]) => {
     const name = key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
     if (value === undefined) return [];
-    if (typeof value === 'number' && !Number.isSafeInteger(value))
+    if (typeof value === 'number' && !Number.isSafeInteger(value)) {
       throw new UsageError(`${key}: ${value} is not an exact whole number; use a bigint or a string`);
+    }
     return typeof value === 'boolean' ? `--${value ? '' : 'no-'}${name}` : `--${name}=${value}`;
   });
 }
@@ -66,8 +67,9 @@ export async function invoke<Printed>(
   const notices = stderr.split(/^weft: /m).flatMap((notice) => notice.trim() || []);
   const status = child.exitCode;
   if (status === EXIT.usage) throw new UsageError(notices.at(-1));
-  if (status === null || status > EXIT.diverged || stdout === '')
+  if (status === null || status > EXIT.diverged || stdout === '') {
     throw new WeftError([`weft ${command} ended with ${child.signalCode ?? status}`, ...notices.slice(-1)].join(': '));
+  }
   // A user's checker module may have printed before it.
   const printed = JSON.parse(stdout.trimEnd().split('\n').at(-1)!) as Answer<Printed>['printed'];
   return { printed, status, notices };

@@ -30,7 +30,8 @@ function listeningAddress(network: Network, node: number, port: number): string 
 }
 
 export function dial(network: Network, node: number, port: number): Client {
-  const [host, link] = [network.hosts[node]!, network.outsideLink];
+  const host = network.hosts[node]!;
+  const link = network.outsideLink;
   const address = listeningAddress(network, node, port);
   const family = familyOf(address);
   const socket = createTcpSocket({ ...createHost(OUTSIDE, 'weft'), up: true }, family);
@@ -41,16 +42,11 @@ export function dial(network: Network, node: number, port: number): Client {
   return { end, waitable: socket.waitable };
 }
 
-/** How many bytes `clientSend` takes now. There is no room while it is connecting. */
-export function clientRoom(client: Client): number {
-  return sendRoom(client.end);
-}
-
 /** Copies and sends as much as there is room for, and returns how much that was. */
 export function clientSend(network: Network, client: Client, bytes: Uint8Array): number {
   let sentBytes = 0;
-  while (sentBytes < bytes.length && clientRoom(client) > 0) {
-    const part = Buffer.from(bytes.subarray(sentBytes, sentBytes + clientRoom(client)));
+  while (sentBytes < bytes.length && sendRoom(client.end) > 0) {
+    const part = Buffer.from(bytes.subarray(sentBytes, sentBytes + sendRoom(client.end)));
     write(network, client.end, part);
     sentBytes += part.length;
   }

@@ -1,7 +1,7 @@
 // The name server that every node finds on its own loopback. Only the `dns` fault touches it.
 import { type Answer, AUTHORITATIVE_ANSWER, decode, encode, type Packet, type Question } from 'dns-packet';
 import { RECURSION_AVAILABLE, RECURSION_DESIRED } from 'dns-packet';
-import type { Scenario } from '../scenario/scenario.ts';
+import type { Action, Scenario } from '../spec/scenario.ts';
 import { type Endpoint, familyOf, LOOPBACK, nodeAddress } from './address.ts';
 import { type Datagram, launchDatagram } from './datagram.ts';
 import { LOOPBACK_DELAY_NS } from './link.ts';
@@ -60,7 +60,7 @@ export function queryNameServer(network: Network, { host, source, bytes }: Datag
   if (!question) return;
 
   let delayNs = 2n * LOOPBACK_DELAY_NS;
-  let failure: 'servfail' | 'nxdomain' | 'timeout' | undefined;
+  let failure: Action<'dns'>['failure'];
   for (const [id, fault] of network.faults) {
     if (fault.type !== 'dns' || host.spared || (fault.node ?? host.node) !== host.node) continue;
     network.firedIds.add(id);

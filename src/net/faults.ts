@@ -1,4 +1,4 @@
-import type { Action, ConnectionFilter } from '../scenario/scenario.ts';
+import type { Action, ConnectionFilter } from '../spec/scenario.ts';
 import { refreshLink } from './link.ts';
 import type { Network } from './network.ts';
 import type { End, TcpSocket } from './tcp/connection.ts';
@@ -6,8 +6,8 @@ import { watchConnections } from './tcp/keep-alive.ts';
 import { blackhole, sever } from './tcp/sever.ts';
 
 /** A fault that is in force until it is healed. */
-export type StandingFault = Extract<Action, { type: 'activate_partition' | 'degrade' | 'split' | 'dns' }>;
-export type NetworkAction = StandingFault | Extract<Action, { type: 'clear_partition' | 'reset' | 'blackhole' }>;
+export type StandingFault = Action<'activate_partition' | 'degrade' | 'split' | 'dns'>;
+export type NetworkAction = StandingFault | Action<'clear_partition' | 'reset' | 'blackhole'>;
 
 function refresh(network: Network): void {
   const hosts = [...network.hosts, ...network.services.map(({ host }) => host)];
@@ -55,13 +55,4 @@ export function applyNetworkAction(network: Network, id: string, action: Network
 /** A connection that was reset or blackholed stays so. */
 export function healNetworkAction(network: Network, id: string): void {
   if (network.faults.delete(id)) refresh(network);
-}
-
-/** Whether no partition separates the two nodes, in either direction. */
-export function connected(network: Network, a: number, b: number): boolean {
-  return ![...network.faults.values()].some(
-    (fault) =>
-      fault.type === 'activate_partition' &&
-      fault.links.pairs.some(([from, to]) => (from === a && to === b) || (from === b && to === a)),
-  );
 }

@@ -1,5 +1,5 @@
 // One direction between two nodes, or a node's loopback, with the faults that now stand on it.
-import type { LinkQuality } from '../scenario/scenario.ts';
+import type { LinkQuality } from '../spec/scenario.ts';
 import type { Latency } from '../timeline/latency.ts';
 import { MICROSECOND } from '../timeline/time.ts';
 import type { Host } from './host.ts';
@@ -90,9 +90,12 @@ export function linkBetween(network: Network, from: Host, to: Host): Link {
 export function refreshLink(network: Network, link: Link): void {
   if (!link.exposed) return;
   const { spec } = network;
-  [link.cutBy, link.splitBy, link.degradations] = [[], [], []];
+  link.cutBy = [];
+  link.splitBy = [];
+  link.degradations = [];
   // No spec can name a real service, so the way to one shares the faults of its node's way to itself.
-  const [source, target] = [isService(link.from) ? link.to : link.from, isService(link.to) ? link.from : link.to];
+  const source = isService(link.from) ? link.to : link.from;
+  const target = isService(link.to) ? link.from : link.to;
   for (const [id, fault] of network.faults) {
     if (fault.type === 'dns') continue;
     if (fault.links && !fault.links.pairs.some(([from, to]) => from === source && to === target)) continue;

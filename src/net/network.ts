@@ -1,6 +1,5 @@
-import type { NetworkSpec, Scenario } from '../scenario/scenario.ts';
+import type { NetworkSpec, Scenario } from '../spec/scenario.ts';
 import type { Timeline } from '../timeline/timeline.ts';
-import { nodeAddress } from './address.ts';
 import { createNames, type Names } from './dns.ts';
 import type { StandingFault } from './faults.ts';
 import { createHost, type Host } from './host.ts';
@@ -9,8 +8,6 @@ import { createServices, type Service } from './services.ts';
 import type { Packet } from './tap.ts';
 import type { End } from './tcp/connection.ts';
 import { watchConnections } from './tcp/keep-alive.ts';
-
-export { nodeAddress };
 
 /** The id under which the scenario's own `network.partitions` stands and fires. */
 export const INITIAL_PARTITION_ID = 'network.partitions';

@@ -1,6 +1,6 @@
 // Real services that guests may reach. Each is a host of its own in the network, so that faults apply on the way to
 // it, and the broker holds its listening socket.
-import { formatHostPort, type HostPort } from '../scenario/host-port.ts';
+import { formatHostPort, type HostPort } from '../spec/host-port.ts';
 import { ANY, type Endpoint, familyOf, isPrivateLoopback, isWildcard, LOOPBACK, NODE_PREFIX } from './address.ts';
 import { createHost, type Host } from './host.ts';
 import { serviceIndex } from './link.ts';

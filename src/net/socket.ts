@@ -9,8 +9,6 @@ export const DEFAULT_BUFFER_BYTES = 212_992;
 /** What Linux charges a buffer for each datagram, beyond its bytes. */
 export const DATAGRAM_OVERHEAD_BYTES = 768;
 
-export const NO_BYTES = new Uint8Array(0);
-
 const DEFAULT_OPTIONS = {
   sendBufferBytes: DEFAULT_BUFFER_BYTES,
   receiveBufferBytes: DEFAULT_BUFFER_BYTES,

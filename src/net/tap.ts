@@ -10,7 +10,7 @@ export const ACK = 0x10;
 /** One packet, for the trace and for pcap. Bare acknowledgements are not modelled, so few appear. */
 export interface Packet {
   protocol: 'tcp' | 'udp';
-  /** A node's index, or -1 for the broker. */
+  /** A node's index, or a negative number for the broker or a real service. */
   fromNode: number;
   toNode: number;
   source: Endpoint;

@@ -1,8 +1,17 @@
 // UDP sockets, as a guest uses them. `datagram.ts` carries what they send.
 import { EACCES, EAGAIN, EDESTADDRREQ, EINVAL, EMSGSIZE, ENETUNREACH, EPIPE } from '../base/errno.ts';
 import { NEVER } from '../timeline/time.ts';
-import { ANY, type Endpoint, familyOf, type IpFamily, isBroadcast, isMulticast, isWildcard } from './address.ts';
-import { LOOPBACK, LOOPBACK_BROADCAST } from './address.ts';
+import {
+  ANY,
+  type Endpoint,
+  familyOf,
+  type IpFamily,
+  isBroadcast,
+  isMulticast,
+  isWildcard,
+  LOOPBACK,
+  LOOPBACK_BROADCAST,
+} from './address.ts';
 import { type Datagram, dispatchDatagram } from './datagram.ts';
 import { isNameServer, queryNameServer } from './dns.ts';
 import type { Host } from './host.ts';

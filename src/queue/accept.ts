@@ -1,19 +1,19 @@
 // Decides whether a worker can help with a hunt, and builds the plan from the worker's own files and environment.
 import { UsageError } from '../base/errors.ts';
 import { readText } from '../base/read-text.ts';
+import { guestPathOf, type RootMap } from '../host/root-map.ts';
 import { planHunt } from '../hunt/hunt.ts';
 import { Job } from '../hunt/job.ts';
 import type { HuntPlan } from '../hunt/plan.ts';
 import { hashFile } from '../run/folder/fingerprint.ts';
-import { guestPathOf } from '../run/folder/root.ts';
-import type { RunSetup } from '../run/setup.ts';
 import { scenarioFromText } from '../scenario/load.ts';
 import { applyOptions } from '../scenario/options.ts';
+import type { Announcement } from './format.ts';
 import { differences, findScenarioFiles, hashEnvironment } from './identity.ts';
-import type { Announcement } from './messages.ts';
 
-export interface Project extends Pick<RunSetup, 'rootMap'> {
+export interface Project {
   folder: string;
+  rootMap?: RootMap;
   /** The only scenarios to help with. If empty, any below the folder. */
   scenarios: string[];
 }
@@ -21,11 +21,11 @@ export interface Project extends Pick<RunSetup, 'rootMap'> {
 function findScenario(project: Project, { scenarioPath, scenarioHash }: Announcement): string {
   const files = project.scenarios.length > 0 ? project.scenarios : findScenarioFiles(project.folder);
   const copies = files.filter((path) => hashFile(path) === scenarioHash);
-  const found = copies.find((path) => guestPathOf(path, project) === scenarioPath);
+  const found = copies.find((path) => guestPathOf(path, project.rootMap) === scenarioPath);
   if (found) return found;
   if (!copies[0]) throw new UsageError(`no scenario here is the same as its ${scenarioPath}`);
   throw new UsageError(
-    `its ${scenarioPath} is ${guestPathOf(copies[0], project)} here, and a path changes a run; ` +
+    `its ${scenarioPath} is ${guestPathOf(copies[0], project.rootMap)} here, and a path changes a run; ` +
       'say where the hunt has this folder with --project-path',
   );
 }
@@ -34,7 +34,7 @@ function findScenario(project: Project, { scenarioPath, scenarioHash }: Announce
 export async function acceptHunt(project: Project, id: string, announced: Announcement): Promise<HuntPlan> {
   const { options, crashPoints, snapshots, firstSeed } = announced;
   const path = findScenario(project, announced);
-  const scenario = applyOptions(scenarioFromText(readText(path), guestPathOf(path, project)), options);
+  const scenario = applyOptions(scenarioFromText(readText(path), guestPathOf(path, project.rootMap)), options);
   const plan = planHunt(scenario, { match: options.match, crashPoints, snapshots, notice() {} }, []);
   plan.firstSeed = BigInt(firstSeed);
   plan.setup.rootMap = project.rootMap;

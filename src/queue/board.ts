@@ -1,6 +1,6 @@
 // Where hunts are announced. Each has a BullMQ queue of its own, named by its id.
 import type { Connection } from './connection.ts';
-import type { Announcement } from './messages.ts';
+import type { Announcement } from './format.ts';
 
 const HUNTS = 'weft:hunts';
 /** An announcement lapses unless it is renewed, so a killed hunt does not keep workers. */

@@ -29,9 +29,11 @@ export function disconnect({ redis }: Pick<Connection, 'redis'>): void {
 
 /** It never reconnects, so every command fails once the server has gone. */
 export async function connect(url: string): Promise<Connection> {
-  if (!/^rediss?:\/\/./.test(url) || !URL.canParse(url))
+  if (!/^rediss?:\/\/./.test(url) || !URL.canParse(url)) {
     throw new UsageError('--queue: this is not a Redis URL; write, for example, redis://localhost:6379');
-  const [bull, client] = [load('bullmq') as typeof Bull, load('ioredis') as { Redis: typeof Redis }];
+  }
+  const bull = load('bullmq') as typeof Bull;
+  const client = load('ioredis') as { Redis: typeof Redis };
   const name = new URL(url).host;
   let cause = '';
   const redis = new client.Redis(url, {

@@ -1,9 +1,10 @@
 // How a hunt and a worker see that they have the same project.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { listed } from '../base/words.ts';
 import type { HuntPlan } from '../hunt/plan.ts';
 import type { Survey } from '../hunt/survey.ts';
-import { hashSecret, listed } from '../run/folder/fingerprint.ts';
+import { hashSecret, machineDifferences } from '../run/folder/fingerprint.ts';
 
 /** Salted, since inherited variables may be secrets. */
 export function hashEnvironment({ setup }: HuntPlan, huntId: string): string {
@@ -29,8 +30,7 @@ export function findScenarioFiles(folder: string): string[] {
 export function differences(ours: Survey, theirs: Survey): string[] {
   const paths = new Set([...Object.keys(ours.files), ...Object.keys(theirs.files)]);
   const found = [
-    ...(ours.weft === theirs.weft ? [] : ['this is another build of Weft']),
-    ...(ours.cpu === theirs.cpu ? [] : ['this is another kind of CPU']),
+    ...machineDifferences(ours, theirs),
     ...listed(
       'files differ',
       [...paths].filter((path) => ours.files[path] !== theirs.files[path]),

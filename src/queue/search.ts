@@ -5,12 +5,14 @@ import { WeftError } from '../base/errors.ts';
 import { Job } from '../hunt/job.ts';
 import type { Search } from '../hunt/search.ts';
 import { hashFile } from '../run/folder/fingerprint.ts';
-import { formatStartTime } from '../scenario/start-time.ts';
+import { formatStartTime } from '../spec/start-time.ts';
 import { announce, renew, withdraw } from './board.ts';
 import { connect, type Connection, disconnect } from './connection.ts';
+import type { Announcement } from './format.ts';
 import { hashEnvironment } from './identity.ts';
-import { Ledger } from './ledger.ts';
-import { type Announcement, readReport, type SharedOptions, sharedOptions } from './messages.ts';
+import { readSeedReport } from './messages.ts';
+import { OutstandingSeeds } from './outstanding.ts';
+import { type SharedOptions, sharedOptions } from './shared-options.ts';
 
 /** One more is added whenever one is taken, so the queue keeps up with any number of workers. */
 const WAITING_BATCHES = 4;
@@ -42,12 +44,14 @@ async function describeHunt({ plan, keepGoing }: Search, hunt: QueuedHunt, id: s
 
 async function collect(connection: Connection, search: Search, id: string): Promise<void> {
   const { bull, options } = connection;
-  const [queue, events] = [new bull.Queue(id, options), new bull.QueueEvents(id, { ...options, lastEventId: '0' })];
-  const [ledger, startMs] = [new Ledger(search), performance.now()];
+  const queue = new bull.Queue(id, options);
+  const events = new bull.QueueEvents(id, { ...options, lastEventId: '0' });
+  const outstanding = new OutstandingSeeds(search);
+  const startMs = performance.now();
   let problem: Error | undefined;
   const fail = (error: unknown) => void (problem ??= error as Error);
   function post(): void {
-    const batch = ledger.nextBatch();
+    const batch = outstanding.nextBatch();
     if (batch) queue.add('seeds', batch, { removeOnComplete: true, removeOnFail: true }).catch(fail);
   }
   queue.on('error', fail);
@@ -56,7 +60,7 @@ async function collect(connection: Connection, search: Search, id: string): Prom
   events.on('failed', ({ failedReason }) => fail(new WeftError(`a worker could not go on: ${failedReason}`)));
   events.on('progress', ({ data }) => {
     try {
-      ledger.receive(readReport(data));
+      outstanding.receive(readSeedReport(data));
     } catch (error) {
       fail(error);
     }
@@ -64,14 +68,15 @@ async function collect(connection: Connection, search: Search, id: string): Prom
 
   try {
     for (let count = 0; count < WAITING_BATCHES; count++) post();
-    for (; !ledger.isSettled && !search.signal.aborted; await sleep(POLL_MS)) {
+    for (; !outstanding.isSettled && !search.signal.aborted; await sleep(POLL_MS)) {
       if (problem) throw problem;
       if (!(await renew(connection, id))) throw new WeftError('the queue has forgotten this hunt');
       const elapsedMs = performance.now() - startMs;
       if (elapsedMs < Math.min(PATIENCE_MS, search.budgetMs)) continue;
       const hasWorkers = (await queue.getActiveCount()) > 0 && (await queue.getWorkersCount()) > 0;
-      if (!hasWorkers && search.tally.runs === 0)
+      if (!hasWorkers && search.tally.runs === 0) {
         search.notice('no worker has joined yet; start `weft worker` in this project, which says why if it declines');
+      }
       // As in a local hunt, the seeds below a failure are finished whatever the budget, if anyone is there to try them.
       const finishing = search.tally.failures > 0 && !search.keepGoing && hasWorkers;
       if (elapsedMs > search.budgetMs && !finishing) return;
@@ -86,13 +91,15 @@ async function confirmFailure({ plan, tally }: Search): Promise<void> {
   const reported = tally.sortedCauses[0]?.first;
   if (!reported) return;
   const own = await Job.once(plan, (job) => job.try(reported.seed));
-  if (own.verdict !== 'failed')
+  if (own.verdict !== 'failed') {
     throw new WeftError(`seed ${reported.seed} failed on a worker (${reported.reason}) and does not fail here`);
+  }
   reported.schedule = own.schedule;
 }
 
 export async function searchOnQueue(search: Search, hunt: QueuedHunt): Promise<void> {
-  const [connection, id] = [await connect(hunt.url), `hunt-${randomUUID()}`];
+  const connection = await connect(hunt.url);
+  const id = `hunt-${randomUUID()}`;
   try {
     await announce(connection, id, await describeHunt(search, hunt, id));
     await collect(connection, search, id);

@@ -7,7 +7,7 @@ import type { HuntPlan } from '../hunt/plan.ts';
 import { acceptHunt, type Project } from './accept.ts';
 import { fetchAnnouncement, isAnnounced, listHunts, withdraw } from './board.ts';
 import { connect, type Connection, disconnect } from './connection.ts';
-import { readAnnouncement, seedsOf, writeReport } from './messages.ts';
+import { readAnnouncement, seedsOf, writeSeedReport } from './messages.ts';
 
 const POLL_MS = 250;
 const RECONNECT_MS = 1000;
@@ -26,7 +26,8 @@ async function serve(connection: Connection, shift: Shift, id: string, plan: Hun
   const { bull, options } = connection;
   const jobs = Array.from({ length: shift.jobs }, () => new Job(plan, (text) => shift.notice(text)));
   const idle = [...jobs];
-  let [tried, leaving] = [0, false];
+  let tried = 0;
+  let leaving = false;
 
   const tryBatch: Processor = async (batch, token) => {
     const job = idle.pop()!;
@@ -39,7 +40,7 @@ async function serve(connection: Connection, shift: Shift, id: string, plan: Hun
           throw new bull.WaitingError();
         }
         tried++;
-        await batch.updateProgress(writeReport(report));
+        await batch.updateProgress(writeSeedReport(report));
         if (report.verdict === 'failed' && !keepGoing) return;
       }
     } finally {
@@ -79,7 +80,10 @@ async function watchBoard(connection: Connection, shift: Shift): Promise<void> {
       for (const id of new Set([...considered, ...(await listHunts(connection))])) {
         if (shift.signal.aborted) break;
         if (!(await isAnnounced(connection, id))) await withdraw(connection, id).then(() => considered.delete(id));
-        else if (considered.size < considered.add(id).size) await consider(connection, shift, id);
+        else if (!considered.has(id)) {
+          considered.add(id);
+          await consider(connection, shift, id);
+        }
       }
     }
   } finally {

@@ -11,7 +11,9 @@ import { tell } from './tell.ts';
 
 function render(story: Story): string {
   const built = (extension: string) => readFileSync(packagePath(`dist/report/page.${extension}`), 'utf8');
-  const [body, script, style] = [built('html'), built('js'), built('css')];
+  const body = built('html');
+  const script = built('js');
+  const style = built('css');
   const only = (source: string) => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
   return `<!doctype html>
 <html lang="en">

@@ -1,7 +1,7 @@
 // Gathers a run folder into the story that its page tells. It runs nothing, so the code may have changed since.
 import { shown } from '../base/quote.ts';
 import type { RunFolder } from '../run/folder/reader.ts';
-import { roughDuration } from '../scenario/duration.ts';
+import { roughDuration } from '../spec/duration.ts';
 import type { Detail } from './detail/detail.ts';
 import { MESSAGE_BYTES } from './detail/records.ts';
 import { faultEntries, powerCutEntries, standingConditions } from './entries/faults.ts';
@@ -41,7 +41,7 @@ export function tell(stored: RunFolder, detail: Detail | undefined): Story {
     ...powerCutEntries(events, schedule),
     ...excerpts.flatMap(([, { entries }]) => entries),
   ];
-  const endNs = happenings.reduce((last, { atNs }) => Math.max(last, atNs), Number(result.virtual_time_ns ?? 0));
+  const endNs = happenings.reduce((last, { atNs }) => Math.max(last, atNs), Number(result.virtual_time_ns));
   const starts = excerpts.flatMap(([what, { entries, lacksStart }]) =>
     lacksStart ? { what, atNs: entries[0]?.atNs ?? endNs } : [],
   );

@@ -1,7 +1,7 @@
 // The outcome of a run that no node ended.
 import { describeWaiting } from '../kernel/waiting.ts';
 import { listeners } from '../net/network.ts';
-import { roughDuration } from '../scenario/duration.ts';
+import { roughDuration } from '../spec/duration.ts';
 import type { Outcome } from './outcome.ts';
 import type { RunState } from './state.ts';
 import { tailLines } from './tail.ts';
@@ -33,8 +33,9 @@ export function outcomeAtRest(state: RunState, atUntil: boolean): Outcome {
   const when =
     end === 'until' ? `the run reached its limit of ${roughDuration(untilNs!)}` : 'nothing can happen any more';
   const stalled = world.nodes.filter((node) => node.spec.workload && nodes[node.index]!.phase !== 'exited');
-  if (stalled.length === 0 || (attached && end === 'until'))
+  if (stalled.length === 0 || (attached && end === 'until')) {
     return { verdict: 'passed', reason: when, end, details: [] };
+  }
 
   const names = stalled.map((node) => node.spec.name).join(', ');
   const logs = stalled.flatMap(({ index, spec }) =>

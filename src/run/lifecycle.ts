@@ -1,6 +1,9 @@
 // When nodes start and stop, and what an exit means for the run.
 import { UsageError } from '../base/errors.ts';
-import { powerCut } from '../disk/file-system.ts';
+import { powerCut } from '../disk/power-cut.ts';
+import { faultOf } from '../faults/kinds/index.ts';
+import { stillHit } from '../faults/on-nodes.ts';
+import type { Firing } from '../faults/stage.ts';
 import { ASSERTIONS_PATH } from '../kernel/machine/dev.ts';
 import { startNode } from '../kernel/node.ts';
 import { endAllProcesses } from '../kernel/process/exit.ts';
@@ -54,7 +57,10 @@ export function startWaitingNodes(run: Run): void {
 export function start(run: Run, node: GuestNode, always: boolean): void {
   const state = run.state.nodes[node.index]!;
   if (node.main || (state.phase !== 'down' && !always)) return;
-  if (state.poweredOff) [node.clock.bootNs, node.lastPid] = [run.state.world.timeline.nowNs, firstPid(node.index)];
+  if (state.poweredOff) {
+    node.clock.bootNs = run.state.world.timeline.nowNs;
+    node.lastPid = firstPid(node.index);
+  }
   Object.assign(state, {
     phase: 'up',
     poweredOff: false,
@@ -93,19 +99,18 @@ export function stop(run: Run, node: GuestNode, mode: 'power' | 'kill' | 'gracef
   return true;
 }
 
+function willRestart(firing: Firing, node: GuestNode): boolean {
+  return faultOf(firing.event.action).restarts === true && stillHit(firing).includes(node);
+}
+
 function hasStartPending({ state }: Run, node: GuestNode): boolean {
+  const isDown = state.nodes[node.index]!.phase === 'down';
   const events = state.faults.armed.map((armed) => armed.event);
   for (const { event } of state.world.timeline.heap) {
     if (event.owner === 'lifecycle' && event.step === 'start' && event.node === node) return true;
     if (event.owner !== 'fault') continue;
     if (event.step === 'fire') events.push(event.event);
-    else if (event.step === 'heal' && event.firing.event.action.type !== 'pause') {
-      if (
-        state.nodes[node.index]!.phase === 'down' &&
-        event.firing.hit.some((hit) => hit.node === node && hit.boots === node.boots)
-      )
-        return true;
-    }
+    else if (event.step === 'heal' && isDown && willRestart(event.firing, node)) return true;
   }
   return events.some(({ action }) => action.type === 'start' && action.node === node.index);
 }
@@ -132,7 +137,8 @@ export function runLifecycleEvent(run: Run, { step, node, boots }: LifecycleEven
 }
 
 export function nodeExited(run: Run, node: GuestNode, waitStatus: number): void {
-  const [state, { workload, restartNs, name }] = [run.state.nodes[node.index]!, node.spec];
+  const state = run.state.nodes[node.index]!;
+  const { workload, restartNs, name } = node.spec;
   const ordered = state.phase === 'stopping';
   announce(run, node, false, describeExit(waitStatus));
   state.lastWaitStatus = waitStatus;

@@ -1,8 +1,7 @@
+import type { Verdict } from '../../types/index.d.ts';
 import type { ShownOperation } from '../base/shown-operation.ts';
+import { exitCode, killingSignal } from '../kernel/process/wait-status.ts';
 import { signalName } from '../kernel/signals/numbers.ts';
-import { exitCode, killingSignal } from '../kernel/process/wait.ts';
-
-export type Verdict = 'passed' | 'failed' | 'inconclusive';
 
 export interface Outcome {
   verdict: Verdict;
@@ -44,7 +43,8 @@ export function describeExit(waitStatus: number): string {
 }
 
 export function exitFailure(name: string, waitStatus: number, lines: string[]): Outcome {
-  const [how, message] = [describeExit(waitStatus), lastWords(lines)];
+  const how = describeExit(waitStatus);
+  const message = lastWords(lines);
   return {
     verdict: 'failed',
     reason: `${name} ${how}${message && `: ${message}`}`,

@@ -22,25 +22,18 @@ function latestPointNs(schedule: Schedule, firstFiringNs = NEVER): bigint {
 }
 
 /** Runs the start of a scenario without chaos, to see where faults can land. It leaves nothing behind. */
-export async function rehearse(schedule: Schedule, setup: RunSetup, limitNs?: bigint): Promise<Rehearsal> {
+export function rehearse(schedule: Schedule, setup: RunSetup, limitNs?: bigint): Promise<Rehearsal> {
   const log = new CallLog();
   limitNs ??= schedule.chaos ? earlier(schedule.chaos.untilNs, LONGEST_REHEARSAL_NS) : SHORTEST_REHEARSAL_NS;
   const run = Run.start(rehearsalOf(schedule), setup, [{ limitNs: () => (log.full ? 0n : limitNs) }], log);
   // Which waits the broker sees must not depend on when a guest happens to cross.
   run.guests.takeHints = false;
-  try {
-    await run.drive();
+  return run.complete(() => {
     const { outcome, world, faults } = run.state;
-    const profile = buildProfile(
-      schedule,
-      log,
-      world.digest.lastNs,
-      outcome !== undefined && outcome.end !== 'standstill',
-    );
+    const ended = outcome !== undefined && outcome.end !== 'standstill';
+    const profile = buildProfile(schedule, log, world.digest.lastNs, ended);
     const latestNs = latestPointNs(schedule, faults.firings[0]?.atNs);
     const pointAt = (wantedNs: number) => reseedTimeNs(schedule) ?? earlier(BigInt(wantedNs), latestNs);
     return { profile, bootPointNs: pointAt(profile.bootEndNs), warmPointNs: pointAt(profile.warmEndNs) };
-  } finally {
-    run.dispose();
-  }
+  });
 }

@@ -2,7 +2,7 @@
 import { isFault } from '../faults/describe.ts';
 import { hasFired } from '../faults/fire.ts';
 import { INITIAL_PARTITION_ID } from '../net/network.ts';
-import type { Scenario } from '../scenario/scenario.ts';
+import type { Scenario } from '../spec/scenario.ts';
 import { digestText } from '../timeline/digest.ts';
 import type { Outcome } from './outcome.ts';
 import type { Run } from './run.ts';
@@ -21,7 +21,7 @@ export interface RunResult extends Outcome {
   waitStatus: number | undefined;
 }
 
-export function asksForFaults({ events, network, nodes }: Scenario): boolean {
+function asksForFaults({ events, network, nodes }: Scenario): boolean {
   const faultyDisk = nodes.some(
     ({ disk }) =>
       disk.fsyncLies || disk.enospcAfterBytes !== undefined || disk.eioRead || disk.eioWrite || disk.eioFsync,

@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { drawChaos } from '../faults/chaos.ts';
 import type { Profile } from '../faults/profile.ts';
-import type { EventSpec, Scenario } from '../scenario/scenario.ts';
+import type { EventSpec, Scenario } from '../spec/scenario.ts';
 import { drawInteger, fate } from '../timeline/fate.ts';
 import { MILLISECOND } from '../timeline/time.ts';
 

@@ -1,8 +1,9 @@
 import type { TransportName } from '../host/guests.ts';
+import type { RootMap } from '../host/root-map.ts';
 import type { Terminal } from '../kernel/descriptors/console.ts';
 import type { GuestNode } from '../kernel/world.ts';
 import type { TimelineEvent } from '../timeline/timeline.ts';
-import type { SampleLine } from './folder/layout.ts';
+import type { SampleLine } from './folder/format.ts';
 import type { Run } from './run.ts';
 
 /** What a run needs besides its schedule. Equal setups and schedules give equal digests. */
@@ -15,8 +16,7 @@ export interface RunSetup {
   environment: Record<string, string>;
   /** Weft's own folders, which guests must not see. */
   hiddenPaths: string[];
-  /** For a project that has moved since the run was recorded. */
-  rootMap?: { guest: string; host: string };
+  rootMap?: RootMap;
   notice(text: string): void;
 }
 

@@ -8,7 +8,8 @@ const WINDOW_MS = 30;
 const LEAST_CROSSINGS_PER_MS = 2;
 /** Two cores are about twice as fast as one, so losing half of the time breaks even. */
 const MOST_LOST_SHARE = 0.55;
-const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [60, 4000];
+const FIRST_PAUSE_MS = 60;
+const LONGEST_PAUSE_MS = 4000;
 
 export class SpareCore implements Extension {
   private run!: Run;

@@ -1,14 +1,15 @@
 // All of a run that changes, as one plain value. A snapshot is a clone of it.
 import { createClock } from '../clock/clock.ts';
-import { createFileSystems, type powerCut } from '../disk/file-system.ts';
+import { createFileSystems } from '../disk/mounts.ts';
+import type { Discarded } from '../disk/power-cut.ts';
 import type { Storage } from '../disk/storage.ts';
 import { createFaultState, type FaultState } from '../faults/stage.ts';
 import { createConsole, type Terminal } from '../kernel/descriptors/console.ts';
 import { createScheduler } from '../kernel/scheduling/run-queue.ts';
 import type { GuestNode, World } from '../kernel/world.ts';
 import { createNetwork } from '../net/network.ts';
-import { observerCommands } from '../scenario/check-spec.ts';
-import { DEFAULT_DISK_MODEL } from '../scenario/defaults.ts';
+import { observerCommands } from '../spec/checks.ts';
+import { DEFAULT_DISK_MODEL } from '../spec/defaults.ts';
 import { createDigest } from '../timeline/digest.ts';
 import { createTimeline } from '../timeline/timeline.ts';
 import { type Visit, watchServices } from './live/visits.ts';
@@ -34,7 +35,7 @@ export interface RunState {
   /** Where the observer's commands run, if it has any. It is none of the world's nodes, so no fault can name it. */
   observerMachine: GuestNode | undefined;
   faults: FaultState;
-  powerCuts: { node: number; atNs: bigint; discarded: ReturnType<typeof powerCut> }[];
+  powerCuts: { node: number; atNs: bigint; discarded: Discarded }[];
   unsupported: Set<string>;
   /** Connections with an end on the host, by their number. */
   visits: Map<number, Visit>;

@@ -1,7 +1,7 @@
 // Deals with a guest that makes no call. There is no repeatable point at which to stop it, so that comes last.
 import type { GuestProcess } from '../host/guest-process.ts';
 import type { Space } from '../kernel/process/process.ts';
-import { roughDuration } from '../scenario/duration.ts';
+import { roughDuration } from '../spec/duration.ts';
 import type { Run } from './run.ts';
 
 /** Returns whether the guest's request has come. */

@@ -1,8 +1,8 @@
 import { basename, resolve } from 'node:path';
 import { UsageError } from '../base/errors.ts';
-import { DEFAULT_DISK_MODEL, DEFAULT_SPIN_LIMIT_NS } from './defaults.ts';
+import { DEFAULT_DISK_MODEL, DEFAULT_SPIN_LIMIT_NS } from '../spec/defaults.ts';
+import type { NodeSpec, Scenario } from '../spec/scenario.ts';
 import { applyOptions, type RunOptions } from './options.ts';
-import type { NodeSpec, Scenario } from './scenario.ts';
 
 /** The one-node scenario behind `weft-exec`. The command is kept byte for byte. */
 export function scenarioFromCommand(command: string[], cwd: string, options: RunOptions): Scenario {

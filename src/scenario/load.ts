@@ -1,14 +1,14 @@
 import { dirname, parse, resolve } from 'node:path';
 import { UsageError } from '../base/errors.ts';
 import { readText, STDIN } from '../base/read-text.ts';
-import type { Document, Path, SyntaxFailure } from './document/document.ts';
+import { type Failure, Field, type KeyPath } from '../spec/field.ts';
+import type { Scenario } from '../spec/scenario.ts';
+import type { Document, SyntaxFailure } from './document/document.ts';
 import { parseJson } from './document/json.ts';
 import { plain } from './document/plain.ts';
 import { parseYaml } from './document/yaml.ts';
-import { type Failure, Field } from './read/field.ts';
 import { readScenario } from './read/scenario.ts';
 import { validate } from './read/validate.ts';
-import type { Scenario } from './scenario.ts';
 
 /** Throws a UsageError of the form `file:line:column: where: cause; fix`. */
 export function loadScenario(path: string): Scenario {
@@ -48,7 +48,7 @@ function read(value: unknown, baseDir: string, defaultName: string, fail: Failur
   return readScenario(new Field(validate(plain(value, fail), fail), [], fail), baseDir, defaultName);
 }
 
-function describe(path: Path, message: string): string {
+function describe(path: KeyPath, message: string): string {
   const where = path.map((step, depth) => (typeof step === 'number' ? `[${step}]` : depth ? `.${step}` : step));
   return path.length > 0 ? `${where.join('')}: ${message}` : message;
 }

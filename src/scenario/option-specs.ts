@@ -1,54 +1,38 @@
 // The comma-separated values of --net, --disk and --chaos.
 import { UsageError } from '../base/errors.ts';
-import { parseLatency } from './latency-spec.ts';
-import { parseLinks } from './links.ts';
-import type { NodeNames } from './node-reference.ts';
-import { type ChaosKind, DISK_MODELS, type DiskSpec, type NetworkSpec } from './scenario.ts';
-import { parseBandwidth, parseBytes, parseChaosKind, parseChoice, parseFsyncLies, parseProbability } from './values.ts';
+import { parseChaosKind } from '../faults/chaos.ts';
+import { DISK_KEYS, NETWORK_KEYS } from '../spec/conditions.ts';
+import { Field } from '../spec/field.ts';
+import { namesOf, readKeys, type WrittenObject } from '../spec/keys.ts';
+import type { NodeNames } from '../spec/node-reference.ts';
+import type { DiskSpec, NetworkSpec } from '../spec/scenario.ts';
+import { parseChoice } from '../spec/values.ts';
 
 export function parseNetSpec(spec: string, nodes: NodeNames): Partial<NetworkSpec> {
-  return parseSettings<NetworkSpec>(spec, 'latency=uniform:1ms-5ms,loss=0.2', {
-    latency: (text) => ({ latency: parseLatency(text) }),
-    loss: (text) => ({ loss: parseProbability(text) }),
-    bandwidth: (text) => ({ bandwidthBytesPerSecond: parseBandwidth(text) }),
-    partitions: (text) => ({ partition: parseLinks(text, nodes) }),
-    loopback: (text) => ({ loopback: parseChoice(text, 'value', ['true', 'false']) === 'true' }),
-  });
+  return readKeys(NETWORK_KEYS, parseSettings(spec, namesOf(NETWORK_KEYS), 'latency=uniform:1ms-5ms,loss=0.2'), nodes);
 }
 
 export function parseDiskSpec(spec: string): Partial<DiskSpec> {
-  return parseSettings<DiskSpec>(spec, 'fsync_lies=true,latency=exp:2ms', {
-    model: (text) => ({ model: parseChoice(text, 'disk model', DISK_MODELS) }),
-    fsync_lies: (text) => ({ fsyncLies: parseFsyncLies(text) }),
-    enospc_after_bytes: (text) => ({ enospcAfterBytes: parseBytes(text) }),
-    torn_write_probability: (text) => ({ tornWriteProbability: parseProbability(text) }),
-    latency: (text) => ({ latency: parseLatency(text) }),
-    eio_read: (text) => ({ eioRead: parseProbability(text) }),
-    eio_write: (text) => ({ eioWrite: parseProbability(text) }),
-    eio_fsync: (text) => ({ eioFsync: parseProbability(text) }),
-  });
+  return readKeys(DISK_KEYS, parseSettings(spec, namesOf(DISK_KEYS), 'fsync_lies=true,latency=exp:2ms'), []);
 }
 
-export function parseChaosSpec(spec: string): ChaosKind[] {
+export function parseChaosSpec(spec: string): string[] {
   return [...new Set(splitAtCommas(spec, 'latency,kill').flatMap(parseChaosKind))];
 }
 
-function parseSettings<Spec>(
-  spec: string,
-  example: string,
-  parsers: Record<string, (text: string) => Partial<Spec>>,
-): Partial<Spec> {
-  const settings: Partial<Spec> = {};
-  const seen = new Set<string>();
+/** The object that a scenario file would have for these settings. */
+function parseSettings(spec: string, names: string[], example: string): Field<WrittenObject> {
+  const settings: WrittenObject = {};
   for (const part of splitAtCommas(spec, example)) {
     const [, written, text = ''] = /^([^=]*)=(.*)$/s.exec(part) ?? [];
     if (written === undefined) throw new UsageError(`"${part}" is not NAME=VALUE; write, for example, ${example}`);
-    const name = parseChoice(written, 'setting', Object.keys(parsers));
-    if (seen.has(name)) throw new UsageError(`"${name}" is given twice; keep one`);
-    seen.add(name);
-    Object.assign(settings, parsers[name]!(text));
+    const name = parseChoice(written, 'setting', names);
+    if (name in settings) throw new UsageError(`"${name}" is given twice; keep one`);
+    settings[name] = text;
   }
-  return settings;
+  return new Field(settings, [], (_, message) => {
+    throw new UsageError(message);
+  });
 }
 
 function splitAtCommas(spec: string, example: string): string[] {

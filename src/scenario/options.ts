@@ -1,13 +1,14 @@
 import { resolve } from 'node:path';
+import { defined } from '../base/defined.ts';
 import { UsageError } from '../base/errors.ts';
-import { defaultChaosNodes, defaultChaosUntilNs } from './defaults.ts';
-import { defined } from './defined.ts';
-import { parseOffset, parsePositiveDelay } from './duration.ts';
+import { defaultChaosNodes, defaultChaosUntilNs } from '../spec/defaults.ts';
+import { parseOffset, parsePositiveDelay } from '../spec/duration.ts';
+import type { ChaosSpec, Scenario } from '../spec/scenario.ts';
+import { parseStartTime } from '../spec/start-time.ts';
+import { parseSeed, parseUntil } from '../spec/values.ts';
 import { parseChaosSpec, parseDiskSpec, parseNetSpec } from './option-specs.ts';
+import { parseOption } from './parse-option.ts';
 import { parseService } from './read/outside.ts';
-import type { ChaosKind, ChaosSpec, Scenario } from './scenario.ts';
-import { parseStartTime } from './start-time.ts';
-import { parseSeed, parseUntil } from './values.ts';
 
 /** As typed on the command line. */
 export interface RunOptions {
@@ -51,25 +52,14 @@ export function applyOptions(scenario: Scenario, options: RunOptions, cwd = proc
   });
 }
 
-function chaosFor(scenario: Scenario, kinds: ChaosKind[] | undefined, untilNs?: bigint): ChaosSpec | undefined {
+function chaosFor(scenario: Scenario, kinds: string[] | undefined, untilNs?: bigint): ChaosSpec | undefined {
   const { chaos } = scenario;
-  if (!chaos)
+  if (!chaos) {
     return kinds && { kinds, nodes: defaultChaosNodes(scenario.nodes), untilNs: defaultChaosUntilNs(untilNs) };
+  }
   // A window that was half of the run stays half of it, and one that no longer fits becomes half.
   const followsRun =
     untilNs !== scenario.untilNs &&
     (chaos.untilNs === defaultChaosUntilNs(scenario.untilNs) || (untilNs !== undefined && chaos.untilNs >= untilNs));
   return { ...chaos, kinds: kinds ?? chaos.kinds, untilNs: followsRun ? defaultChaosUntilNs(untilNs) : chaos.untilNs };
-}
-
-export function parseOption<Value>(
-  name: string,
-  text: string | undefined,
-  parse: (text: string) => Value,
-): Value | undefined {
-  try {
-    return text === undefined ? undefined : parse(text);
-  } catch (error) {
-    throw error instanceof UsageError ? new UsageError(`--${name}: ${error.message}`) : error;
-  }
 }

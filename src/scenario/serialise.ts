@@ -1,13 +1,14 @@
 import { isAbsolute, resolve } from 'node:path';
-import { ifDefined } from './defined.ts';
-import { formatDuration } from './duration.ts';
+import { ifDefined } from '../base/defined.ts';
+import { DISK_KEYS, NETWORK_KEYS } from '../spec/conditions.ts';
+import { formatDuration } from '../spec/duration.ts';
+import { formatHostPort } from '../spec/host-port.ts';
+import { writeKeys } from '../spec/keys.ts';
+import type { NodeSpec, Scenario } from '../spec/scenario.ts';
+import { formatStartTime } from '../spec/start-time.ts';
 import type { NodeFile, ScenarioFile } from './format/scenario.ts';
-import { formatHostPort } from './host-port.ts';
-import type { NodeSpec, Scenario } from './scenario.ts';
-import { formatStartTime } from './start-time.ts';
 import { writeChecks } from './write/checks.ts';
 import { writeEvent } from './write/event.ts';
-import { writeDiskFaults, writeLinkQuality } from './write/faults.ts';
 import { type Spelling, spellingFor, writeTime } from './write/spelling.ts';
 
 /**
@@ -29,10 +30,8 @@ export function scenarioToValue(scenario: Scenario, baseDir?: string): ScenarioF
     spin_limit: formatDuration(scenario.spinLimitNs),
     inherit_env: scenario.inheritEnv,
     nodes: nodes.map((node) => writeNode(node, spell)),
-    network: { ...writeLinkQuality(network), partitions: network.partition?.spec, loopback: network.loopback },
-    filesystem: Object.fromEntries(
-      nodes.map(({ name, disk }) => [name, { model: disk.model, ...writeDiskFaults(disk) }]),
-    ),
+    network: writeKeys(NETWORK_KEYS, network, nodes),
+    filesystem: Object.fromEntries(nodes.map(({ name, disk }) => [name, writeKeys(DISK_KEYS, disk, nodes)])),
     time_skew: Object.fromEntries(skewed.map((node) => [node.name, formatDuration(node.skewNs)])),
     hosts: Object.fromEntries(Object.entries(scenario.hosts).map(([name, targets]) => [name, targets.map(spell.node)])),
     volumes: scenario.volumes.map(spell.path),

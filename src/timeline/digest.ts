@@ -23,7 +23,8 @@ export interface Digest {
 
 export function createDigest(): Digest {
   const block = new ArrayBuffer(BLOCK_RECORDS * RECORD_BYTES);
-  const [words, longs] = [new Int32Array(block), new BigUint64Array(block)];
+  const words = new Int32Array(block);
+  const longs = new BigUint64Array(block);
   return { chain: 0n, payload: 0n, words, longs, count: 0, lastNs: 0n, traced: false, finished: [] };
 }
 

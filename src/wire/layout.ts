@@ -1,5 +1,6 @@
 // Where things lie in a guest's address space and in the mailbox. The same on every host, whatever ASLR does,
 // because the kernel's own mappings stay above all of these.
+import { PAGE_BYTES } from '../base/pages.ts';
 
 /** A hint to `mmap` is honoured below the arena. Everything else is placed in it, in sequence. */
 export const ARENA_START = 0x4000_0000_0000;
@@ -19,7 +20,6 @@ export const SWITCHBOARD_ADDRESS = 0x5c18_0000_0000;
 export const DOOR_POINTER_ADDRESS = 0x5c20_0000_0000;
 export const THREADS_ADDRESS = 0x5c30_0000_0000;
 export const THREAD_LIMIT = 2048;
-export const PAGE_BYTES = 4096;
 
 /** The mailbox has a header page and three areas: the guest's calls, the broker's commands, and fetched memory. */
 export const AREA_BYTES = 1 << 20;

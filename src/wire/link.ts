@@ -9,7 +9,9 @@ const ANSWER_WORD = ANSWER_OFFSET / WORD_BYTES;
 export const PIECE_BYTES = AREA_BYTES / 2;
 // Room stays free for hints, which must not be flushed apart from the `run` that they belong to.
 export const HINT_ROOM_BYTES = AREA_BYTES / 4;
-const FULL_WORD = FIRST_WORD + (AREA_BYTES - HINT_ROOM_BYTES) / WORD_BYTES - 4096;
+/** For the fixed part of the commands that are added without a look at the room. */
+const SPARE_WORDS = 4096;
+const FULL_WORD = FIRST_WORD + (AREA_BYTES - HINT_ROOM_BYTES) / WORD_BYTES - SPARE_WORDS;
 
 export interface Transport {
   memory: ArrayBuffer;

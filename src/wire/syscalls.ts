@@ -1,4 +1,5 @@
 // Every x86-64 syscall that Weft knows. The shim's copy of this table is generated from it.
+import { ENOSYS, EPERM } from '../base/errno.ts';
 
 /** Memory that the shim sends along with a call, which saves the broker a crossing to ask for it. */
 export interface Input {
@@ -18,13 +19,23 @@ export interface Syscall {
 const input =
   (shape: Input['shape']) =>
   (pointerArg: number, size = 0): Input => ({ shape, pointerArg, size });
-const [path, buffer, fixed] = [input('string'), input('buffer'), input('fixed')];
-const [vector, vectorData] = [input('vector'), input('vectorData')];
-const [message, messageData] = [input('message'), input('messageData')];
+const path = input('string');
+const buffer = input('buffer');
+const fixed = input('fixed');
+const vector = input('vector');
+const vectorData = input('vectorData');
+const message = input('message');
+const messageData = input('messageData');
+
 const row =
   (by: Syscall['by']) =>
   (number: number, ...inputs: Input[]): Syscall => ({ number, by, inputs });
-const [broker, shim, host, forbidden, absent] = [row('broker'), row('shim'), row('host'), row(1), row(38)];
+
+const broker = row('broker');
+const shim = row('shim');
+const host = row('host');
+const forbidden = row(EPERM);
+const absent = row(ENOSYS);
 
 export const SYSCALLS = {
   read: broker(0),

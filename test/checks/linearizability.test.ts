@@ -7,8 +7,8 @@ import { describeCounterexample } from '../../src/checks/linearizability/counter
 import { parseHistory } from '../../src/checks/linearizability/history.ts';
 import { keyValue } from '../../src/checks/linearizability/key-value.ts';
 import { register } from '../../src/checks/linearizability/register.ts';
-import { checkCommand } from '../../src/cli/commands/check.ts';
 import { temporaryFolder } from '../support/folders.ts';
+import { weft } from '../support/weft.ts';
 
 const lines = (events) =>
   events.map(([process, type, f, value, key]) => JSON.stringify({ process, type, f, value, key })).join('\n');
@@ -148,23 +148,20 @@ t.test("the command takes a user's model, even one that changes its state in pla
        return queue;
      }`,
   );
-  const printed = t.capture(console, 'log');
-  const statusOf = (events) => {
+  const checkWith = (name, path) => weft(['check', '--model', name, '--json', path]);
+  const outcomeOf = async (events) => {
     writeFileSync(history, lines(events));
-    return checkCommand({ model, history, json: true });
+    const { status, stdout } = await checkWith(model, history);
+    return [status, JSON.parse(stdout).verdict];
   };
   const [push1, push2, pushed1, pushed2] = ['invoke', 'ok'].flatMap((type) => [1, 2].map((n) => [n, type, 'push', n]));
   const take2 = [
     [0, 'invoke', 'take', null],
     [0, 'ok', 'take', 2],
   ];
-  t.equal(await statusOf([push1, push2, pushed1, pushed2, ...take2]), 0);
-  t.equal(await statusOf([push1, pushed1, push2, pushed2, ...take2]), 1);
-  t.equal(await statusOf([]), 3);
-  t.same(
-    printed().map(({ args }) => JSON.parse(args[0]).verdict),
-    ['linearizable', 'not-linearizable', 'unknown'],
-  );
-  await t.rejects(checkCommand({ model: 'regster', history }), /did you mean "register"/);
-  await t.rejects(checkCommand({ model: 'kv', history: folder }), /it is a folder/);
+  t.same(await outcomeOf([push1, push2, pushed1, pushed2, ...take2]), [0, 'linearizable']);
+  t.same(await outcomeOf([push1, pushed1, push2, pushed2, ...take2]), [1, 'not-linearizable']);
+  t.same(await outcomeOf([]), [3, 'unknown']);
+  t.match((await checkWith('regster', history)).stderr, /did you mean "register"/);
+  t.match((await checkWith('kv', folder)).stderr, /it is a folder/);
 });

@@ -1,6 +1,7 @@
 import t from 'tap';
 import { CallLog } from '../../src/faults/call-log.ts';
-import { judges, setupFor } from '../../src/hunt/record.ts';
+import { judges } from '../../src/record/judges.ts';
+import { setupFor } from '../../src/record/surroundings.ts';
 import { Run } from '../../src/run/run.ts';
 import { withSeeds } from '../../src/run/schedule.ts';
 import { loadScenario } from '../../src/scenario/load.ts';

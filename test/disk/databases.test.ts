@@ -39,8 +39,9 @@ function audit(log) {
   for (const line of log.split('\n')) {
     const [word, count] = line.split(' ');
     if (word === 'found' && promised > 0) report.recoveries++;
-    if (word === 'damaged:' || (word === 'found' && Number(count) < promised))
+    if (word === 'damaged:' || (word === 'found' && Number(count) < promised)) {
       report.losses.push(`${line} of ${promised}`);
+    }
     if (word === 'found' || word === 'committed') promised = Number(count);
   }
   return report;

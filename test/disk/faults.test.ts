@@ -1,6 +1,5 @@
 import t from 'tap';
-import { drawDelay, injectError } from '../../src/disk/faults.ts';
-import { setDiskFaults } from '../../src/disk/file-system.ts';
+import { drawDelay, injectError, setDiskFaults } from '../../src/disk/faults.ts';
 import { temporaryFolder } from '../support/folders.ts';
 import { createDisk } from './model.ts';
 

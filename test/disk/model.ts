@@ -4,10 +4,12 @@ import { createClock } from '../../src/clock/clock.ts';
 import { readBytes } from '../../src/disk/bytes.ts';
 import { resizeFile, roomFor, writeFile } from '../../src/disk/content.ts';
 import { listNames, lookup } from '../../src/disk/directory.ts';
-import { runDiskEvent } from '../../src/disk/events.ts';
-import { createFileSystems, findDirectory, powerCut } from '../../src/disk/file-system.ts';
+import { findDirectory } from '../../src/disk/file-system.ts';
+import { createFileSystems } from '../../src/disk/mounts.ts';
 import { addName, makeInode, moveName, removeName } from '../../src/disk/names.ts';
+import { powerCut } from '../../src/disk/power-cut.ts';
 import { syncInode } from '../../src/disk/sync.ts';
+import { writeBack } from '../../src/disk/writeback.ts';
 import { createStorage } from '../../src/host/storage/index.ts';
 import { createTimeline, nextEventNs, takeNextEvent } from '../../src/timeline/timeline.ts';
 import { temporaryFolder } from '../support/folders.ts';
@@ -71,7 +73,7 @@ export function drive(files, storage, folder) {
     read: (path) => inode(path) && contentOf(storage, inode(path)),
     wait(durationNs) {
       const untilNs = files.timeline.nowNs + durationNs;
-      while (nextEventNs(files.timeline) <= untilNs) runDiskEvent(takeNextEvent(files.timeline), storage);
+      while (nextEventNs(files.timeline) <= untilNs) writeBack(storage, takeNextEvent(files.timeline).device);
       files.timeline.nowNs = untilNs;
     },
   };

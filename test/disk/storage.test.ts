@@ -42,8 +42,9 @@ t.test('a cloned world on a forked storage goes its own way, and outlives the or
     t.equal(runLengths(disk.read(name)), runLengths(`1${text.slice(1)}`));
   }
   disk.storage.dispose();
-  for (const [name, text] of Object.entries(contents))
+  for (const [name, text] of Object.entries(contents)) {
     t.equal(runLengths(copy.read(name)), runLengths(`${text[0]}2${text.slice(2)}`));
+  }
 });
 
 t.test('a fork copies a vast sparse file without reading its holes', async (t) => {

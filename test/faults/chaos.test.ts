@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import t from 'tap';
-import { drawChaos } from '../../src/faults/chaos.ts';
+import { CHAOS_KINDS, drawChaos } from '../../src/faults/chaos.ts';
 import { describeEvent } from '../../src/faults/describe.ts';
 import { scenarioFromValue } from '../../src/scenario/load.ts';
-import { CALL_FAMILIES, CHAOS_KINDS } from '../../src/scenario/scenario.ts';
 import { scenarioToValue } from '../../src/scenario/serialise.ts';
+import { CALL_FAMILIES } from '../../src/spec/scenario.ts';
 import { readJson } from '../support/folders.ts';
 import { weftRun, writeScenario } from '../support/weft.ts';
 

@@ -11,8 +11,8 @@ import { parseHistory } from '../../src/checks/linearizability/history.ts';
 import { keyValue } from '../../src/checks/linearizability/key-value.ts';
 import { register } from '../../src/checks/linearizability/register.ts';
 import { openStoredRun } from '../../src/run/folder/stored.ts';
-import { recordFormatter } from '../../src/run/folder/trace-text.ts';
 import { readTrace } from '../../src/run/folder/trace.ts';
+import { recordFormatter } from '../../src/run/folder/trace-text.ts';
 import { scenarioFromValue } from '../../src/scenario/load.ts';
 import { applyOptions } from '../../src/scenario/options.ts';
 import { scenarioToValue } from '../../src/scenario/serialise.ts';
@@ -60,8 +60,9 @@ t.test('a request is never read past its end', async (t) => {
       assert(calls * FRAMES.call.words * WORD_BYTES <= lengthBytes);
       for (const address of [0, 1, 2]) {
         const sent = reader.sentFrom(address, 1, Infinity);
-        if (sent)
+        if (sent) {
           assert(sent.byteOffset > REQUEST_OFFSET && sent.byteOffset + sent.length <= REQUEST_OFFSET + lengthBytes);
+        }
       }
     }
   });
@@ -143,8 +144,9 @@ t.test('a history gets a verdict, or its bad line is named', async (t) => {
 
 t.test('a damaged run folder opens, or the damaged file is named', async (t) => {
   const folder = temporaryFolder();
-  for (const name of ['exec', 'run'])
+  for (const name of ['exec', 'run']) {
     cpSync(packagePath('test/package/fixtures/format-1', name), folder, { recursive: true });
+  }
   const junk = fc.constantFrom(undefined, null, -1, '', 'x', [], [null], {}, { a: null }, true);
   const inputs = fc.tuple(
     fc.constantFrom('run.json', 'result.json', 'schedule.json', 'inputs.jsonl', 'trace.bin'),
@@ -153,10 +155,11 @@ t.test('a damaged run folder opens, or the damaged file is named', async (t) => 
   );
 
   function damage(name, original, pick, replacement) {
-    if (name === 'trace.bin')
+    if (name === 'trace.bin') {
       return Buffer.from(original)
         .fill(pick, pick % 64, (pick % 64) + 4)
         .subarray(0, pick % 4096);
+    }
     const value = JSON.parse(name === 'inputs.jsonl' ? `${original}`.split('\n')[0] : original);
     const slots = slotsOf(value);
     const [parent, key] = slots[pick % slots.length];

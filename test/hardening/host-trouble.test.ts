@@ -63,8 +63,9 @@ const INODE_COLUMN = 6;
 t.test('other users can reach neither a running broker nor what it writes', async (t) => {
   const broker = startWriter(['sh', '-c', 'umask 0; exec "$@"', 'sh', ...WEFT_EXEC]);
   await broker.printed(/written/);
-  for (const folder of [broker.out, join(broker.scratch, readdirSync(broker.scratch)[0])])
+  for (const folder of [broker.out, join(broker.scratch, readdirSync(broker.scratch)[0])]) {
     t.equal(statSync(folder).mode & 0o777, 0o700);
+  }
 
   const fds = `/proc/${broker.child.pid}/fd`;
   const inodes = readdirSync(fds).flatMap((fd) => {

@@ -23,8 +23,9 @@ async function buildSanitized() {
   for (const command of [
     ['node_modules/.bin/cmake-js', 'configure', '--debug', '--out', build, ...settings],
     ['cmake', '--build', build, '--parallel', '2'],
-  ])
+  ]) {
     succeeded(await runCommand(command, { cwd: packagePath(), timeoutMs: 600_000 }));
+  }
   for (const name of ['package.json', 'bin', 'dist']) cpSync(packagePath(name), join(copy, name), { recursive: true });
   cpSync(join(build, 'out'), join(copy, 'dist'), { recursive: true });
   symlinkSync(packagePath('node_modules'), join(copy, 'node_modules'));
@@ -48,8 +49,9 @@ t.test('the sanitizers find nothing in the native code', needs('libasan', asanLi
   ];
   for (const [program, ...args] of guests) {
     const scenario = writeScenario({ seed: 1, nodes: [{ program, args, workload: true }] });
-    for (const transport of sized(['mailbox'], ['mailbox', 'socket']))
+    for (const transport of sized(['mailbox'], ['mailbox', 'socket'])) {
       await passes(`${program} by ${transport}`, ['run', scenario, '--transport', transport]);
+    }
   }
   const hunt = ['hunt', 'counter.json', '--jobs', '1', '--seeds', `1..${sized(2, 100)}`, '--transport', 'socket'];
   await passes('snapshots', hunt, counterProject(FIXED_COUNTER));

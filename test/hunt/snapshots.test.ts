@@ -1,7 +1,7 @@
 import t from 'tap';
 import { planHunt } from '../../src/hunt/hunt.ts';
 import { Hunter } from '../../src/hunt/hunter.ts';
-import { setupFor } from '../../src/hunt/record.ts';
+import { setupFor } from '../../src/record/surroundings.ts';
 import { resultOf } from '../../src/run/result.ts';
 import { Run } from '../../src/run/run.ts';
 import { withSeeds } from '../../src/run/schedule.ts';

@@ -1,6 +1,7 @@
 import t from 'tap';
 import { ECONNREFUSED, ECONNRESET, EPIPE } from '../../src/base/errno.ts';
-import { applyNetworkAction, connected, healNetworkAction } from '../../src/net/faults.ts';
+import { applyNetworkAction, healNetworkAction } from '../../src/net/faults.ts';
+import { isDead, linkBetween } from '../../src/net/link.ts';
 import { accept } from '../../src/net/tcp/listener.ts';
 import { MICROSECOND, MILLISECOND, MINUTE, NEVER, SECOND } from '../../src/timeline/time.ts';
 import { nextEventNs } from '../../src/timeline/timeline.ts';
@@ -153,7 +154,8 @@ t.test('a window of latency delays its links only, and only it counts as fired',
 t.test("clear_partition lifts every partition, the scenario's own included", async (t) => {
   const network = startNetwork({ partition: links([0, 1]) });
   partition(network, [2, 1]);
-  const reachable = () => [connected(network, 1, 0), connected(network, 1, 2), connected(network, 0, 2)];
+  const isOpen = (from, to) => !isDead(linkBetween(network, network.hosts[from], network.hosts[to]));
+  const reachable = () => [isOpen(0, 1), isOpen(2, 1), isOpen(0, 2)];
   t.strictSame(reachable(), [false, false, true]);
   applyNetworkAction(network, 'heal', { type: 'clear_partition' });
   t.strictSame(reachable(), [true, true, true]);

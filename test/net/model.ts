@@ -1,8 +1,9 @@
 // Drives the network model without any guest.
 import { peekBytes } from '../../src/base/byte-queue.ts';
+import { nodeAddress } from '../../src/net/address.ts';
 import { runNetEvent } from '../../src/net/events.ts';
 import { applyNetworkAction } from '../../src/net/faults.ts';
-import { createNetwork, nodeAddress, setNodeUp } from '../../src/net/network.ts';
+import { createNetwork, setNodeUp } from '../../src/net/network.ts';
 import { bind } from '../../src/net/ports.ts';
 import { createTcpSocket } from '../../src/net/tcp/connection.ts';
 import { connect } from '../../src/net/tcp/handshake.ts';

@@ -1,8 +1,9 @@
 import t from 'tap';
 import { EADDRINUSE, ECONNREFUSED, ECONNRESET, ENETUNREACH, EPIPE, ETIMEDOUT } from '../../src/base/errno.ts';
+import { nodeAddress } from '../../src/net/address.ts';
 import { clientEnd, clientReceive, clientSend, clientState, dial } from '../../src/net/client.ts';
 import { applyNetworkAction, healNetworkAction } from '../../src/net/faults.ts';
-import { isListening, listeners, nodeAddress, setNodeUp } from '../../src/net/network.ts';
+import { isListening, listeners, setNodeUp } from '../../src/net/network.ts';
 import { bind } from '../../src/net/ports.ts';
 import { ACK, FIN, SYN } from '../../src/net/tap.ts';
 import { closeTcp, shutdown } from '../../src/net/tcp/close.ts';

@@ -1,9 +1,9 @@
 import { decode, encode } from 'dns-packet';
 import t from 'tap';
 import { EACCES, ECONNREFUSED, EMSGSIZE } from '../../src/base/errno.ts';
+import { nodeAddress } from '../../src/net/address.ts';
 import { applyNetworkAction, healNetworkAction } from '../../src/net/faults.ts';
 import { joinGroup } from '../../src/net/multicast.ts';
-import { nodeAddress } from '../../src/net/network.ts';
 import { connectUdp } from '../../src/net/udp.ts';
 import { MILLISECOND, SECOND } from '../../src/timeline/time.ts';
 import { drain, links, PORT, run, sendTo, startNetwork, udpSocket } from './model.ts';

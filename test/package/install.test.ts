@@ -44,8 +44,9 @@ t.test('the package has nothing to build, and asks little of the system', async 
       .sort(new Intl.Collator('en', { numeric: true }).compare)
       .at(-1);
   const limits = readFileSync(packagePath('docs/limits.md'), 'utf8');
-  for (const library of ['GLIBC', 'GLIBCXX'])
+  for (const library of ['GLIBC', 'GLIBCXX']) {
     t.match(limits, `\`${newest(library)}\``, `the docs state its ${library}`);
+  }
 });
 
 t.test('the library and its types load from both kinds of module', async (t) => {

@@ -50,8 +50,9 @@ t.test("a saved failure's essential files replay in a checkout at another path, 
     { cwd: first, out: 'saved' },
   );
   const cwd = temporaryFolder();
-  for (const path of ['check.mjs', 'note', 'saved/run.json', 'saved/schedule.json', 'saved/result.json'])
+  for (const path of ['check.mjs', 'note', 'saved/run.json', 'saved/schedule.json', 'saved/result.json']) {
     cpSync(join(first, path), join(cwd, path));
+  }
   rmSync(first, { recursive: true });
   t.equal(reason, 'module: wrong');
   t.match(await replay('saved', { cwd }), { finding: 'same', reason });

@@ -42,8 +42,9 @@ t.test('old runs are pruned, but never a failure or a run that is still going', 
     plant('hunt', deadPid),
   ];
   mkdirSync(join(kept[2], 'failure'));
-  for (let count = 0; count < 30; count++)
+  for (let count = 0; count < 30; count++) {
     writeFileSync(join(createFolder(undefined, 'new'), 'result.json'), '{ "verdict": "passed", "end": "exit" }');
+  }
 
   const names = readdirSync('.weft');
   t.strictSame(

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
-import { CALL_FAMILIES, CHAOS_KINDS } from '../../src/scenario/scenario.ts';
+import { CHAOS_KINDS } from '../../src/faults/chaos.ts';
+import { CALL_FAMILIES } from '../../src/spec/scenario.ts';
 
 const some = (optional, required = {}) =>
   fc.record({ ...required, ...optional }, { requiredKeys: Object.keys(required), noNullPrototype: true });

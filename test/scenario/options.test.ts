@@ -67,6 +67,7 @@ t.test('running a command needs no parser and no validator', async (t) => {
     platform: 'node',
     write: false,
     outdir: 'unused',
+    external: ['@node-rs/xxhash'],
     metafile: true,
   });
   t.same(

@@ -1,9 +1,9 @@
+import type { Model, Operation } from '../../../types/checks.d.ts';
 import { type Counterexample, counterexampleOf } from './counterexample.ts';
-import type { Model, Operation } from './model.ts';
 import { Search } from './search.ts';
 
 /** Steps, not seconds, so that a verdict is the same on every machine. */
-export const DEFAULT_BUDGET_STEPS = 5_000_000;
+const DEFAULT_BUDGET_STEPS = 5_000_000;
 const SLICE_STEPS = 2_000;
 
 export type Linearizability =
@@ -31,8 +31,9 @@ export function checkLinearizability(
     if (stepsLeft === 0) return { verdict: 'unknown', reason: `the search used up its budget of ${budgetSteps} steps` };
     for (const search of searches) {
       stepsLeft -= search.advance(Math.min(SLICE_STEPS, stepsLeft));
-      if (search.outcome === 'exhausted')
+      if (search.outcome === 'exhausted') {
         return { verdict: 'not-linearizable', counterexample: counterexampleOf(search, model) };
+      }
     }
     searches = searches.filter((search) => search.outcome === 'open');
   }

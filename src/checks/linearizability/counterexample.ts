@@ -1,7 +1,8 @@
 import { inspect } from 'node:util';
+import type { Model, Operation } from '../../../types/checks.d.ts';
 import type { ShownOperation } from '../../base/shown-operation.ts';
-import { abbreviate, canonicalJson } from '../json.ts';
-import type { Model, Operation } from './model.ts';
+import { abbreviate, section } from '../../base/words.ts';
+import { canonicalJson } from '../json.ts';
 import { MOST_STATES_SHOWN, type Search } from './search.ts';
 
 const MOST_CONCURRENT_SHOWN = 6;
@@ -44,16 +45,14 @@ export function counterexampleOf({ operations, deadEnd }: Search, model: Model):
 
 export function describeCounterexample(example: Counterexample): string[] {
   const states = example.states.map((state) => abbreviate(state)).join(' or ');
-  const section = (title: string, operations: Operation[]) =>
-    operations.length > 0 ? [title, ...operations.map((operation) => `  ${describeOperation(operation)}`)] : [];
   const omittedCount = example.concurrentCount - example.concurrent.length;
   return [
-    ...section('No order of the calls explains', [example.operation]),
+    ...section('No order of the calls explains', [describeOperation(example.operation)]),
     `The state could be ${states}${example.hasMoreStates ? ', among others' : ''}`,
-    ...section('The last changes, in one order that gets this far', example.before),
+    ...section('The last changes, in one order that gets this far', example.before.map(describeOperation)),
     ...section(
       `Other changes under way${omittedCount > 0 ? ` (and ${omittedCount} earlier ones)` : ''}`,
-      example.concurrent,
+      example.concurrent.map(describeOperation),
     ),
   ];
 }
@@ -69,16 +68,8 @@ export function shownOperations({ operation, before, concurrent }: Counterexampl
   return [...shown('before', before), ...shown('concurrent', concurrent), ...shown('unexplained', [operation])];
 }
 
-export function describeOperation({
-  process,
-  f,
-  key,
-  value,
-  outcome,
-  result,
-  invokeLine,
-  returnLine,
-}: Operation): string {
+function describeOperation(operation: Operation): string {
+  const { process, f, key, value, outcome, result, invokeLine, returnLine } = operation;
   const input = [key, value]
     .filter((part) => part !== undefined && part !== null)
     .map((part) => abbreviate(canonicalJson(part)));

@@ -1,5 +1,5 @@
+import type { Model, Operation } from '../../../types/checks.d.ts';
 import { canonicalJson } from '../json.ts';
-import type { Model, Operation } from './model.ts';
 
 /** A call or a return, in a doubly linked list in real-time order. */
 export interface Entry {

@@ -1,7 +1,8 @@
+import type { Model, Operation } from '../../../types/checks.d.ts';
 import { UsageError } from '../../base/errors.ts';
-import { suggest } from '../../scenario/suggest.ts';
-import { abbreviate, canonicalJson, isRecord, parseExactJson } from '../json.ts';
-import type { Model, Operation } from './model.ts';
+import { suggest } from '../../base/suggest.ts';
+import { abbreviate } from '../../base/words.ts';
+import { canonicalJson, isRecord, parseExactJson } from '../json.ts';
 
 const TYPES = ['invoke', 'ok', 'fail', 'info'] as const;
 const EXAMPLE = '{"process":0,"type":"invoke","f":"write","value":1}';
@@ -59,8 +60,9 @@ function parseEvent(text: string, fail: (message: string) => never): HistoryEven
   }
   if (!isRecord(event)) fail(`this line is not an object; write one event on each line, such as ${EXAMPLE}`);
   const { process, type: writtenType, f, key, value } = event;
-  if (typeof process !== 'number' && typeof process !== 'string')
+  if (typeof process !== 'number' && typeof process !== 'string') {
     fail(`"process" must be a number or a name, as in ${EXAMPLE}`);
+  }
   if (typeof writtenType !== 'string') fail(`"type" must be one of: ${TYPES.join(', ')}`);
   const type =
     TYPES.find((type) => type === writtenType) ?? fail(`unknown type "${writtenType}"; ${suggest(writtenType, TYPES)}`);

@@ -1,5 +1,5 @@
+import type { Model } from '../../../types/checks.d.ts';
 import { canonicalJson } from '../json.ts';
-import type { Model } from './model.ts';
 
 /** Stores answer null for a key that was never written, and numbers as text. */
 function asText(value: unknown): string {
@@ -17,8 +17,9 @@ export const keyValue: Model<string> = {
   partition: ({ key }) => key,
   isReadOnly: ({ f }) => f === 'get',
   reject({ f, key }) {
-    if (!['get', 'put', 'append'].includes(f))
+    if (!['get', 'put', 'append'].includes(f)) {
       return `kv has no operation "${f}"; use get, put or append, or another model`;
+    }
     return key === undefined ? '"key" is missing; every kv operation needs one' : undefined;
   },
   describe: (state) => JSON.stringify(state),

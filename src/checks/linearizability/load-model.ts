@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
+import type { Model } from '../../../types/checks.d.ts';
 import { UsageError } from '../../base/errors.ts';
-import { suggest } from '../../scenario/suggest.ts';
+import { suggest } from '../../base/suggest.ts';
 import { importUserModule } from '../user-module.ts';
 import { keyValue } from './key-value.ts';
-import type { Model } from './model.ts';
 import { register } from './register.ts';
 
 /** `register`, `kv`, or the path of a user's module. */

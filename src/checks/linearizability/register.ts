@@ -1,5 +1,5 @@
+import type { Model } from '../../../types/checks.d.ts';
 import { canonicalJson } from '../json.ts';
-import type { Model } from './model.ts';
 
 /** The state is the value's canonical JSON. Operations with a `key` address one register for each key. */
 export const register: Model<string> = {

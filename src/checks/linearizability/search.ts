@@ -1,8 +1,8 @@
 // Wing and Gong's backtracking search for an order of the calls, with Lowe's cache of configurations already tried.
 import { createHash } from 'node:crypto';
 import { serialize } from 'node:v8';
+import type { Model, Operation } from '../../../types/checks.d.ts';
 import { type Entry, linkEntries, place, unplace } from './entries.ts';
-import type { Model, Operation } from './model.ts';
 
 export const MOST_STATES_SHOWN = 4;
 const LAST_CHANGES_KEPT = 3;

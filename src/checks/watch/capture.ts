@@ -1,5 +1,5 @@
 /** Keeps a guest that never stops writing from filling the broker's memory. */
-export const CAPTURE_LIMIT_BYTES = 64 << 20;
+const CAPTURE_LIMIT_BYTES = 64 << 20;
 
 export interface Capture {
   chunks: Uint8Array[];

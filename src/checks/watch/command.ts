@@ -2,7 +2,6 @@
 import { UsageError } from '../../base/errors.ts';
 import { startNode } from '../../kernel/node.ts';
 import { endAllProcesses } from '../../kernel/process/exit.ts';
-import { exitCode, killingSignal } from '../../kernel/process/wait.ts';
 import type { GuestNode } from '../../kernel/world.ts';
 import { environmentOf } from '../../run/environment.ts';
 import type { Run } from '../../run/run.ts';
@@ -31,11 +30,6 @@ export function startCommand(run: Run, [program, ...args]: string[], about: Gues
   const problem = startNode(run.kernel, container, environmentOf(about.spec, run.setup.environment));
   if (problem) throw new UsageError(`checks: ${problem}`);
   return { container, stdout: createCapture(), stderr: createCapture() };
-}
-
-export function noteExit(command: Command, waitStatus: number): void {
-  const signal = killingSignal(waitStatus);
-  command.status = signal ? 128 + signal : exitCode(waitStatus);
 }
 
 export function stopCommand(run: Run, { container }: Command): void {

@@ -1,11 +1,11 @@
 // Which nodes were fit to work, and able to reach each other, for the whole time between two rounds.
 // In doubt a node is not, since that can only excuse a stall.
+import type { NodeView } from '../../../types/checks.d.ts';
 import type { GuestNode } from '../../kernel/world.ts';
 import type { RunState } from '../../run/state.ts';
-import type { Action } from '../../scenario/scenario.ts';
+import type { Action } from '../../spec/scenario.ts';
 import type { Latency } from '../../timeline/latency.ts';
 import { MILLISECOND } from '../../timeline/time.ts';
-import type { NodeView } from '../round.ts';
 
 // Beyond these, a correct program with ordinary timeouts may make no progress.
 const BEARABLE_DELAY_NS = 20n * MILLISECOND;
@@ -46,7 +46,8 @@ function disables(fault: Action, node: number): boolean {
 }
 
 function isCut(faults: Action[], from: number, to: number): boolean {
-  let [delayNs, loss] = [0n, 0];
+  let delayNs = 0n;
+  let loss = 0;
   for (const fault of faults) {
     if (fault.type !== 'activate_partition' && fault.type !== 'degrade') continue;
     if (fault.links && !fault.links.pairs.some((pair) => pair[0] === from && pair[1] === to)) continue;

@@ -3,7 +3,7 @@ import type { EventWatcher } from '../../kernel/scheduling/blocking.ts';
 import type { GuestNode } from '../../kernel/world.ts';
 import { lastWords } from '../../run/outcome.ts';
 import type { Run } from '../../run/run.ts';
-import type { SampleSpec } from '../../scenario/check-spec.ts';
+import type { SampleSpec } from '../../spec/checks.ts';
 import { parseExactJson } from '../json.ts';
 import { capturedText, isCutOff } from './capture.ts';
 import { type Command, startCommand, stopCommand } from './command.ts';

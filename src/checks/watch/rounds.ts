@@ -2,8 +2,8 @@
 import { nextActivityNs } from '../../kernel/scheduling/turns.ts';
 import { describeWaiting } from '../../kernel/waiting.ts';
 import type { Run } from '../../run/run.ts';
-import type { ChecksSpec } from '../../scenario/check-spec.ts';
-import { roughDuration } from '../../scenario/duration.ts';
+import type { ChecksSpec } from '../../spec/checks.ts';
+import { roughDuration } from '../../spec/duration.ts';
 import { earlier, later, NEVER } from '../../timeline/time.ts';
 import { observeRound } from '../observer.ts';
 import { healthSince, takeBaseline } from './health.ts';
@@ -14,7 +14,8 @@ import { setTimer, type Watch } from './state.ts';
 const SPARE_ROUNDS = 3n;
 
 export function openRound(run: Run, watch: Watch): void {
-  const [{ world }, sample] = [run.state, watch.observer.checks.sample!];
+  const { world } = run.state;
+  const sample = watch.observer.checks.sample!;
   const { nowNs } = world.timeline;
   const nodes = sample.nodes.map((index) => world.nodes[index]!);
   for (const node of nodes) watch.waits.set(node.spec.name, describeWaiting(world, node));

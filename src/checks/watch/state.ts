@@ -1,12 +1,11 @@
 // All that the observer remembers in a run. It is plain data inside the run's state, so a snapshot copies it.
+import type { NodeView } from '../../../types/checks.d.ts';
+import { hostPathOf, type RootMap } from '../../host/root-map.ts';
 import type { GuestNode } from '../../kernel/world.ts';
-import { movePath } from '../../run/folder/root.ts';
 import type { Run } from '../../run/run.ts';
-import type { RunSetup } from '../../run/setup.ts';
-import type { ChecksSpec } from '../../scenario/check-spec.ts';
+import type { ChecksSpec } from '../../spec/checks.ts';
 import { scheduleFirst } from '../../timeline/timeline.ts';
 import { createObserver, type Observer } from '../observer.ts';
-import type { NodeView } from '../round.ts';
 import { type Capture, createCapture } from './capture.ts';
 import type { Command } from './command.ts';
 import { type Baseline, takeBaseline } from './health.ts';
@@ -55,13 +54,12 @@ declare module '../../timeline/timeline.ts' {
 }
 
 /** A user's modules load on the host, where the project may have moved since the run was recorded. */
-function withHostPaths(checks: ChecksSpec, rootMap: RunSetup['rootMap']): ChecksSpec {
+function withHostPaths(checks: ChecksSpec, rootMap: RootMap | undefined): ChecksSpec {
   const { module, linearizable } = checks;
-  const onHost = (path: string) => (rootMap ? movePath(path, rootMap.guest, rootMap.host) : path);
   return {
     ...checks,
-    module: module && onHost(module),
-    linearizable: linearizable && { ...linearizable, model: onHost(linearizable.model) },
+    module: module && hostPathOf(module, rootMap),
+    linearizable: linearizable && { ...linearizable, model: hostPathOf(linearizable.model, rootMap) },
   };
 }
 

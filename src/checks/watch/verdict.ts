@@ -2,7 +2,7 @@
 import { likeness, type Outcome } from '../../run/outcome.ts';
 import { sometimesHeld } from '../assertions.ts';
 import type { Conclusion } from '../conclude.ts';
-import type { Failure } from '../round.ts';
+import type { Failure } from '../failure.ts';
 import type { Watch } from './state.ts';
 
 export function failedOutcome({ waits }: Watch, failure: Failure): Outcome {

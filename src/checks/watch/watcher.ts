@@ -1,6 +1,6 @@
 // The observer's place in a run: it hands the judges what the run shows, and ends the run when one of them objects.
+import { exitCode } from '../../kernel/process/wait-status.ts';
 import type { GuestNode } from '../../kernel/world.ts';
-import { hostPathOf } from '../../run/folder/root.ts';
 import type { Run } from '../../run/run.ts';
 import type { Extension } from '../../run/setup.ts';
 import type { TimelineEvent } from '../../timeline/timeline.ts';
@@ -8,7 +8,7 @@ import { conclude, type Conclusion, conclusionSoFar } from '../conclude.ts';
 import { describeNode, observeOutput, observeOutputEnd, type Stream } from '../observer.ts';
 import { capture, capturedText } from './capture.ts';
 import { askAtEnd } from './closing.ts';
-import { type Command, noteExit } from './command.ts';
+import type { Command } from './command.ts';
 import { advanceProbe } from './probe.ts';
 import { readNodeFile } from './read-file.ts';
 import { closeRoundIfAnswered, runSamplingTimer } from './rounds.ts';
@@ -36,7 +36,8 @@ export class Watcher implements Extension {
   }
 
   private observe({ index, spec, boots }: GuestNode, stream: Stream, bytes: Uint8Array): void {
-    const [{ observer, outputBoots }, { nowNs }] = [this.watch, this.run.state.world.timeline];
+    const { observer, outputBoots } = this.watch;
+    const { nowNs } = this.run.state.world.timeline;
     if (outputBoots[index] !== boots) observeOutputEnd(observer, spec.name, nowNs);
     outputBoots[index] = boots;
     observeOutput(observer, spec.name, stream, bytes, nowNs);
@@ -53,7 +54,7 @@ export class Watcher implements Extension {
   }
 
   commandExited(container: GuestNode, waitStatus: number): void {
-    noteExit(this.commandIn(container), waitStatus);
+    this.commandIn(container).status = exitCode(waitStatus);
     for (const probe of this.watch.round?.probes ?? []) advanceProbe(this.run, probe);
     closeRoundIfAnswered(this.run, this.watch);
     this.endIfFailed();
@@ -87,14 +88,14 @@ export class Watcher implements Extension {
     const { run, watch } = this;
     return conclude(watch.observer, {
       ...(await askAtEnd(run, watch)),
-      hostPathOf: (path) => hostPathOf(path, run.setup),
       readLog: (name) => capturedText(watch.logs![this.nodeNamed(name).index]!),
       readFile: (name, path) => readNodeFile(run.storage, this.nodeNamed(name), path),
     });
   }
 
   async conclude(): Promise<void> {
-    const [{ state }, { observer }] = [this.run, this.watch];
+    const { state } = this.run;
+    const { observer } = this.watch;
     if (this.watch.closing) return;
     this.watch.closing = true;
     const { verdict, end, details } = state.outcome!;

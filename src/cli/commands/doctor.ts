@@ -1,12 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { release } from 'node:os';
+import { EXIT } from '../../base/exit-status.ts';
 import { atLeast, glibcVersion, USE_A_CONTAINER } from '../../base/platform.ts';
 import { addon } from '../../host/addon.ts';
-import { Launcher } from '../../hunt/launcher.ts';
-import { setupFor } from '../../hunt/record.ts';
+import { Launcher } from '../../record/launcher.ts';
+import { setupFor } from '../../record/surroundings.ts';
 import { withSeeds } from '../../run/schedule.ts';
 import { scenarioFromCommand } from '../../scenario/command.ts';
-import { EXIT, print } from '../output.ts';
+import { defineCommand } from '../command.ts';
+import { JSON_OUTPUT } from '../options.ts';
+import { answer } from '../output.ts';
 
 const TRIAL = `new (require('worker_threads').Worker)('', { eval: true });
 require('child_process').execFileSync('/bin/sh', ['-c', ':']);
@@ -49,7 +52,8 @@ async function tryAGuest(): Promise<Finding> {
     addon();
     const schedule = withSeeds(scenarioFromCommand([process.execPath, '-e', TRIAL], '/', { seed: '1', until: '2d' }));
     const launcher = new Launcher(setupFor(schedule, { env: {}, notice() {} }, []));
-    const [first, second] = [await launcher.run(schedule), await launcher.run(schedule)];
+    const first = await launcher.run(schedule);
+    const second = await launcher.run(schedule);
     if (first.verdict !== 'passed') return judge(false, what, `${first.reason}; try another build of Node`);
     return judge(
       first.digest === second.digest,
@@ -65,15 +69,17 @@ async function tryAGuest(): Promise<Finding> {
   }
 }
 
-export async function doctorCommand(options: { json?: boolean }): Promise<number> {
-  const findings = inspectMachine();
-  if (findings.every(({ ok }) => ok)) findings.push(await tryAGuest());
-  const supported = findings.every(({ ok }) => ok);
-  const lines = findings.map(({ ok, text }) => `${ok ? 'ok     ' : 'PROBLEM'} ${text}`);
-  print(
-    ...(options.json
-      ? [JSON.stringify({ supported, findings })]
-      : [...lines, `This machine is ${supported ? '' : 'not '}supported.`]),
-  );
-  return supported ? EXIT.passed : EXIT.failed;
-}
+export const doctorCommand = defineCommand({
+  syntax: 'doctor',
+  summary: 'Say whether this machine and this Node are supported',
+  accepts: JSON_OUTPUT,
+  examples: [['weft doctor']],
+  async perform(options) {
+    const findings = inspectMachine();
+    if (findings.every(({ ok }) => ok)) findings.push(await tryAGuest());
+    const supported = findings.every(({ ok }) => ok);
+    const lines = findings.map(({ ok, text }) => `${ok ? 'ok     ' : 'PROBLEM'} ${text}`);
+    answer(options, { supported, findings }, [...lines, `This machine is ${supported ? '' : 'not '}supported.`]);
+    return supported ? EXIT.passed : EXIT.failed;
+  },
+});

@@ -1,20 +1,22 @@
 import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { UsageError } from '../../base/errors.ts';
-import type { RecordOptions } from '../../hunt/record.ts';
-import { type Replay, replay } from '../../hunt/replay.ts';
+import { EXIT } from '../../base/exit-status.ts';
+import { counted, indented } from '../../base/words.ts';
+import { type Replay, replay } from '../../record/replay.ts';
 import { findRunFolder } from '../../run/folder/reader.ts';
-import { openStoredRun, type StoredRun } from '../../run/folder/stored.ts';
+import type { StoredRun } from '../../run/folder/stored.ts';
 import { resultToFile } from '../../run/folder/writer.ts';
 import { loadScenario } from '../../scenario/load.ts';
-import { answer, EXIT, printable, say } from '../output.ts';
-import { counted, type Display, followLogs, summarise } from '../summary.ts';
-import { passOutputOn } from './exec.ts';
-import type { InspectOptions } from './inspect.ts';
-import { runCommand } from './run.ts';
-import { inspectCommand } from './inspect.ts';
+import { defineCommand } from '../command.ts';
+import { followLogs, passOutputOn } from '../guest-output.ts';
+import { inspectReplay } from '../inspect.ts';
+import { JSON_OUTPUT, RUN, RUNNING, text, VERBOSE } from '../options.ts';
+import { answer, printable, say } from '../output.ts';
+import { openForRerun } from '../stored-run.ts';
+import { summarise } from '../summary.ts';
+import { runScenario } from './run.ts';
 
-export function statusOf({ finding, run }: Replay): number {
+function statusOf({ finding, run }: Replay): number {
   if (finding === 'diverged') return EXIT.diverged;
   if (finding === 'gone') return EXIT.passed;
   return finding === 'faults-did-not-fire' ? EXIT.inconclusive : EXIT[run.result.verdict];
@@ -30,7 +32,7 @@ function conclusion({ finding, run, difference, tried = 1, fired }: Replay, stor
     case 'diverged':
       return [
         `diverged: the digest is ${run.result.digest} and was ${stored.result.digest}, though no fingerprint has changed`,
-        ...difference!.map((line) => `  ${line}`),
+        ...indented(difference!),
       ];
     case 'changed':
       return ['the digest differs, as it may after a change; the same schedule was applied'];
@@ -45,32 +47,41 @@ function conclusion({ finding, run, difference, tried = 1, fired }: Replay, stor
   }
 }
 
-export function openForRerun(path: string, options: RecordOptions): StoredRun {
-  const stored = openStoredRun(path, { ...options, notice: say });
-  if (options.out !== undefined && [stored.folder, stored.setup.hiddenPaths[0]].includes(resolve(options.out))) {
-    throw new UsageError('--out names the run that is being read; name another folder');
-  }
-  for (const change of stored.changes) say(printable(change));
-  return stored;
-}
-
-export async function replayCommand(path: string, options: RecordOptions & Display & InspectOptions): Promise<number> {
-  if (options.inspect === undefined && !findRunFolder(path) && statSync(path).isFile()) {
-    if (loadScenario(path).allow) {
-      throw new UsageError(`${path} has no run folder around it, so the replies of its real services are missing`);
+export const replayCommand = defineCommand({
+  syntax: 'replay <run>',
+  summary: 'Run a run folder again, and compare digests',
+  accepts: {
+    ...RUN,
+    ...RUNNING,
+    ...JSON_OUTPUT,
+    ...VERBOSE,
+    inspect: { ...text('Hold this node for Chrome DevTools or VS Code'), conflicts: ['out', 'json'] },
+    at: { ...text('The virtual time at which to hold it [default: its start]'), implies: 'inspect' },
+    'inspect-port': { ...text('The port on 127.0.0.1 for the debugger [default: 9229]'), implies: 'inspect' },
+  },
+  examples: [
+    ['weft replay found/failure', 'After a fix: is the failure gone?'],
+    ['weft replay found/failure --inspect api --at 2.5s'],
+  ],
+  runsGuests: true,
+  async perform({ run: path, ...options }) {
+    if (options.inspect === undefined && !findRunFolder(path) && statSync(path).isFile()) {
+      if (loadScenario(path).allow) {
+        throw new UsageError(`${path} has no run folder around it, so the replies of its real services are missing`);
+      }
+      say(`${path} has no run folder around it, so there is no digest to compare`);
+      return runScenario(path, { ...options, live: false });
     }
-    say(`${path} has no run folder around it, so there is no digest to compare`);
-    return runCommand(path, { ...options, live: false });
-  }
-  const stored = openForRerun(path, options);
-  const passesOutput = stored.setup.attached && !options.json;
-  const showing = passesOutput ? [passOutputOn()] : options.verbose ? [followLogs()] : [];
-  if (options.inspect !== undefined) return inspectCommand(stored, options, showing);
-  const replayed = await replay(stored, options.out, showing);
-  const { run, finding } = replayed;
-  const showsRun = finding !== 'gone' && finding !== 'faults-did-not-fire';
-  const lines = [...(showsRun ? summarise(run, false) : []), ...conclusion(replayed, stored).map(printable)];
-  if (passesOutput) say(lines.join('\n'));
-  else answer(options, { ...resultToFile(run.result), folder: run.folder, finding, changes: stored.changes }, lines);
-  return statusOf(replayed);
-}
+    const stored = openForRerun(path, options);
+    const passesOutput = stored.setup.attached && !options.json;
+    const showing = passesOutput ? [passOutputOn()] : options.verbose ? [followLogs()] : [];
+    if (options.inspect !== undefined) return inspectReplay(stored, options, showing);
+    const replayed = await replay(stored, options.out, showing);
+    const { run, finding } = replayed;
+    const showsRun = finding !== 'gone' && finding !== 'faults-did-not-fire';
+    const lines = [...(showsRun ? summarise(run, false) : []), ...conclusion(replayed, stored).map(printable)];
+    if (passesOutput) say(lines.join('\n'));
+    else answer(options, { ...resultToFile(run.result), folder: run.folder, finding, changes: stored.changes }, lines);
+    return statusOf(replayed);
+  },
+});

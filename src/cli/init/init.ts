@@ -3,8 +3,8 @@ import { copyFileSync, existsSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { UsageError } from '../../base/errors.ts';
 import { packagePath } from '../../base/package-path.ts';
-import { setupFor } from '../../hunt/record.ts';
 import { listeners } from '../../net/network.ts';
+import { setupFor } from '../../record/surroundings.ts';
 import { resultOf, type RunResult } from '../../run/result.ts';
 import { Run } from '../../run/run.ts';
 import { withSeeds } from '../../run/schedule.ts';
@@ -28,30 +28,29 @@ export interface Initialised {
   trial: RunResult;
 }
 
-async function tryOut(file: object, folder: string): Promise<{ result: RunResult; port: number | undefined }> {
+function tryOut(file: object, folder: string): Promise<{ result: RunResult; port: number | undefined }> {
   const schedule = withSeeds({ ...scenarioFromValue(file, folder), seed: 1n, chaos: undefined });
   const run = Run.start(schedule, setupFor(schedule, { notice() {} }, []), []);
-  try {
-    await run.drive();
+  return run.complete(() => {
     const port = listeners(run.state.world.network).find(({ fixedPort }) => fixedPort)?.port;
     return { result: resultOf(run), port };
-  } finally {
-    run.dispose();
-  }
+  });
 }
 
 /** The first that passes, or else the first, for the user to mend. */
 async function choose(drafts: Draft[], folder: string): Promise<{ draft: Draft; trial: RunResult }> {
   const tried = [];
   for (const draft of drafts) {
-    tried.push({ draft, trial: (await tryOut(draft, folder)).result });
-    if (tried.at(-1)!.trial.verdict === 'passed') return tried.at(-1)!;
+    const { result: trial } = await tryOut(draft, folder);
+    if (trial.verdict === 'passed') return { draft, trial };
+    tried.push({ draft, trial });
   }
   return tried[0]!;
 }
 
 export async function init(folder: string, command: string[]): Promise<Initialised> {
-  const [scenarioPath, clientPath] = [join(folder, SCENARIO_FILE), join(folder, CLIENT_FILE)];
+  const scenarioPath = join(folder, SCENARIO_FILE);
+  const clientPath = join(folder, CLIENT_FILE);
   if (existsSync(scenarioPath)) throw new UsageError(`${SCENARIO_FILE} exists; edit it, or remove it to start again`);
 
   const alone = await tryOut({ nodes: [{ ...nodeFor(command), env: ON_EVERY_ADDRESS }], until: '30s' }, folder);

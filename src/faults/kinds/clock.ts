@@ -1,53 +1,81 @@
 // Faults of the wall clock. The monotonic clock is never touched.
+import { rounderAndSmaller } from '../../base/numbers.ts';
 import { setDrift } from '../../clock/clock.ts';
 import { announceClock } from '../../kernel/node.ts';
-import { roughDuration } from '../../scenario/duration.ts';
+import type { GuestNode } from '../../kernel/world.ts';
+import { roughDuration } from '../../spec/duration.ts';
+import { requiredKey } from '../../spec/keys.ts';
+import { numeric, offset } from '../../spec/notations.ts';
+import { TARGET } from '../../spec/targets.ts';
 import { drawMagnitude } from '../../timeline/fate.ts';
-import { type ChaosDraw, toNs } from '../aim.ts';
-import type { Effects, Stage } from '../stage.ts';
-import { drawRestart, drawVictim } from './process.ts';
-import { step } from './step.ts';
+import { HOUR, MILLISECOND } from '../../timeline/time.ts';
+import { type Aim, type DrawnFault, NS_PER_SECOND, toNs } from '../aim.ts';
+import type { Fault } from '../fault.ts';
+import { drawVictim, stepWallClock } from '../on-nodes.ts';
+import { nodeAt, type Stage } from '../stage.ts';
+import { drawRestart } from './stop.ts';
 
-const LONGEST_STEP_NS = 6 * 3600e9;
-
-function addDrift({ kernel }: Stage, index: number, partsPerMillion: number): true {
-  const node = kernel.world.nodes[index]!;
-  setDrift(node.clock, kernel.world.timeline.nowNs, Number(node.clock.driftPartsPerMillion) + partsPerMillion);
-  announceClock(kernel, node);
-  return true;
+declare module '../../spec/scenario.ts' {
+  interface ActionsByType {
+    clock_step: { node: number; byNs: bigint };
+    clock_drift: { node: number; partsPerMillion: number };
+  }
 }
 
-export const clockEffects: Effects<'clock_step' | 'clock_drift'> = {
-  clock_step: {
-    fire(stage, { node, byNs }) {
-      step(stage, stage.kernel.world.nodes[node]!, byNs);
-      return true;
-    },
-    heal: (stage, { node, byNs }) => step(stage, stage.kernel.world.nodes[node]!, -byNs),
-    describe: ({ node, byNs }, names) =>
-      `${names[node]}'s wall clock steps ${byNs < 0n ? 'back' : 'forward'} by ${roughDuration(byNs < 0n ? -byNs : byNs)}`,
+const SHORTEST_STEP_NS = NS_PER_SECOND / 10_000;
+const LONGEST_STEP_NS = Number(6n * HOUR);
+const DRAWN_DRIFT_PPM = { least: 10, most: 10_000 };
+/** Of drawn faults. The rest are steps. */
+const RESTART_SHARE = 0.1;
+const DRIFT_SHARE = 0.15;
+
+function drawClockFault(aim: Aim): DrawnFault {
+  const { draw } = aim;
+  const style = draw();
+  const sign = draw() < 0.5 ? -1 : 1;
+  const byNs = toNs(sign * drawMagnitude(draw, draw() < 0.5 ? SHORTEST_STEP_NS : NS_PER_SECOND, LONGEST_STEP_NS));
+  if (style < RESTART_SHARE) return drawRestart(aim, byNs);
+  const { node, ...timing } = drawVictim(aim, ['clock']);
+  const partsPerMillion = sign * Math.round(drawMagnitude(draw, DRAWN_DRIFT_PPM.least, DRAWN_DRIFT_PPM.most));
+  const drifts = style < RESTART_SHARE + DRIFT_SHARE;
+  return {
+    ...timing,
+    action: drifts ? { type: 'clock_drift', node, partsPerMillion } : { type: 'clock_step', node, byNs },
+  };
+}
+
+export const clockStep: Fault<'clock_step'> = {
+  summary: 'Step a wall clock',
+  keys: { node: TARGET, byNs: requiredKey('by', offset('The step, which may be negative')) },
+  chaos: { clock: { mostPerMinute: 8, draw: drawClockFault } },
+  fire(stage, { node, byNs }) {
+    stepWallClock(stage, nodeAt(stage, node), byNs);
+    return true;
   },
-  clock_drift: {
-    fire: (stage, { node, partsPerMillion }) => addDrift(stage, node, partsPerMillion),
-    heal: (stage, { node, partsPerMillion }) => addDrift(stage, node, -partsPerMillion),
-    describe: ({ node, partsPerMillion }, names) => `${names[node]}'s wall clock drifts by ${partsPerMillion} ppm`,
+  heal: (stage, { node, byNs }) => stepWallClock(stage, nodeAt(stage, node), -byNs),
+  describe: ({ node, byNs }, names) =>
+    `${names[node]}'s wall clock steps ${byNs < 0n ? 'back' : 'forward'} by ${roughDuration(byNs < 0n ? -byNs : byNs)}`,
+  simpler(action) {
+    const sign = action.byNs < 0n ? -1n : 1n;
+    return rounderAndSmaller(sign * action.byNs, MILLISECOND).map((byNs) => ({ ...action, byNs: sign * byNs }));
   },
 };
 
-export const clockChaos = {
-  clock: {
-    mostPerMinute: 8,
-    draw(aim) {
-      const { draw } = aim;
-      const [style, sign] = [draw(), draw() < 0.5 ? -1 : 1];
-      const byNs = toNs(sign * drawMagnitude(draw, draw() < 0.5 ? 1e5 : 1e9, LONGEST_STEP_NS));
-      if (style < 0.1) return drawRestart(aim, byNs);
-      const { node, ...timing } = drawVictim(aim, ['clock']);
-      const partsPerMillion = sign * Math.round(drawMagnitude(draw, 10, 10_000));
-      return {
-        ...timing,
-        action: style < 0.25 ? { type: 'clock_drift', node, partsPerMillion } : { type: 'clock_step', node, byNs },
-      };
-    },
+function addDrift({ kernel }: Stage, node: GuestNode, partsPerMillion: number): void {
+  setDrift(node.clock, kernel.world.timeline.nowNs, Number(node.clock.driftPartsPerMillion) + partsPerMillion);
+  announceClock(kernel, node);
+}
+
+const DRIFT = numeric({ type: 'number', exclusiveMinimum: -1e6, maximum: 1e6, description: 'Negative is slow' });
+
+export const clockDrift: Fault<'clock_drift'> = {
+  summary: 'Make a clock run fast or slow',
+  keys: { node: TARGET, partsPerMillion: requiredKey('parts_per_million', DRIFT) },
+  fire(stage, { node, partsPerMillion }) {
+    addDrift(stage, nodeAt(stage, node), partsPerMillion);
+    return true;
   },
-} satisfies Record<string, ChaosDraw>;
+  heal: (stage, { node, partsPerMillion }) => addDrift(stage, nodeAt(stage, node), -partsPerMillion),
+  lasting: true,
+  describe: ({ node, partsPerMillion }, names) => `${names[node]}'s wall clock drifts by ${partsPerMillion} ppm`,
+};

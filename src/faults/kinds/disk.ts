@@ -1,14 +1,34 @@
 // Windows of disk faults, on top of what the scenario's `filesystem` sets.
-import { setDiskFaults } from '../../disk/file-system.ts';
-import { formatLatency } from '../../scenario/latency-spec.ts';
-import type { CallFamily, DiskFaults } from '../../scenario/scenario.ts';
+import { setDiskFaults } from '../../disk/faults.ts';
+import { DISK_FAULT_KEYS } from '../../spec/conditions.ts';
+import { formatLatency } from '../../spec/latency.ts';
+import type { CallFamily, DiskFaults } from '../../spec/scenario.ts';
+import { TARGET } from '../../spec/targets.ts';
 import { drawMagnitude, drawOne } from '../../timeline/fate.ts';
-import { type Aim, type ChaosDraw, type DrawnFault, drawSpan, drawWindow, sitesFor, toNs } from '../aim.ts';
+import {
+  type Aim,
+  type ChaosDraw,
+  type DrawnFault,
+  drawSpan,
+  drawWindow,
+  NS_PER_SECOND,
+  sitesFor,
+  toNs,
+} from '../aim.ts';
+import type { Fault } from '../fault.ts';
+import { drawProbability, percent } from '../probability.ts';
 import { DISK_CHANGES } from '../profile.ts';
-import type { Effects, Stage } from '../stage.ts';
-import { drawProbability, percent } from './probability.ts';
+import { nodeAt } from '../stage.ts';
 
-const filesOf = (stage: Stage, node: number) => stage.kernel.world.nodes[node]!.files;
+declare module '../../spec/scenario.ts' {
+  interface ActionsByType {
+    disk: { node: number } & DiskFaults;
+  }
+}
+
+const LONGEST_DELAY_NS = 5 * NS_PER_SECOND;
+/** The room that is left on a full disk. The first fault leaves little, so that it is sure to fire. */
+const MOST_ROOM_BYTES = { first: 256, later: 1 << 18 };
 
 function describeFaults(faults: DiskFaults): string {
   const { enospcAfterBytes, fsyncLies, latency, tornWriteProbability } = faults;
@@ -24,31 +44,19 @@ function describeFaults(faults: DiskFaults): string {
     .join(' and ');
 }
 
-export const diskEffects: Effects<'disk'> = {
-  disk: {
-    fire(stage, action, { event }) {
-      setDiskFaults(filesOf(stage, action.node), event.id, action);
-      return true;
-    },
-    heal: (stage, { node }, { event }) => setDiskFaults(filesOf(stage, node), event.id, undefined),
-    touched: (stage, { event }) => stage.kernel.world.nodes.some((node) => node.files.firedIds.has(event.id)),
-    describe: (action, names) => `${names[action.node]}'s disk ${describeFaults(action)}`,
-  },
-};
-
 function drawDisk(aim: Aim, families: CallFamily[], faults: DiskFaults): DrawnFault {
   const using = aim.nodes.filter((node) => sitesFor(aim, families, node).length > 0);
   const node = drawOne(aim.draw, using.length > 0 ? using : aim.nodes);
   return drawWindow(aim, sitesFor(aim, families, node), { type: 'disk', node, ...faults });
 }
 
-export const diskChaos = {
+const chaos: Record<string, ChaosDraw> = {
   'disk-full': {
     needs: ['write'],
     mostPerMinute: 10,
     draw: (aim) =>
       drawDisk(aim, ['write'], {
-        enospcAfterBytes: Math.floor(drawMagnitude(aim.draw, 1, aim.first ? 256 : 1 << 18)) - 1,
+        enospcAfterBytes: Math.floor(drawMagnitude(aim.draw, 1, MOST_ROOM_BYTES[aim.first ? 'first' : 'later'])) - 1,
       }),
   },
   'disk-error': {
@@ -65,11 +73,32 @@ export const diskChaos = {
     needs: DISK_CHANGES,
     mostPerMinute: 10,
     draw(aim) {
-      const highNs = drawSpan(aim, 5e9);
+      const highNs = drawSpan(aim, LONGEST_DELAY_NS);
       return drawDisk(aim, DISK_CHANGES, {
         latency: { kind: 'uniform', lowNs: toNs(highNs / 4), highNs: toNs(highNs) },
       });
     },
   },
-  'fsync-lies': { needs: ['fsync'], mostPerMinute: 6, draw: (aim) => drawDisk(aim, ['fsync'], { fsyncLies: 1 }) },
-} satisfies Record<string, ChaosDraw>;
+  // No program survives a lying disk.
+  'fsync-lies': {
+    onlyByName: true,
+    needs: ['fsync'],
+    mostPerMinute: 6,
+    draw: (aim) => drawDisk(aim, ['fsync'], { fsyncLies: 1 }),
+  },
+};
+
+export const disk: Fault<'disk'> = {
+  summary: "Change a node's disk faults",
+  keys: { node: TARGET, ...DISK_FAULT_KEYS },
+  needsOneOf: DISK_FAULT_KEYS,
+  chaos,
+  fire(stage, action, { event }) {
+    setDiskFaults(nodeAt(stage, action.node).files, event.id, action);
+    return true;
+  },
+  heal: (stage, { node }, { event }) => setDiskFaults(nodeAt(stage, node).files, event.id, undefined),
+  touched: (stage, { event }) => stage.kernel.world.nodes.some((node) => node.files.firedIds.has(event.id)),
+  lasting: true,
+  describe: (action, names) => `${names[action.node]}'s disk ${describeFaults(action)}`,
+};

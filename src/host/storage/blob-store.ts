@@ -1,5 +1,6 @@
 // The bytes that guests wrote. Small blobs stay in memory while there is room, and the rest live in scratch files.
 import {
+  chmodSync,
   constants,
   copyFileSync,
   ftruncateSync,
@@ -7,18 +8,17 @@ import {
   rmSync,
   unlinkSync,
   writeFileSync,
-  chmodSync,
 } from 'node:fs';
+import { NO_BYTES } from '../../base/bytes.ts';
 import { fromBytePath, toBytePath } from '../../disk/path-text.ts';
 import { type BlobId, CHUNK_BYTES } from '../../disk/storage.ts';
 import { makeScratch } from '../scratch.ts';
+import { fsPath } from './fs-path.ts';
 import { spendHostSpace } from './host-space.ts';
 import { OpenFiles } from './open-files.ts';
-import { realPath } from './real-path.ts';
 
 const LARGEST_IN_MEMORY_BYTES = 4 * 2 ** 20;
 const MEMORY_BUDGET_BYTES = 48 * 2 ** 20;
-const NO_BYTES = new Uint8Array(0);
 
 interface Blob {
   sizeBytes: number;
@@ -42,7 +42,7 @@ export class BlobStore {
   private memoryBytes = 0;
 
   constructor(scratchDir: string) {
-    this.folder = `${toBytePath(scratchDir)}/blobs`;
+    this.folder = toBytePath(scratchDir);
   }
 
   create(): BlobId {
@@ -100,7 +100,7 @@ export class BlobStore {
   saveAs(id: BlobId, hostPath: string): void {
     const blob = this.blobs.get(id)!;
     if (blob.memory) spendHostSpace(hostPath, blob.sizeBytes);
-    if (blob.memory) return writeFileSync(realPath(hostPath), blob.memory.subarray(0, blob.sizeBytes), { flag: 'wx' });
+    if (blob.memory) return writeFileSync(fsPath(hostPath), blob.memory.subarray(0, blob.sizeBytes), { flag: 'wx' });
     if (blob.shared || !this.share(blob, hostPath)) this.copySparsely(blob, hostPath);
   }
 
@@ -145,8 +145,9 @@ export class BlobStore {
 
   private writeToFile({ path, chunks }: Blob, offset: number, bytes: Uint8Array): void {
     this.files.write(path!, offset, bytes);
-    for (let chunk = Math.floor(offset / CHUNK_BYTES); chunk * CHUNK_BYTES < offset + bytes.length; chunk++)
+    for (let chunk = Math.floor(offset / CHUNK_BYTES); chunk * CHUNK_BYTES < offset + bytes.length; chunk++) {
       chunks?.add(chunk);
+    }
   }
 
   private spill(blob: Blob): void {
@@ -162,7 +163,7 @@ export class BlobStore {
   private share(blob: Blob, path: string): boolean {
     if (blob.exposed) return false;
     try {
-      linkSync(realPath(blob.path!), realPath(path));
+      linkSync(fsPath(blob.path!), fsPath(path));
     } catch {
       return false;
     }
@@ -184,8 +185,8 @@ export class BlobStore {
   private copyOf(hostPath: string, sizeBytes: number): string {
     const path = this.newPath();
     spendHostSpace(path, sizeBytes);
-    copyFileSync(realPath(hostPath), realPath(path), constants.COPYFILE_FICLONE);
-    chmodSync(realPath(path), 0o700);
+    copyFileSync(fsPath(hostPath), fsPath(path), constants.COPYFILE_FICLONE);
+    chmodSync(fsPath(path), 0o700);
     return path;
   }
 
@@ -196,6 +197,6 @@ export class BlobStore {
 
   private removeFile(path: string): void {
     this.files.close(path);
-    unlinkSync(realPath(path));
+    unlinkSync(fsPath(path));
   }
 }

@@ -9,8 +9,8 @@ import type { Directory, Inode } from '../../disk/inode.ts';
 import { toBytePath } from '../../disk/path-text.ts';
 import type { Storage } from '../../disk/storage.ts';
 import type { BlobStore } from './blob-store.ts';
+import { fsPath } from './fs-path.ts';
 import type { HostView } from './host-view.ts';
-import { realPath } from './real-path.ts';
 
 /** Leaves room for the run folder's own path within Linux's 4096. */
 const LONGEST_PATH_BYTES = 3072;
@@ -41,13 +41,13 @@ function writtenBelow(storage: Storage, inode: Inode, path: string): Written[] {
 }
 
 function put(blobs: BlobStore, inode: Inode, hostPath: string): void {
-  const path = realPath(hostPath);
+  const path = fsPath(hostPath);
   const existing = lstatSync(path, { throwIfNoEntry: false });
   if (existing?.isDirectory()) {
     if (inode.type === 'directory' || !removeIfEmpty(hostPath)) return;
   } else if (existing) unlinkSync(path);
   if (inode.type === 'directory') mkdirSync(path);
-  else if (inode.type === 'symlink') symlinkSync(realPath(inode.target), path);
+  else if (inode.type === 'symlink') symlinkSync(fsPath(inode.target), path);
   else if (inode.type === 'file') {
     blobs.saveAs(inode.blob!, hostPath);
     chmodSync(path, (inode.mode & 0o777) | 0o600);
@@ -55,8 +55,8 @@ function put(blobs: BlobStore, inode: Inode, hostPath: string): void {
 }
 
 function removeIfEmpty(hostPath: string): boolean {
-  const isEmpty = readdirSync(realPath(hostPath)).length === 0;
-  if (isEmpty) rmdirSync(realPath(hostPath));
+  const isEmpty = readdirSync(fsPath(hostPath)).length === 0;
+  if (isEmpty) rmdirSync(fsPath(hostPath));
   return isEmpty;
 }
 
@@ -73,14 +73,15 @@ export function writeThrough(storage: Storage, blobs: BlobStore, view: HostView,
   if (!directory) return;
   const written = writtenBelow(storage, directory, top);
   removeDeleted(storage, view, directory, top);
-  if (written.length > 0) mkdirSync(realPath(dirname(view.hostPath(top))), { recursive: true });
+  if (written.length > 0) mkdirSync(fsPath(dirname(view.hostPath(top))), { recursive: true });
   for (const { path, inode } of written) put(blobs, inode, view.hostPath(path));
 }
 
 function removeDeleted(storage: Storage, view: HostView, directory: Directory, path: string): void {
   if (storage.inspect(path)?.type !== 'directory') return;
   for (const name of directory.origin === path ? directory.entries.keys() : storage.list(path)) {
-    const [child, childPath] = [lookup(storage, directory, name), joinPath(path, name)];
+    const child = lookup(storage, directory, name);
+    const childPath = joinPath(path, name);
     if (child?.type === 'directory') removeDeleted(storage, view, child, childPath);
     else if (!child || storage.inspect(childPath)?.type === 'directory') removeVisible(storage, view, childPath);
   }
@@ -89,9 +90,9 @@ function removeDeleted(storage: Storage, view: HostView, directory: Directory, p
 /** Removes only what guests could see, which spares run folders. */
 function removeVisible(storage: Storage, view: HostView, path: string): void {
   const hostPath = view.hostPath(path);
-  const existing = storage.inspect(path) && lstatSync(realPath(hostPath), { throwIfNoEntry: false });
+  const existing = storage.inspect(path) && lstatSync(fsPath(hostPath), { throwIfNoEntry: false });
   if (!existing) return;
-  if (!existing.isDirectory()) return unlinkSync(realPath(hostPath));
+  if (!existing.isDirectory()) return unlinkSync(fsPath(hostPath));
   for (const name of storage.list(path)) removeVisible(storage, view, joinPath(path, name));
   removeIfEmpty(hostPath);
 }

@@ -3,7 +3,7 @@ import { statfsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { WeftError } from '../../base/errors.ts';
 import { fromBytePath } from '../../disk/path-text.ts';
-import { realPath } from './real-path.ts';
+import { fsPath } from './fs-path.ts';
 
 const BETWEEN_LOOKS_BYTES = 32 << 20;
 const RESERVED_BYTES = 4 * BETWEEN_LOOKS_BYTES;
@@ -13,7 +13,7 @@ let sinceLookBytes = 0;
 export function spendHostSpace(path: string, lengthBytes: number): void {
   if ((sinceLookBytes += lengthBytes) < BETWEEN_LOOKS_BYTES) return;
   sinceLookBytes = 0;
-  const { bavail, bsize } = statfsSync(realPath(dirname(path)));
+  const { bavail, bsize } = statfsSync(fsPath(dirname(path)));
   if (bavail * bsize >= RESERVED_BYTES + lengthBytes) return;
   throw new WeftError(
     `what guests write would fill the host's disk at ${fromBytePath(dirname(path))}; free some space, or choose another disk with TMPDIR and --out`,

@@ -1,24 +1,19 @@
 // The host's files as guests may see them. Nothing here writes.
 import { constants, lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { isInside } from '../../base/paths.ts';
 import { joinPath } from '../../disk/directory.ts';
 import { fromBytePath, toBytePath } from '../../disk/path-text.ts';
 import type { HostEntry } from '../../disk/storage.ts';
 import { isWefts } from '../folder-mark.ts';
+import { hostPathOf, type RootMap } from '../root-map.ts';
+import { fsPath } from './fs-path.ts';
 import { OpenFiles } from './open-files.ts';
-import { realPath } from './real-path.ts';
 
 const RUNS_FOLDER = '.weft';
 const MOST_REMEMBERED = 200_000;
 const OWNER_MAY_WRITE = 0o200;
 const IMPLIED_DIRECTORY: HostEntry = { type: 'directory', mode: 0o755 };
-
-export interface RootMap {
-  guest: string;
-  host: string;
-}
-
-const isWithin = (path: string, top: string) => path === top || path.startsWith(joinPath(top, ''));
 
 /** Resolves the symlinks in as much of the path as exists. */
 function canonical(path: string): string {
@@ -49,8 +44,7 @@ export class HostView {
   }
 
   hostPath(path: string): string {
-    const { rootMap } = this;
-    return rootMap && isWithin(path, rootMap.guest) ? join(rootMap.host, path.slice(rootMap.guest.length)) : path;
+    return hostPathOf(path, this.rootMap);
   }
 
   inspect(path: string): HostEntry | undefined {
@@ -76,7 +70,7 @@ export class HostView {
   /** The folder of an earlier run must not change the next one. A guest that names it can still read it. */
   private isListed(path: string): boolean {
     const entry = this.inspect(path);
-    return entry !== undefined && !(entry.type === 'directory' && isWefts(realPath(this.hostPath(path))));
+    return entry !== undefined && !(entry.type === 'directory' && isWefts(fsPath(this.hostPath(path))));
   }
 
   isReadable(path: string): boolean {
@@ -109,20 +103,20 @@ export class HostView {
   /** The next name on the way down to a moved project, whose old ancestors may be gone. */
   private nameTowardsRoot(path: string): string | undefined {
     const guest = this.rootMap?.guest;
-    if (guest === undefined || guest === path || !isWithin(guest, path)) return undefined;
+    if (guest === undefined || guest === path || !isInside(guest, path)) return undefined;
     return guest.slice(joinPath(path, '').length).split('/')[0];
   }
 
   private describe(hostPath: string): HostEntry | null {
     if (this.hidden.has(hostPath) || hostPath.endsWith(`/${RUNS_FOLDER}`)) return null;
     try {
-      const stats = lstatSync(realPath(hostPath), { throwIfNoEntry: false });
+      const stats = lstatSync(fsPath(hostPath), { throwIfNoEntry: false });
       if (!stats) return null;
       // Guests write only to their own copy, and what root could change natively they must be able to as well.
       const mode = (stats.mode & 0o7777) | OWNER_MAY_WRITE;
       if (stats.isFile()) return { type: 'file', mode, sizeBytes: stats.size };
       if (stats.isDirectory()) return { type: 'directory', mode };
-      return stats.isSymbolicLink() ? { type: 'symlink', target: readlinkSync(realPath(hostPath), 'latin1') } : null;
+      return stats.isSymbolicLink() ? { type: 'symlink', target: readlinkSync(fsPath(hostPath), 'latin1') } : null;
     } catch {
       // What the user may not look at does not exist for guests.
       return null;
@@ -131,7 +125,7 @@ export class HostView {
 
   private readNames(hostPath: string): string[] {
     try {
-      return readdirSync(realPath(hostPath), 'latin1');
+      return readdirSync(fsPath(hostPath), 'latin1');
     } catch {
       return [];
     }

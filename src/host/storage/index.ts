@@ -1,14 +1,15 @@
 import type { FileSystem } from '../../disk/file-system.ts';
 import { CHUNK_BYTES, type Storage } from '../../disk/storage.ts';
+import type { RootMap } from '../root-map.ts';
 import { BlobStore } from './blob-store.ts';
 import { exportDisk, writeThrough } from './export.ts';
-import { HostView, type RootMap } from './host-view.ts';
+import { HostView } from './host-view.ts';
 
 export interface StorageOptions {
+  /** Made when it is needed, and removed with the storage. */
   scratchDir: string;
   /** Guests see neither these, nor the scratch folder, nor any `.weft`. */
   hiddenPaths: string[];
-  /** Guests see the project at `guest`, while it really is at `host`. */
   rootMap?: RootMap;
 }
 

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync, writeSync } from 'node:fs';
 import { CHUNK_BYTES } from '../../disk/storage.ts';
+import { fsPath } from './fs-path.ts';
 import { spendHostSpace } from './host-space.ts';
-import { realPath } from './real-path.ts';
 
 const MOST_OPEN = 64;
 
@@ -18,7 +18,7 @@ export class OpenFiles {
     let fd = this.fds.get(path);
     if (fd === undefined) {
       if (this.fds.size === MOST_OPEN) this.close(this.fds.keys().next().value!);
-      this.fds.set(path, (fd = openSync(realPath(path), this.flags, 0o700)));
+      this.fds.set(path, (fd = openSync(fsPath(path), this.flags, 0o700)));
     }
     return fd;
   }

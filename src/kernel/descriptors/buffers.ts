@@ -1,10 +1,11 @@
 // A guest's buffers, as the source of a write or the target of a read.
 import { EINVAL } from '../../base/errno.ts';
 import { digestBytes } from '../../timeline/digest.ts';
-import { joinHalves } from '../../wire/words.ts';
 import { type Call, fail } from '../call.ts';
+import { readLong } from '../integers.ts';
 
 const IOV_MAX = 1024;
+const IOVEC_BYTES = 16;
 const LARGEST_TRANSFER_BYTES = 0x7ffff000;
 
 export interface Span {
@@ -12,24 +13,24 @@ export interface Span {
   length: number;
 }
 
-export function loadPointer(bytes: Buffer, offset: number): number {
-  return joinHalves(bytes.readInt32LE(offset), bytes.readInt32LE(offset + 4));
-}
-
-export function oneSpan(address: number, length: number): Span[] {
-  return length < 0 ? fail(EINVAL) : [{ address, length }];
+function spanOf(address: number, length: number): Span {
+  return length < 0 ? fail(EINVAL) : { address, length };
 }
 
 /** Reads an array of `struct iovec`. */
 export function loadSpans(call: Call, address: number, count: number): Span[] {
   if (count < 0 || count > IOV_MAX) fail(EINVAL);
-  const vector = call.load(address, count * 16);
+  const vector = call.load(address, count * IOVEC_BYTES);
   const spans: Span[] = [];
-  for (let at = 0; at < vector.length; at += 16) {
-    spans.push(oneSpan(loadPointer(vector, at), loadPointer(vector, at + 8))[0]!);
+  for (let at = 0; at < vector.length; at += IOVEC_BYTES) {
+    spans.push(spanOf(readLong(vector, at), readLong(vector, at + 8)));
   }
   return spans;
 }
+
+/** The calls that move bytes take them, or their vector, right after the descriptor. */
+export const bufferArgument = (call: Call) => [spanOf(call.long(1), call.long(2))];
+export const vectorArgument = (call: Call) => loadSpans(call, call.long(1), call.int(2));
 
 class Cursor {
   /** Bytes not yet taken or filled. */

@@ -4,27 +4,36 @@ import { type Call, fail, type Handlers } from '../call.ts';
 import { fileControl } from '../files/control.ts';
 import { openFileLimit } from '../machine/settings.ts';
 import { noteRead, noteWrite } from '../scheduling/hints.ts';
-import { O_ACCMODE, O_APPEND, O_CLOEXEC, O_NONBLOCK, O_PATH, O_RDONLY, O_WRONLY } from './flags.ts';
+import { bufferArgument, type Span, vectorArgument } from './buffers.ts';
+import { canRead, canWrite } from './description.ts';
+import { O_APPEND, O_CLOEXEC, O_NONBLOCK } from './flags.ts';
 import { operationsOf } from './kinds.ts';
 import { resizePipe } from './pipe.ts';
 import { closeFd, descriptionAt, install, lowestFreeFd } from './table.ts';
-import { loadSpans, oneSpan, type Span } from './buffers.ts';
 import { readInto, writeFrom } from './transfer.ts';
 
-const [F_DUPFD, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_SETOWN, F_GETOWN_EX] = [0, 1, 2, 3, 4, 8, 16];
-const [F_DUPFD_CLOEXEC, F_SETPIPE_SZ, F_GETPIPE_SZ] = [1030, 1031, 1032];
-const [FIONBIO, FIONCLEX, FIOCLEX] = [0x5421, 0x5450, 0x5451];
-const [O_ASYNC, O_DIRECT, O_NOATIME] = [0o20000, 0o40000, 0o1000000];
+const F_DUPFD = 0;
+const F_GETFD = 1;
+const F_SETFD = 2;
+const F_GETFL = 3;
+const F_SETFL = 4;
+const F_SETOWN = 8;
+const F_GETOWN_EX = 16;
+const F_DUPFD_CLOEXEC = 1030;
+const F_SETPIPE_SZ = 1031;
+const F_GETPIPE_SZ = 1032;
+const FIONBIO = 0x5421;
+const FIONCLEX = 0x5450;
+const FIOCLEX = 0x5451;
+const O_ASYNC = 0o20000;
+const O_DIRECT = 0o40000;
+const O_NOATIME = 0o1000000;
 const SETTABLE_FLAGS = O_APPEND | O_NONBLOCK | O_DIRECT | O_NOATIME;
 const CLOSE_RANGE_CLOEXEC = 4;
 
-function openFor(call: Call, refusedMode: number) {
-  const description = descriptionAt(call, call.int(0));
-  return (description.flags & O_ACCMODE) === refusedMode || description.flags & O_PATH ? fail(EBADF) : description;
-}
-
 function read(call: Call, spans: Span[]): number {
-  const description = openFor(call, O_WRONLY);
+  const description = descriptionAt(call, call.int(0));
+  if (!canRead(description)) return -EBADF;
   const operations = operationsOf(description);
   if (!operations.read) return -EINVAL;
   if (operations.peek) noteRead(call.thread.space, call.int(0));
@@ -32,7 +41,8 @@ function read(call: Call, spans: Span[]): number {
 }
 
 function write(call: Call, spans: Span[]): number {
-  const description = openFor(call, O_RDONLY);
+  const description = descriptionAt(call, call.int(0));
+  if (!canWrite(description)) return -EBADF;
   const operations = operationsOf(description);
   if (!operations.write) return -EINVAL;
   if (operations.credit) noteWrite(call.thread.space, call.int(0));
@@ -90,19 +100,25 @@ function ioctl(call: Call): number {
   const request = call.int(1);
   const address = call.long(2);
   const { description } = slot;
-  if (request === FIOCLEX || request === FIONCLEX) slot.closeOnExec = request === FIOCLEX;
-  else if (request !== FIONBIO)
-    return operationsOf(description).ioctl?.(description, call, request, address) ?? -ENOTTY;
-  else if (call.load(address, 4).readInt32LE()) description.flags |= O_NONBLOCK;
-  else description.flags &= ~O_NONBLOCK;
-  return 0;
+  switch (request) {
+    case FIOCLEX:
+    case FIONCLEX:
+      slot.closeOnExec = request === FIOCLEX;
+      return 0;
+    case FIONBIO:
+      if (call.load(address, 4).readInt32LE()) description.flags |= O_NONBLOCK;
+      else description.flags &= ~O_NONBLOCK;
+      return 0;
+    default:
+      return operationsOf(description).ioctl?.(description, call, request, address) ?? -ENOTTY;
+  }
 }
 
 export const descriptorCalls: Handlers = {
-  read: (call) => read(call, oneSpan(call.long(1), call.long(2))),
-  readv: (call) => read(call, loadSpans(call, call.long(1), call.int(2))),
-  write: (call) => write(call, oneSpan(call.long(1), call.long(2))),
-  writev: (call) => write(call, loadSpans(call, call.long(1), call.int(2))),
+  read: (call) => read(call, bufferArgument(call)),
+  readv: (call) => read(call, vectorArgument(call)),
+  write: (call) => write(call, bufferArgument(call)),
+  writev: (call) => write(call, vectorArgument(call)),
   close(call) {
     descriptionAt(call, call.int(0));
     closeFd(call, call.process, call.int(0));

@@ -3,6 +3,7 @@ import type { DatagramForecast } from '../../wire/link.ts';
 import type { Call } from '../call.ts';
 import type { Kernel, World } from '../world.ts';
 import type { Payload, Target } from './buffers.ts';
+import { O_ACCMODE, O_PATH, O_RDONLY, O_RDWR, O_WRONLY } from './flags.ts';
 
 /** Each kind of description adds its type here, and its operations in `handlers.ts`. */
 // eslint-disable-next-line @typescript-eslint/no-empty-object-type
@@ -53,4 +54,12 @@ export interface Operations<Self> {
   forecast?(self: Self): DatagramForecast | undefined;
   /** How many bytes `write` is sure to accept whole, and the least time before anyone could notice them. */
   credit?(self: Self, world: World): { sizeBytes: number; unseenForNs: bigint } | undefined;
+}
+
+export function canRead({ flags }: Description): boolean {
+  return !(flags & O_PATH) && ((flags & O_ACCMODE) === O_RDONLY || (flags & O_ACCMODE) === O_RDWR);
+}
+
+export function canWrite({ flags }: Description): boolean {
+  return (flags & O_ACCMODE) === O_WRONLY || (flags & O_ACCMODE) === O_RDWR;
 }

@@ -3,6 +3,7 @@ import { EAGAIN, EBUSY, EINVAL, ENXIO, EPERM, EPIPE } from '../../base/errno.ts'
 import { notify, type Waitable } from '../../timeline/timeline.ts';
 import type { Call, Handlers } from '../call.ts';
 import type { World } from '../world.ts';
+import type { Target } from './buffers.ts';
 import { describeBase, type Description, type DescriptionBase, type Operations } from './description.ts';
 import {
   FIONREAD,
@@ -17,13 +18,13 @@ import {
   READABLE,
   WRITABLE,
 } from './flags.ts';
-import { install, lowestFreeFd } from './table.ts';
-import type { Target } from './buffers.ts';
+import { install, requireTwoFreeFds } from './table.ts';
 
 export const PIPE_MODE = 0o010600;
 /** A write up to this size is never split. */
 const PIPE_BUF = 4096;
-const [DEFAULT_CAPACITY_BYTES, LARGEST_CAPACITY_BYTES] = [65536, 1 << 20];
+const DEFAULT_CAPACITY_BYTES = 65536;
+const LARGEST_CAPACITY_BYTES = 1 << 20;
 
 export interface Pipe {
   queue: ByteQueue;
@@ -52,15 +53,18 @@ declare module './description.ts' {
 }
 
 export function createPipe(): Pipe {
-  const [readOpeners, writeOpeners, readable, writable] = [
-    { watchers: [] },
-    { watchers: [] },
-    { watchers: [] },
-    { watchers: [] },
-  ];
-  const counts = { readers: 0, writers: 0, readOpens: 0, writeOpens: 0 };
-  const waitables = { readOpeners, writeOpeners, readable, writable };
-  return { queue: createByteQueue(), capacityBytes: DEFAULT_CAPACITY_BYTES, ...counts, ...waitables };
+  return {
+    queue: createByteQueue(),
+    capacityBytes: DEFAULT_CAPACITY_BYTES,
+    readers: 0,
+    writers: 0,
+    readOpens: 0,
+    writeOpens: 0,
+    readOpeners: { watchers: [] },
+    writeOpeners: { watchers: [] },
+    readable: { watchers: [] },
+    writable: { watchers: [] },
+  };
 }
 
 const reads = (flags: number) => (flags & O_ACCMODE) !== O_WRONLY;
@@ -70,10 +74,16 @@ const hasReader = (pipe: Pipe) => pipe.readers + pipe.readOpeners.watchers.lengt
 const hasWriter = (pipe: Pipe) => pipe.writers + pipe.writeOpeners.watchers.length > 0;
 
 function openEnd(world: World, pipe: Pipe, flags: number): PipeEnd {
-  if (reads(flags)) [pipe.readers, pipe.readOpens] = [pipe.readers + 1, pipe.readOpens + 1];
-  if (writes(flags)) [pipe.writers, pipe.writeOpens] = [pipe.writers + 1, pipe.writeOpens + 1];
-  if (reads(flags)) notify(world.timeline, pipe.writeOpeners);
-  if (writes(flags)) notify(world.timeline, pipe.readOpeners);
+  if (reads(flags)) {
+    pipe.readers++;
+    pipe.readOpens++;
+    notify(world.timeline, pipe.writeOpeners);
+  }
+  if (writes(flags)) {
+    pipe.writers++;
+    pipe.writeOpens++;
+    notify(world.timeline, pipe.readOpeners);
+  }
   // An end that does both has only one waitable, so from now on the pipe has too.
   if ((flags & O_ACCMODE) === O_RDWR && pipe.writers === 1) pipe.writable = pipe.readable;
   const waitable = reads(flags) ? pipe.readable : pipe.writable;
@@ -147,7 +157,7 @@ export function resizePipe(world: World, pipe: Pipe, wantedBytes: number): numbe
 function create(call: Call, flags: number): number {
   const { process, world } = call;
   if (flags & ~(O_CLOEXEC | O_NONBLOCK)) return -EINVAL;
-  lowestFreeFd(process, lowestFreeFd(process) + 1);
+  requireTwoFreeFds(process);
   const pipe = createPipe();
   const open = (mode: number) => install(process, openEnd(world, pipe, mode | flags), (flags & O_CLOEXEC) !== 0);
   call.store(call.long(0), new Uint8Array(Int32Array.of(open(O_RDONLY), open(O_WRONLY)).buffer));

@@ -1,10 +1,14 @@
 // The user's real terminal does the line editing. Guests only read its settings and switch it to raw mode.
 import type { Call } from '../call.ts';
 
-const [TCGETS, TCSETS, TCSETSF] = [0x5401, 0x5402, 0x5404];
-const [TIOCGPGRP, TIOCGWINSZ] = [0x540f, 0x5413];
+const TCGETS = 0x5401;
+const TCSETS = 0x5402;
+const TCSETSF = 0x5404;
+const TIOCGPGRP = 0x540f;
+const TIOCGWINSZ = 0x5413;
 const TERMIOS_BYTES = 36;
-const [LOCAL_FLAGS_OFFSET, ICANON] = [12, 2];
+const LOCAL_FLAGS_OFFSET = 12;
+const ICANON = 2;
 
 /** The settings of a fresh pseudo-terminal: input, output, control and local flags, then the control characters. */
 export function createTermios(): Uint8Array {

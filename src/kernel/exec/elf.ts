@@ -1,15 +1,18 @@
 import { ENOEXEC } from '../../base/errno.ts';
-import { PAGE_BYTES } from '../../wire/layout.ts';
+import { PAGE_BYTES, roundUpToPage } from '../../base/pages.ts';
 import type { Link } from '../../wire/link.ts';
 import { fail } from '../call.ts';
-import { loadPointer } from '../descriptors/buffers.ts';
 import type { Executable } from '../files/mapping.ts';
-import { MAP_ANONYMOUS, MAP_PRIVATE, PROT_EXEC, PROT_READ, PROT_WRITE, roundUpToPage } from '../memory/flags.ts';
+import { readLong } from '../integers.ts';
+import { MAP_ANONYMOUS, MAP_PRIVATE, PROT_EXEC, PROT_READ, PROT_WRITE } from '../memory/flags.ts';
 
 /** The magic number, 64-bit class and little-endian order. */
 const IDENTITY = '\x7fELF\x02\x01';
-const [ET_EXEC, ET_DYN, EM_X86_64] = [2, 3, 62];
-const [PT_LOAD, PT_INTERP] = [1, 3];
+const ET_EXEC = 2;
+const ET_DYN = 3;
+const EM_X86_64 = 62;
+const PT_LOAD = 1;
+const PT_INTERP = 3;
 export const PROGRAM_HEADER_BYTES = 56;
 
 interface Segment {
@@ -31,19 +34,15 @@ export interface Elf {
   interpreter: string | undefined;
 }
 
-export function readBytes(file: Executable, offset: number, lengthBytes: number): Buffer {
-  return Buffer.from(file.read(offset, lengthBytes));
-}
-
 function parseSegment(header: Buffer): Segment {
   const flags = header.readUInt32LE(4);
   return {
     type: header.readUInt32LE(0),
     protection: (flags & 4 ? PROT_READ : 0) | (flags & 2 ? PROT_WRITE : 0) | (flags & 1 ? PROT_EXEC : 0),
-    offset: loadPointer(header, 8),
-    address: loadPointer(header, 16),
-    fileBytes: loadPointer(header, 32),
-    memoryBytes: loadPointer(header, 40),
+    offset: readLong(header, 8),
+    address: readLong(header, 16),
+    fileBytes: readLong(header, 32),
+    memoryBytes: readLong(header, 40),
   };
 }
 
@@ -54,16 +53,15 @@ function isMappable({ offset, address, fileBytes, memoryBytes }: Segment): boole
 }
 
 export function parseElf(file: Executable): Elf {
-  const header = readBytes(file, 0, 64);
+  const header = file.read(0, 64);
   if (header.length < 64 || header.toString('latin1', 0, IDENTITY.length) !== IDENTITY) fail(ENOEXEC);
-  const [type, headersOffset, headerCount] = [
-    header.readUInt16LE(16),
-    loadPointer(header, 32),
-    header.readUInt16LE(56),
-  ];
-  if ((type !== ET_EXEC && type !== ET_DYN) || header.readUInt16LE(18) !== EM_X86_64 || headersOffset < 0)
+  const type = header.readUInt16LE(16);
+  const headersOffset = readLong(header, 32);
+  const headerCount = header.readUInt16LE(56);
+  if ((type !== ET_EXEC && type !== ET_DYN) || header.readUInt16LE(18) !== EM_X86_64 || headersOffset < 0) {
     fail(ENOEXEC);
-  const table = readBytes(file, headersOffset, headerCount * PROGRAM_HEADER_BYTES);
+  }
+  const table = file.read(headersOffset, headerCount * PROGRAM_HEADER_BYTES);
   if (table.length < headerCount * PROGRAM_HEADER_BYTES) fail(ENOEXEC);
   const all = Array.from({ length: headerCount }, (_, at) => parseSegment(table.subarray(at * PROGRAM_HEADER_BYTES)));
   const segments = all.filter((segment) => segment.type === PT_LOAD);
@@ -74,11 +72,11 @@ export function parseElf(file: Executable): Elf {
   return {
     file,
     relocatable: type === ET_DYN,
-    entry: loadPointer(header, 24),
+    entry: readLong(header, 24),
     headersAddress: holder.address + headersOffset - holder.offset,
     headerCount,
     segments,
-    interpreter: named && readBytes(file, named.offset, PAGE_BYTES).toString('latin1').split('\0')[0],
+    interpreter: named && file.read(named.offset, PAGE_BYTES).toString('latin1').split('\0')[0],
   };
 }
 
@@ -87,11 +85,10 @@ export function mapElf(link: Link, elf: Elf, baseIfRelocatable: number): number 
   const base = elf.relocatable ? baseIfRelocatable : 0;
   for (const { protection, offset, address, fileBytes, memoryBytes } of elf.segments) {
     const skippedBytes = address % PAGE_BYTES;
-    const [start, dataEnd] = [base + address - skippedBytes, base + address + fileBytes];
-    const [fileEnd, end] = [
-      fileBytes > 0 ? roundUpToPage(dataEnd) : start,
-      roundUpToPage(base + address + memoryBytes),
-    ];
+    const start = base + address - skippedBytes;
+    const dataEnd = base + address + fileBytes;
+    const fileEnd = fileBytes > 0 ? roundUpToPage(dataEnd) : start;
+    const end = roundUpToPage(base + address + memoryBytes);
     if (fileEnd > start) {
       const file = { hostPath: elf.file.hostPath, offset: offset - skippedBytes, writable: false };
       link.map({ address: start, sizeBytes: fileEnd - start, protection, flags: MAP_PRIVATE, file });

@@ -1,13 +1,14 @@
 // An exec is a fresh shim on the host, which the broker fills with the program. No guest code runs outside one.
 import { E2BIG } from '../../base/errno.ts';
+import { PAGE_BYTES } from '../../base/pages.ts';
 import { drawInteger } from '../../timeline/fate.ts';
-import { INTERPRETER_BASE, PAGE_BYTES, PROGRAM_BASE, STACK_SIZE_BYTES } from '../../wire/layout.ts';
+import { INTERPRETER_BASE, PROGRAM_BASE, STACK_SIZE_BYTES } from '../../wire/layout.ts';
 import { type Call, fail, type Handlers } from '../call.ts';
 import { closeFd } from '../descriptors/table.ts';
-import { loadPointer } from '../descriptors/buffers.ts';
 import { AT_EMPTY_PATH, AT_FDCWD, AT_SYMLINK_NOFOLLOW } from '../files/constants.ts';
+import { readLong } from '../integers.ts';
 import { GUEST_GID, GUEST_UID } from '../machine/identity.ts';
-import { settingsAfterExec } from '../machine/settings.ts';
+import { resetForExec } from '../machine/settings.ts';
 import { createSpace, createThread, drawForProcess, sendKeys } from '../process/create.ts';
 import { leaveSpace } from '../process/exit.ts';
 import type { Process } from '../process/process.ts';
@@ -27,10 +28,11 @@ export function runProgram(kernel: Kernel, process: Process, program: Program, e
   const { elf, interpreter, argv, path } = program;
   leaveSpace(kernel, process);
   process.slots.forEach((slot, fd) => slot?.closeOnExec && closeFd(kernel, process, fd));
-  for (const [signal, { handler }] of process.signalActions)
+  for (const [signal, { handler }] of process.signalActions) {
     if (handler !== SIG_IGN) process.signalActions.delete(signal);
+  }
   dropPosixTimers(process);
-  settingsAfterExec(process.settings, path);
+  resetForExec(process.settings, path);
   Object.assign(process, { executable: elf.file.path, argv, environment, execs: process.execs + 1 });
 
   const space = createSpace(world, process);
@@ -65,7 +67,7 @@ export function runProgram(kernel: Kernel, process: Process, program: Program, e
 
 function loadStrings(call: Call, address: number, budget: { leftBytes: number }): string[] {
   const pointers: number[] = [];
-  for (let pointer; address && (pointer = loadPointer(call.load(address + pointers.length * 8, 8), 0));) {
+  for (let pointer; address && (pointer = readLong(call.load(address + pointers.length * 8, 8), 0));) {
     if (pointers.push(pointer) * 8 > budget.leftBytes) fail(E2BIG);
   }
   return pointers.map((pointer) => {

@@ -5,7 +5,7 @@ import { AT_FDCWD } from '../files/constants.ts';
 import { type Executable, openExecutable } from '../files/mapping.ts';
 import type { Process } from '../process/process.ts';
 import type { Kernel } from '../world.ts';
-import { type Elf, parseElf, readBytes } from './elf.ts';
+import { type Elf, parseElf } from './elf.ts';
 
 const SETS_IDS = 0o6000;
 const SCRIPT_DEPTH_LIMIT = 4;
@@ -31,14 +31,16 @@ export function findProgram(
     return typeof file === 'number' ? fail(-file) : file;
   };
 
-  let [file, name] = [open(path, dirFd, followLinks), path];
+  let file = open(path, dirFd, followLinks);
+  let name = path;
   for (let depth = 0; ; depth++) {
-    const start = readBytes(file, 0, 256).toString('latin1');
+    const start = file.read(0, 256).toString('latin1');
     if (!start.startsWith('#!')) break;
     if (depth === SCRIPT_DEPTH_LIMIT) fail(ELOOP);
     const [, runner, option] = /^#![ \t]*([^ \t\n\0]+)[ \t]*([^\n\0]*?)[ \t]*(?:[\n\0]|$)/.exec(start) ?? fail(ENOEXEC);
     argv = [runner!, ...(option ? [option] : []), name, ...argv.slice(1)];
-    [file, name] = [open(runner!), runner!];
+    file = open(runner!);
+    name = runner!;
   }
 
   if (file.mode & SETS_IDS) {

@@ -45,7 +45,8 @@ export function buildStack(link: Link, argv: string[], environment: string[], au
   words.push(0, 0);
   const pointer = Math.floor((textAddress - words.length * 8) / STEP_BYTES) * STEP_BYTES;
 
-  const [protection, flags] = [PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS];
+  const protection = PROT_READ | PROT_WRITE;
+  const flags = MAP_PRIVATE | MAP_ANONYMOUS;
   link.map({ address: STACK_TOP - STACK_SIZE_BYTES, sizeBytes: STACK_SIZE_BYTES, protection, flags });
   link.store(textAddress, text);
   link.store(pointer, new Uint8Array(BigInt64Array.from(words, BigInt).buffer));

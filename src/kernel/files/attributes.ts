@@ -45,6 +45,7 @@ function chmod(call: Call, found: Found, mode: number): number {
 function chown(call: Call, found: Found, uid: number, gid: number): number {
   if ((uid !== -1 && uid !== GUEST_UID) || (gid !== -1 && gid !== GUEST_GID)) return -EPERM;
   return changeInode(call, found, (inode) => {
+    // The file loses its setuid bit, and its setgid bit too if its group may run it.
     if (inode.type === 'file') inode.mode &= inode.mode & 0o010 ? 0o1777 : 0o3777;
   });
 }

@@ -14,10 +14,6 @@ export function createFileContext({ outside }: Kernel, node: GuestNode, cwd: str
   return directory && { cwd: directory, umask: 0o022 };
 }
 
-export function copyFileContext(context: FileContext): FileContext {
-  return { ...context };
-}
-
 export function currentDirectory(process: Process): string {
   return pathOf(process.node.files, process.files.cwd);
 }

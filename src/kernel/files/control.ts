@@ -1,18 +1,26 @@
 // The `fcntl` commands that concern files.
 import { EBADF, EINVAL } from '../../base/errno.ts';
 import { type Call, fail } from '../call.ts';
-import type { Description } from '../descriptors/description.ts';
+import { canRead, canWrite, type Description } from '../descriptors/description.ts';
 import { O_PATH } from '../descriptors/flags.ts';
-import { loadPointer } from '../descriptors/buffers.ts';
+import { readLong, writeLong } from '../integers.ts';
 import { conflictWith, type Lock, lock, unlock } from './locks.ts';
-import { canRead, canWrite, type OpenFile } from './open-file.ts';
+import type { OpenFile } from './open-file.ts';
 import { addSeals, sealsOf } from './seals.ts';
-import { writeLong } from './status.ts';
 
-const [F_GETLK, F_SETLK, F_SETLKW] = [5, 6, 7];
-const [F_OFD_GETLK, F_OFD_SETLK, F_OFD_SETLKW] = [36, 37, 38];
-const [F_SETLEASE, F_GETLEASE, F_ADD_SEALS, F_GET_SEALS] = [1024, 1025, 1033, 1034];
-const [F_RDLCK, F_WRLCK, F_UNLCK] = [0, 1, 2];
+const F_GETLK = 5;
+const F_SETLK = 6;
+const F_SETLKW = 7;
+const F_OFD_GETLK = 36;
+const F_OFD_SETLK = 37;
+const F_OFD_SETLKW = 38;
+const F_SETLEASE = 1024;
+const F_GETLEASE = 1025;
+const F_ADD_SEALS = 1033;
+const F_GET_SEALS = 1034;
+const F_RDLCK = 0;
+const F_WRLCK = 1;
+const F_UNLCK = 2;
 const FLOCK_BYTES = 32;
 
 /** Returns `undefined` for a command that is not about files. */
@@ -50,8 +58,8 @@ function fileOf(description: Description): OpenFile {
 
 function rangeOf(self: OpenFile, request: Buffer): { start: number; end: number } {
   const bases = [0, self.offset, self.inode.type === 'file' ? self.inode.sizeBytes : 0];
-  const from = (bases[request.readInt16LE(2)] ?? fail(EINVAL)) + loadPointer(request, 8);
-  const lengthBytes = loadPointer(request, 16);
+  const from = (bases[request.readInt16LE(2)] ?? fail(EINVAL)) + readLong(request, 8);
+  const lengthBytes = readLong(request, 16);
   const start = Math.min(from, from + lengthBytes);
   return start < 0 ? fail(EINVAL) : { start, end: lengthBytes === 0 ? Infinity : start + Math.abs(lengthBytes) };
 }

@@ -4,13 +4,15 @@ import { readBytes } from '../../disk/bytes.ts';
 import type { RegularFile } from '../../disk/inode.ts';
 import { digestBytes } from '../../timeline/digest.ts';
 import { type Call, fail, type Handlers } from '../call.ts';
+import { Payload } from '../descriptors/buffers.ts';
+import { canRead, canWrite } from '../descriptors/description.ts';
 import { O_APPEND } from '../descriptors/flags.ts';
 import { operationsOf } from '../descriptors/kinds.ts';
-import { loadPointer, Payload } from '../descriptors/buffers.ts';
 import { waitOn } from '../descriptors/transfer.ts';
+import { readLong } from '../integers.ts';
 import { SIGPIPE } from '../signals/numbers.ts';
 import { raise } from '../signals/send.ts';
-import { canRead, canWrite, type OpenFile, usableAt } from './open-file.ts';
+import { type OpenFile, usableAt } from './open-file.ts';
 import { readFails, writeToFile } from './read-write.ts';
 
 /** A payload whose addresses are offsets in a file. */
@@ -39,7 +41,7 @@ class FilePayload extends Payload {
 
 /** These calls take a pointer to each offset, or null to use the description's. */
 function loadOffset(call: Call, self: OpenFile, address: number): number {
-  const offset = address === 0 ? self.offset : loadPointer(call.load(address, 8), 0);
+  const offset = address === 0 ? self.offset : readLong(call.load(address, 8), 0);
   return offset < 0 ? fail(EINVAL) : offset;
 }
 
@@ -53,7 +55,8 @@ const countOf = (count: number) => (count < 0 ? Infinity : count);
 
 export const copyCalls: Handlers = {
   sendfile(call) {
-    const [output, input] = [usableAt(call, call.int(0)), usableAt(call, call.int(1))];
+    const output = usableAt(call, call.int(0));
+    const input = usableAt(call, call.int(1));
     if (!canRead(input) || !canWrite(output)) return -EBADF;
     if (input.kind !== 'file' || input.inode.type !== 'file') return -EINVAL;
     if (output.kind === 'file' && output.flags & O_APPEND) return -EINVAL;
@@ -68,12 +71,14 @@ export const copyCalls: Handlers = {
     return result;
   },
   copy_file_range(call) {
-    const [input, output] = [usableAt(call, call.int(0)), usableAt(call, call.int(2))];
+    const input = usableAt(call, call.int(0));
+    const output = usableAt(call, call.int(2));
     if (call.int(5) !== 0 || input.kind !== 'file' || output.kind !== 'file') return -EINVAL;
     if (input.inode.type !== 'file' || output.inode.type !== 'file') return -EISDIR;
     if (!canRead(input) || !canWrite(output) || output.flags & O_APPEND) return -EBADF;
     if (input.inode.device !== output.inode.device) return -EXDEV;
-    const [from, to] = [loadOffset(call, input, call.long(1)), loadOffset(call, output, call.long(3))];
+    const from = loadOffset(call, input, call.long(1));
+    const to = loadOffset(call, output, call.long(3));
     const payload = new FilePayload(call, input.inode, from, countOf(call.long(4)));
     if (payload.remaining === 0) return 0;
     if (input.inode === output.inode && Math.abs(from - to) < payload.remaining) return -EINVAL;

@@ -1,20 +1,9 @@
 // Calls that add a name.
-import {
-  EADDRINUSE,
-  EACCES,
-  ECONNREFUSED,
-  EEXIST,
-  EINVAL,
-  ENAMETOOLONG,
-  ENOENT,
-  ENOSPC,
-  EPERM,
-  EXDEV,
-} from '../../base/errno.ts';
+import { EEXIST, EINVAL, ENAMETOOLONG, ENOENT, ENOSPC, EPERM, EXDEV } from '../../base/errno.ts';
 import { MOST_NAMES } from '../../disk/device.ts';
 import type { Inode, Shape } from '../../disk/inode.ts';
 import { addName, makeInode, type Name } from '../../disk/names.ts';
-import { type Call, CallFailure, fail, type Handlers } from '../call.ts';
+import { type Call, fail, type Handlers } from '../call.ts';
 import {
   AT_EMPTY_PATH,
   AT_FDCWD,
@@ -26,7 +15,7 @@ import {
   W_OK,
 } from './constants.ts';
 import { takeDiskTime } from './latency.ts';
-import { permits, requireAccess } from './permission.ts';
+import { requireAccess } from './permission.ts';
 import { existingAt, type Found, orFail, resolvePath } from './resolve.ts';
 import { announceName, IN_ATTRIB, IN_CREATE, tellWatchers } from './watch.ts';
 
@@ -49,7 +38,7 @@ export function vacant(call: Call, { parent, name, inode }: Found): Name {
   return { parent, name };
 }
 
-function vacantAt(call: Call, dirFd: number, path: string, forDirectory = false): Name {
+export function vacantAt(call: Call, dirFd: number, path: string, forDirectory = false): Name {
   const found = orFail(resolvePath(call, dirFd, path, 'never'));
   return found.trailingSlash && !forDirectory && !found.inode ? fail(ENOENT) : vacant(call, found);
 }
@@ -104,27 +93,6 @@ function link(call: Call, fromFd: number, fromAddress: number, toFd: number, toA
   tellWatchers(inode, IN_ATTRIB);
   enter(call, place, inode);
   return 0;
-}
-
-/** Gives a Unix socket a name. Returns 0 or a negated errno. */
-export function bindSocketPath(call: Call, path: string, socket: object): number {
-  try {
-    create(call, vacantAt(call, AT_FDCWD, path), { type: 'socket', mode: masked(call, 0o777) }).endpoint = socket;
-    return 0;
-  } catch (failure) {
-    if (!(failure instanceof CallFailure)) throw failure;
-    return failure.errno === EEXIST ? -EADDRINUSE : -failure.errno;
-  }
-}
-
-/** The socket that was bound to the path, which may have closed since, or a negated errno. */
-export function lookupSocketPath(call: Call, path: string): object | number {
-  const found = resolvePath(call, AT_FDCWD, path, 'always');
-  if (typeof found === 'number') return found;
-  const { inode } = found;
-  if (!inode) return -ENOENT;
-  if (!permits(inode, W_OK)) return -EACCES;
-  return (inode.type === 'socket' && inode.endpoint) || -ECONNREFUSED;
 }
 
 export const createCalls: Handlers = {

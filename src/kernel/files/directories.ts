@@ -4,6 +4,7 @@ import { placeOf } from '../../disk/file-system.ts';
 import type { Directory, Inode } from '../../disk/inode.ts';
 import type { Call, Handlers } from '../call.ts';
 import { descriptionAt } from '../descriptors/table.ts';
+import { writeLong } from '../integers.ts';
 import { AT_FDCWD, TYPE_BITS, X_OK } from './constants.ts';
 import { currentDirectory } from './context.ts';
 import { takeDiskTime } from './latency.ts';
@@ -11,7 +12,6 @@ import { childOf, namesIn } from './machine-files.ts';
 import { usableAt } from './open-file.ts';
 import { requireAccess } from './permission.ts';
 import { existingAt } from './resolve.ts';
-import { writeLong } from './status.ts';
 
 const NAME_OFFSET = 19;
 

@@ -6,7 +6,8 @@ import { AT_FDCWD, AT_SYMLINK_NOFOLLOW, NAME_MAX, R_OK, W_OK } from './constants
 import { requireAccess } from './permission.ts';
 import type { Found } from './resolve.ts';
 
-const [XATTR_CREATE, XATTR_REPLACE] = [1, 2];
+const XATTR_CREATE = 1;
+const XATTR_REPLACE = 2;
 const LARGEST_VALUE_BYTES = 65536;
 /** ext4 keeps all of an inode's attributes in one block. */
 const ROOM_BYTES = 4096;
@@ -50,7 +51,9 @@ function list(call: Call, { inode }: Found): number {
 }
 
 function set(call: Call, found: Found): number {
-  const [name, sizeBytes, flags] = [loadName(call), call.long(3), call.int(4)];
+  const name = loadName(call);
+  const sizeBytes = call.long(3);
+  const flags = call.int(4);
   if (flags & ~(XATTR_CREATE | XATTR_REPLACE)) return -EINVAL;
   if (sizeBytes < 0 || sizeBytes > LARGEST_VALUE_BYTES) return -E2BIG;
   const attributes = writableAttributes(found, name);

@@ -7,11 +7,12 @@ import { extendedAttributeCalls } from './extended-attributes.ts';
 import { inotifyCalls, inotifyOperations } from './inotify.ts';
 import { inspectCalls } from './inspect.ts';
 import { lockCalls } from './locks.ts';
+import { memoryFileCalls } from './memory-file.ts';
 import { openCalls } from './open.ts';
 import { openFileOperations } from './operations.ts';
 import { readWriteCalls } from './read-write.ts';
 import { removeCalls } from './remove.ts';
-import { memoryFileCalls } from './seals.ts';
+import { renameCalls } from './rename.ts';
 import { sizeCalls } from './size.ts';
 import { syncCalls } from './sync.ts';
 
@@ -30,6 +31,7 @@ export const fileCalls: Handlers = {
   ...openCalls,
   ...readWriteCalls,
   ...removeCalls,
+  ...renameCalls,
   ...sizeCalls,
   ...syncCalls,
 };

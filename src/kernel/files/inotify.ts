@@ -1,8 +1,8 @@
 import { EAGAIN, EEXIST, EINVAL, ENOTDIR } from '../../base/errno.ts';
 import { type Call, fail, type Handlers } from '../call.ts';
-import { describeBase, type Operations } from '../descriptors/description.ts';
+import { ANONYMOUS_MODE, describeBase, type Operations } from '../descriptors/description.ts';
 import { FIONREAD, O_CLOEXEC, O_NONBLOCK, READABLE } from '../descriptors/flags.ts';
-import { descriptionAt, install } from '../descriptors/table.ts';
+import { descriptionOfKind, install } from '../descriptors/table.ts';
 import { AT_FDCWD, AT_SYMLINK_NOFOLLOW, R_OK } from './constants.ts';
 import { requireAccess } from './permission.ts';
 import { existingAt } from './resolve.ts';
@@ -30,13 +30,14 @@ function encode(event: WatchEvent): Buffer {
 }
 
 export const inotifyOperations: Operations<Inotify> = {
-  mode: 0o600,
+  mode: ANONYMOUS_MODE,
   link: () => 'anon_inode:inotify',
   explain: () => 'a watch on files',
   poll: ({ events }) => (events.length > 0 ? READABLE : 0),
   read({ events }, _call, target) {
     if (events.length === 0) return -EAGAIN;
-    let [count, totalBytes] = [0, 0];
+    let count = 0;
+    let totalBytes = 0;
     for (; count < events.length && sizeOf(events[count]!) <= target.remaining; count++) {
       totalBytes += target.put(encode(events[count]!));
     }
@@ -58,16 +59,12 @@ function create(call: Call, flags: number): number {
   return install(call.process, inotify, (flags & O_CLOEXEC) !== 0);
 }
 
-function inotifyAt(call: Call, fd: number): Inotify {
-  const description = descriptionAt(call, fd);
-  return description.kind === 'inotify' ? description : fail(EINVAL);
-}
-
 export const inotifyCalls: Handlers = {
   inotify_init: (call) => create(call, 0),
   inotify_init1: (call) => create(call, call.int(0)),
   inotify_add_watch(call) {
-    const [inotify, mask] = [inotifyAt(call, call.int(0)), call.int(2)];
+    const inotify = descriptionOfKind(call, call.int(0), 'inotify');
+    const mask = call.int(2);
     if (!(mask & IN_ALL_EVENTS)) return -EINVAL;
     const { inode } = existingAt(call, AT_FDCWD, call.long(1), mask & IN_DONT_FOLLOW ? AT_SYMLINK_NOFOLLOW : 0);
     if (mask & IN_ONLYDIR && inode.type !== 'directory') return -ENOTDIR;
@@ -83,7 +80,7 @@ export const inotifyCalls: Handlers = {
     return watch.id;
   },
   inotify_rm_watch(call) {
-    removeWatch(inotifyAt(call, call.int(0)).watches.get(call.int(1)) ?? fail(EINVAL));
+    removeWatch(descriptionOfKind(call, call.int(0), 'inotify').watches.get(call.int(1)) ?? fail(EINVAL));
     return 0;
   },
 };

@@ -1,17 +1,21 @@
 // Calls that look at an inode and change nothing.
 import { EACCES, EINVAL, ENOENT } from '../../base/errno.ts';
+import { PAGE_BYTES, pageOf } from '../../base/pages.ts';
 import { CAPACITY_BYTES, type DeviceKind, MOST_NAMES } from '../../disk/device.ts';
 import { spaceLeft } from '../../disk/faults.ts';
-import { PAGE_BYTES, pageOf } from '../../disk/saved-pages.ts';
 import type { Call, Handlers } from '../call.ts';
+import { writeLong } from '../integers.ts';
 import { AT_EMPTY_PATH, AT_FDCWD, AT_SYMLINK_NOFOLLOW, NAME_MAX, R_OK, W_OK, X_OK } from './constants.ts';
 import { takeDiskTime } from './latency.ts';
 import { permits } from './permission.ts';
 import { type Found, resolveAt } from './resolve.ts';
-import { encodeStat, encodeStatx, statusOfDescription, statusOfInode, writeLong } from './status.ts';
+import { encodeStat, encodeStatx, statusOfDescription, statusOfInode } from './status.ts';
 
-const STAT_FLAGS = AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH | 0x6800;
-const ACCESS_FLAGS = AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH | 0x200;
+const AT_EACCESS = 0x200;
+const AT_NO_AUTOMOUNT = 0x800;
+const AT_STATX_SYNC_TYPE = 0x6000;
+const STAT_FLAGS = AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH | AT_NO_AUTOMOUNT | AT_STATX_SYNC_TYPE;
+const ACCESS_FLAGS = AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH | AT_EACCESS;
 const STATFS_BYTES = 120;
 /** Volumes say ext4 too: programs turn off locks and mappings on what looks like a network file system. */
 const MAGIC_NUMBERS: Record<DeviceKind, number> = { disk: 0xef53, volume: 0xef53, memory: 0x1021994, machine: 0x9fa0 };
@@ -54,8 +58,10 @@ function statfs(call: Call, found: Found | number): number {
   if (typeof found === 'number') return found;
   const { files } = call.process.node;
   const device = found.inode?.device ?? files.machineDevice;
-  const [pages, freePages] = [CAPACITY_BYTES / PAGE_BYTES, pageOf(spaceLeft(files, device))];
-  const [magic, freeNames] = [MAGIC_NUMBERS[device.kind], Math.max(0, MOST_NAMES - device.names)];
+  const pages = CAPACITY_BYTES / PAGE_BYTES;
+  const freePages = pageOf(spaceLeft(files, device));
+  const magic = MAGIC_NUMBERS[device.kind];
+  const freeNames = Math.max(0, MOST_NAMES - device.names);
   const fields = [magic, PAGE_BYTES, pages, freePages, freePages, MOST_NAMES, freeNames, 0, NAME_MAX, PAGE_BYTES];
   const bytes = call.reserve(call.long(1), STATFS_BYTES);
   fields.forEach((value, index) => writeLong(bytes, index * 8, value));

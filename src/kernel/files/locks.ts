@@ -3,12 +3,13 @@ import { EAGAIN, EDEADLK, EINVAL } from '../../base/errno.ts';
 import type { Inode } from '../../disk/inode.ts';
 import { notify, type Waitable } from '../../timeline/timeline.ts';
 import type { Call, Handlers } from '../call.ts';
-import type { Description } from '../descriptors/description.ts';
 import type { Process } from '../process/process.ts';
-import type { Kernel } from '../world.ts';
 import { type OpenFile, pathOfDescription, usableAt } from './open-file.ts';
 
-const [LOCK_SH, LOCK_EX, LOCK_NB, LOCK_UN] = [1, 2, 4, 8];
+const LOCK_SH = 1;
+const LOCK_EX = 2;
+const LOCK_NB = 4;
+const LOCK_UN = 8;
 
 export interface Lock {
   family: 'record' | 'flock';
@@ -81,7 +82,8 @@ export function lock(call: Call, self: OpenFile, wanted: Lock, wait: boolean): n
     held.exclusive === wanted.exclusive &&
     (held.end === wanted.start || held.start === wanted.end);
   const joined = [wanted, ...locks.held.filter(joins)];
-  const [start, end] = [Math.min(...joined.map(({ start }) => start)), Math.max(...joined.map(({ end }) => end))];
+  const start = Math.min(...joined.map(({ start }) => start));
+  const end = Math.max(...joined.map(({ end }) => end));
   locks.held = [...locks.held.filter((held) => !joins(held)), { ...wanted, start, end }];
   return 0;
 }
@@ -92,14 +94,10 @@ export function releaseLocksOf(owner: Lock['owner'], { locks, device }: Inode): 
   notify(device.timeline, locks.released);
 }
 
-/** Closing any descriptor of a file drops all of the process's record locks on it. */
-export function releaseProcessLocks(_kernel: Kernel, process: Process, description: Description): void {
-  if (description.kind === 'file') releaseLocksOf(process, description.inode);
-}
-
 export const lockCalls: Handlers = {
   flock(call) {
-    const [self, operation] = [usableAt(call, call.int(0)), call.int(1) & ~LOCK_NB];
+    const self = usableAt(call, call.int(0));
+    const operation = call.int(1) & ~LOCK_NB;
     if (operation !== LOCK_SH && operation !== LOCK_EX && operation !== LOCK_UN) return -EINVAL;
     if (self.kind !== 'file') return 0;
     const wanted: Lock = { family: 'flock', owner: self, exclusive: operation === LOCK_EX, start: 0, end: Infinity };

@@ -1,21 +1,15 @@
 // Gives the machine's synthetic files short-lived inodes, so that the other handlers need not tell them apart.
 import { joinPath, listNames, lookup } from '../../disk/directory.ts';
 import { createInode, type Directory, type Inode, type Shape } from '../../disk/inode.ts';
-import type { Description } from '../descriptors/description.ts';
 import { operationsOf } from '../descriptors/kinds.ts';
-import { lookupSynthetic, mayBeSynthetic, type Synthetic } from '../machine/synthetic.ts';
-import type { Process } from '../process/process.ts';
-import type { Kernel } from '../world.ts';
+import { lookupSynthetic, mayBeSynthetic } from '../machine/synthetic.ts';
+import type { Synthetic, Viewer } from '../machine/tree.ts';
 
 declare module '../../disk/inode.ts' {
   interface Directory {
     /** Its path, if some of its entries may be synthetic. */
     machinePath?: string;
   }
-}
-
-export interface Viewer extends Kernel {
-  readonly process: Process;
 }
 
 export interface Child {
@@ -27,10 +21,11 @@ export function childOf(viewer: Viewer, directory: Directory, name: string): Chi
   const { storage } = viewer.outside;
   const parentPath = directory === viewer.process.node.files.root ? '/' : directory.machinePath;
   const path = parentPath === undefined ? undefined : joinPath(parentPath, name);
-  if (path === undefined || !mayBeSynthetic(path))
+  if (path === undefined || !mayBeSynthetic(path)) {
     return { inode: lookup(storage, directory, name), synthetic: undefined };
+  }
 
-  const synthetic = lookupSynthetic(viewer, viewer.process, path);
+  const synthetic = lookupSynthetic(viewer, path);
   let inode = !synthetic || synthetic.type === 'directory' ? lookup(storage, directory, name) : undefined;
   if (synthetic && synthetic.type !== 'missing' && inode?.type !== 'directory') {
     inode = createInode(viewer.process.node.files.machineDevice, path, shapeOf(synthetic));
@@ -53,16 +48,12 @@ function shapeOf(synthetic: Exclude<Synthetic, { type: 'missing' }>): Shape {
     case 'symlink':
       return synthetic;
     case 'descriptor':
-      return { type: 'symlink', target: linkOf(synthetic.description) };
+      return { type: 'symlink', target: operationsOf(synthetic.description).link(synthetic.description) };
   }
-}
-
-function linkOf(description: Description): string {
-  return operationsOf(description).link(description);
 }
 
 export function namesIn(viewer: Viewer, directory: Directory): string[] {
   const names = listNames(viewer.outside.storage, directory);
-  const synthetic = directory.machinePath && lookupSynthetic(viewer, viewer.process, directory.machinePath);
+  const synthetic = directory.machinePath && lookupSynthetic(viewer, directory.machinePath);
   return synthetic && synthetic.type === 'directory' ? [...new Set([...synthetic.names, ...names])] : names;
 }

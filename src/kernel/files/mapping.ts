@@ -6,12 +6,11 @@ import { pathOf } from '../../disk/file-system.ts';
 import type { RegularFile } from '../../disk/inode.ts';
 import type { BlobId, Storage } from '../../disk/storage.ts';
 import type { Call } from '../call.ts';
-import type { Description } from '../descriptors/description.ts';
+import { canRead, canWrite, type Description } from '../descriptors/description.ts';
 import { O_PATH } from '../descriptors/flags.ts';
 import type { Process } from '../process/process.ts';
 import type { Kernel } from '../world.ts';
 import { AT_EMPTY_PATH, AT_SYMLINK_NOFOLLOW, X_OK } from './constants.ts';
-import { canRead, canWrite } from './open-file.ts';
 import { isBackingReadable, permits } from './permission.ts';
 import { resolveAt } from './resolve.ts';
 import { isSealed, WRITE_SEALS } from './seals.ts';
@@ -29,10 +28,10 @@ export interface Executable {
   path: string;
   hostPath: string;
   mode: number;
-  read(offset: number, lengthBytes: number): Uint8Array;
+  read(offset: number, lengthBytes: number): Buffer;
 }
 
-function hostPathOf(storage: Storage, file: RegularFile): string {
+function backingPathOf(storage: Storage, file: RegularFile): string {
   const isHosts = file.blob === undefined && file.origin !== undefined;
   return isHosts ? storage.exposeHost(file.origin!) : storage.exposeBlob(blobOf(storage, file));
 }
@@ -56,7 +55,7 @@ export function mappingSource(
     beginMapping(files, storage, inode);
   }
   const key = `${inode.device.kind === 'volume' ? 'volume' : files.index}:${inode.number}`;
-  return { hostPath: hostPathOf(storage, inode), key, writable: shared && canWrite(self) && !sealed };
+  return { hostPath: backingPathOf(storage, inode), key, writable: shared && canWrite(self) && !sealed };
 }
 
 /** Zeroed memory for processes to share. Give `blob` to `storage.deleteBlob` when nothing will map it again. */
@@ -88,7 +87,7 @@ export function openExecutable(
   if (inode.type !== 'file' || !permits(inode, X_OK) || !isBackingReadable(viewer, inode)) return -EACCES;
   return {
     path: pathOf(process.node.files, found),
-    hostPath: hostPathOf(outside.storage, inode),
+    hostPath: backingPathOf(outside.storage, inode),
     mode: inode.mode,
     read: (offset, lengthBytes) => Buffer.from(readBytes(outside.storage, inode, offset, lengthBytes)),
   };

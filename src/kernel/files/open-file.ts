@@ -4,7 +4,7 @@ import { type FileSystem, pathOf, placeOf } from '../../disk/file-system.ts';
 import type { Inode, Place } from '../../disk/inode.ts';
 import { type Call, fail } from '../call.ts';
 import { describeBase, type Description, type DescriptionBase } from '../descriptors/description.ts';
-import { O_ACCMODE, O_PATH, O_RDONLY, O_RDWR, O_WRONLY } from '../descriptors/flags.ts';
+import { O_PATH } from '../descriptors/flags.ts';
 import { descriptionAt } from '../descriptors/table.ts';
 
 export interface OpenFile extends DescriptionBase {
@@ -44,14 +44,6 @@ export function describeFile(call: Call, inode: Inode, { parent, name }: Place, 
     listing: undefined,
     mapped: false,
   };
-}
-
-export function canRead({ flags }: Description): boolean {
-  return !(flags & O_PATH) && ((flags & O_ACCMODE) === O_RDONLY || (flags & O_ACCMODE) === O_RDWR);
-}
-
-export function canWrite({ flags }: Description): boolean {
-  return (flags & O_ACCMODE) === O_WRONLY || (flags & O_ACCMODE) === O_RDWR;
 }
 
 /** A description that can do more than name a place. */

@@ -1,11 +1,11 @@
 import { EOPNOTSUPP } from '../../base/errno.ts';
 import { endMapping } from '../../disk/content.ts';
 import { settle } from '../../disk/lifetime.ts';
-import type { Operations } from '../descriptors/description.ts';
+import { canWrite, type Operations } from '../descriptors/description.ts';
 import { FIONREAD, O_PATH } from '../descriptors/flags.ts';
 import { TYPE_BITS } from './constants.ts';
 import { releaseLocksOf } from './locks.ts';
-import { canWrite, type OpenFile, pathOfDescription, placeOfFile } from './open-file.ts';
+import { type OpenFile, pathOfDescription, placeOfFile } from './open-file.ts';
 import { readFile, writeToFile } from './read-write.ts';
 import { announce, announceIfGone, IN_CLOSE_NOWRITE, IN_CLOSE_WRITE } from './watch.ts';
 
@@ -14,8 +14,8 @@ const FICLONE = 0x40049409;
 export const openFileOperations: Operations<OpenFile> = {
   mode: TYPE_BITS.file,
   link: (self) => `${pathOfDescription(self)}${self.inode.links === 0 ? ' (deleted)' : ''}`,
-  read: (self, call, target) => readFile(self, call, target),
-  write: (self, call, payload) => writeToFile(self, call, payload),
+  read: readFile,
+  write: writeToFile,
   ioctl({ inode, offset }, call, request, address) {
     if (request === FICLONE) return -EOPNOTSUPP;
     if (request !== FIONREAD || inode.type !== 'file') return undefined;

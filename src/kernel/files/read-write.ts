@@ -5,22 +5,29 @@ import { injectError } from '../../disk/faults.ts';
 import { CHUNK_BYTES } from '../../disk/storage.ts';
 import { syncInode } from '../../disk/sync.ts';
 import { type Call, fail, type Handlers } from '../call.ts';
-import type { Description } from '../descriptors/description.ts';
+import { bufferArgument, Payload, type Span, Target, vectorArgument } from '../descriptors/buffers.ts';
+import { canRead, canWrite, type Description } from '../descriptors/description.ts';
 import { O_APPEND } from '../descriptors/flags.ts';
 import { operationsOf } from '../descriptors/kinds.ts';
-import { loadSpans, oneSpan, Payload, type Span, Target } from '../descriptors/buffers.ts';
 import { readInto, writeFrom } from '../descriptors/transfer.ts';
 import { fileSizeLimit } from '../machine/settings.ts';
 import { SIGXFSZ } from '../signals/numbers.ts';
 import { raise } from '../signals/send.ts';
 import { LARGEST_FILE_BYTES, O_DSYNC } from './constants.ts';
 import { takeDiskTime } from './latency.ts';
-import { canRead, canWrite, type OpenFile, placeOfFile, usableAt } from './open-file.ts';
+import { type OpenFile, placeOfFile, usableAt } from './open-file.ts';
 import { F_SEAL_GROW, isSealed, WRITE_SEALS } from './seals.ts';
 import { announce, IN_ACCESS, IN_MODIFY } from './watch.ts';
 
-const [SEEK_SET, SEEK_CUR, SEEK_END, SEEK_DATA, SEEK_HOLE] = [0, 1, 2, 3, 4];
-const [RWF_SYNCS, RWF_NOWAIT, RWF_APPEND, RWF_KNOWN] = [0x6, 0x8, 0x10, 0x1f];
+const SEEK_SET = 0;
+const SEEK_CUR = 1;
+const SEEK_END = 2;
+const SEEK_DATA = 3;
+const SEEK_HOLE = 4;
+const RWF_SYNCS = 0x6;
+const RWF_NOWAIT = 0x8;
+const RWF_APPEND = 0x10;
+const RWF_KNOWN = 0x1f;
 
 /** Whether a read of the file hits an injected error. Programs and modules are spared, being only read. */
 export function readFails(self: OpenFile): boolean {
@@ -121,20 +128,20 @@ function seekTarget({ inode, offset: current }: OpenFile, offset: number, whence
   return whence === SEEK_DATA ? offset : sizeBytes;
 }
 
-const buffer = (call: Call) => oneSpan(call.long(1), call.long(2));
-const vector = (call: Call) => loadSpans(call, call.long(1), call.int(2));
 const optionalPosition = (call: Call) => (call.long(3) === -1 ? undefined : call.long(3));
 const transferFlags = (call: Call) => (call.int(5) & ~RWF_KNOWN ? fail(EOPNOTSUPP) : call.int(5));
 
 export const readWriteCalls: Handlers = {
-  pread64: (call) => readAt(call, buffer(call), call.long(3)),
-  preadv: (call) => readAt(call, vector(call), call.long(3)),
-  preadv2: (call) => readAt(call, vector(call), optionalPosition(call), (transferFlags(call) & RWF_NOWAIT) !== 0),
-  pwrite64: (call) => writeAt(call, buffer(call), call.long(3)),
-  pwritev: (call) => writeAt(call, vector(call), call.long(3)),
-  pwritev2: (call) => writeAt(call, vector(call), optionalPosition(call), transferFlags(call)),
+  pread64: (call) => readAt(call, bufferArgument(call), call.long(3)),
+  preadv: (call) => readAt(call, vectorArgument(call), call.long(3)),
+  preadv2: (call) =>
+    readAt(call, vectorArgument(call), optionalPosition(call), (transferFlags(call) & RWF_NOWAIT) !== 0),
+  pwrite64: (call) => writeAt(call, bufferArgument(call), call.long(3)),
+  pwritev: (call) => writeAt(call, vectorArgument(call), call.long(3)),
+  pwritev2: (call) => writeAt(call, vectorArgument(call), optionalPosition(call), transferFlags(call)),
   lseek(call) {
-    const [self, whence] = [usableAt(call, call.int(0)), call.int(2)];
+    const self = usableAt(call, call.int(0));
+    const whence = call.int(2);
     if (whence < SEEK_SET || whence > SEEK_HOLE) return -EINVAL;
     if (self.kind !== 'file') return isStream(self) ? -ESPIPE : 0;
     const offset = seekTarget(self, call.long(1), whence);

@@ -5,10 +5,10 @@ import { MOST_SYMLINKS, placeOf } from '../../disk/file-system.ts';
 import type { Directory, Inode, Place } from '../../disk/inode.ts';
 import { type Call, fail } from '../call.ts';
 import type { Description } from '../descriptors/description.ts';
-import type { Synthetic } from '../machine/synthetic.ts';
+import type { Synthetic, Viewer } from '../machine/tree.ts';
 import { AT_EMPTY_PATH, AT_FDCWD, AT_SYMLINK_NOFOLLOW, NAME_MAX, PATH_MAX, X_OK } from './constants.ts';
 import { currentDirectory } from './context.ts';
-import { childOf, type Viewer } from './machine-files.ts';
+import { childOf } from './machine-files.ts';
 import { pathOfDescription, placeOfFile } from './open-file.ts';
 import { permits } from './permission.ts';
 
@@ -57,7 +57,8 @@ function walk(viewer: Viewer, start: Directory, path: string, follow: Follow): F
     const end = slash < 0 ? path.length : slash;
     const name = path.slice(at, end);
     at = skipSlashes(path, end);
-    const [isLast, trailingSlash] = [at === path.length, slash >= 0];
+    const isLast = at === path.length;
+    const trailingSlash = slash >= 0;
     if (!permits(directory, X_OK)) return -EACCES;
     if (name.length > NAME_MAX) return -ENAMETOOLONG;
 
@@ -109,7 +110,7 @@ export function exists(found: Found): found is Existing {
   return found.inode !== undefined;
 }
 
-export function existing(result: Found | number): Existing {
+function existing(result: Found | number): Existing {
   const found = orFail(result);
   return exists(found) ? found : fail(ENOENT);
 }

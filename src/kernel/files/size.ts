@@ -4,23 +4,33 @@ import { punchHole, resizeFile, roomFor } from '../../disk/content.ts';
 import type { Place, RegularFile } from '../../disk/inode.ts';
 import type { Call, Handlers } from '../call.ts';
 import { ASSERTION_STREAM } from '../descriptors/console.ts';
+import { canWrite } from '../descriptors/description.ts';
 import { operationsOf } from '../descriptors/kinds.ts';
 import { AT_FDCWD, S_IFMT, TYPE_BITS, W_OK } from './constants.ts';
 import { takeDiskTime } from './latency.ts';
-import { canWrite, placeOfFile, usableAt } from './open-file.ts';
+import { placeOfFile, usableAt } from './open-file.ts';
 import { isBackingReadable, permits } from './permission.ts';
 import { requireSizeAllowed } from './read-write.ts';
 import { existingAt } from './resolve.ts';
 import { F_SEAL_GROW, F_SEAL_SHRINK, isSealed, WRITE_SEALS } from './seals.ts';
 import { announce, IN_MODIFY } from './watch.ts';
 
-const [FALLOC_FL_KEEP_SIZE, FALLOC_FL_PUNCH_HOLE, FALLOC_FL_ZERO_RANGE] = [0x1, 0x2, 0x10];
-const FALLOCATE_MODES = [0, 1, FALLOC_FL_PUNCH_HOLE | 1, FALLOC_FL_ZERO_RANGE, FALLOC_FL_ZERO_RANGE | 1];
+const FALLOC_FL_KEEP_SIZE = 0x1;
+const FALLOC_FL_PUNCH_HOLE = 0x2;
+const FALLOC_FL_ZERO_RANGE = 0x10;
+const FALLOCATE_MODES = [
+  0,
+  FALLOC_FL_KEEP_SIZE,
+  FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
+  FALLOC_FL_ZERO_RANGE,
+  FALLOC_FL_ZERO_RANGE | FALLOC_FL_KEEP_SIZE,
+];
 
 function truncate(call: Call, place: Place, file: RegularFile, sizeBytes: number): number {
   if (sizeBytes > file.sizeBytes) requireSizeAllowed(call, sizeBytes);
-  if (sizeBytes !== file.sizeBytes && isSealed(file, sizeBytes > file.sizeBytes ? F_SEAL_GROW : F_SEAL_SHRINK))
+  if (sizeBytes !== file.sizeBytes && isSealed(file, sizeBytes > file.sizeBytes ? F_SEAL_GROW : F_SEAL_SHRINK)) {
     return -EPERM;
+  }
   resizeFile(call.process.node.files, call.outside.storage, file, sizeBytes);
   announce(place, file, IN_MODIFY);
   takeDiskTime(call, file, 'truncate');
@@ -45,7 +55,10 @@ export const sizeCalls: Handlers = {
     return truncate(call, placeOfFile(self), self.inode, call.long(1));
   },
   fallocate(call) {
-    const [self, mode, start, lengthBytes] = [usableAt(call, call.int(0)), call.int(1), call.long(2), call.long(3)];
+    const self = usableAt(call, call.int(0));
+    const mode = call.int(1);
+    const start = call.long(2);
+    const lengthBytes = call.long(3);
     if (start < 0 || lengthBytes <= 0) return -EINVAL;
     if (!FALLOCATE_MODES.includes(mode)) return -EOPNOTSUPP;
     if (!canWrite(self)) return -EBADF;

@@ -1,8 +1,8 @@
 // What `stat` and `statx` show, and their x86-64 layouts.
+import { PAGE_BYTES, pagesIn } from '../../base/pages.ts';
 import { allocatedBytes } from '../../disk/bytes.ts';
 import type { DeviceKind } from '../../disk/device.ts';
 import { HOST_TIME_NS, type Inode } from '../../disk/inode.ts';
-import { PAGE_BYTES, pagesIn } from '../../disk/saved-pages.ts';
 import { SECOND } from '../../timeline/time.ts';
 import type { Description } from '../descriptors/description.ts';
 import { operationsOf } from '../descriptors/kinds.ts';
@@ -61,15 +61,11 @@ export function statusOfDescription(description: Description): Status {
   };
 }
 
-export function writeLong(bytes: Buffer, offset: number, value: number): void {
-  bytes.writeUInt32LE(value >>> 0, offset);
-  bytes.writeInt32LE(Math.floor(value / 2 ** 32), offset + 4);
-}
-
 // Module loading is mostly stats, so the structures are filled in place, in 32-bit words, with no allocation.
 const statWords = new Uint32Array(STAT_BYTES / 4);
 const statxWords = new Uint32Array(STATX_BYTES / 4);
-const [statBytes, statxBytes] = [new Uint8Array(statWords.buffer), new Uint8Array(statxWords.buffer)];
+const statBytes = new Uint8Array(statWords.buffer);
+const statxBytes = new Uint8Array(statxWords.buffer);
 const HOST_SECONDS = Number(HOST_TIME_NS / SECOND);
 
 function putLong(words: Uint32Array, index: number, value: number): void {

@@ -1,15 +1,18 @@
 import { EINVAL, ESPIPE } from '../../base/errno.ts';
+import { PAGE_BYTES, roundUpToPage } from '../../base/pages.ts';
 import { isStorageDevice } from '../../disk/device.ts';
 import { drawDelay } from '../../disk/faults.ts';
-import { PAGE_BYTES, pagesIn } from '../../disk/saved-pages.ts';
 import { syncEverything, syncInode } from '../../disk/sync.ts';
 import type { Call, Handlers } from '../call.ts';
+import { canWrite } from '../descriptors/description.ts';
 import { operationsOf } from '../descriptors/kinds.ts';
 import { mappingsIn } from '../memory/mappings.ts';
 import { S_IFMT, TYPE_BITS } from './constants.ts';
-import { canWrite, type OpenFile, usableAt } from './open-file.ts';
+import { type OpenFile, usableAt } from './open-file.ts';
 
-const [MS_ASYNC, MS_INVALIDATE, MS_SYNC] = [1, 2, 4];
+const MS_ASYNC = 1;
+const MS_INVALIDATE = 2;
+const MS_SYNC = 4;
 const POSIX_FADV_NOREUSE = 5;
 
 function syncDelayNs({ files, inode }: OpenFile): bigint {
@@ -37,12 +40,15 @@ export const syncCalls: Handlers = {
   sync,
   syncfs: (call) => usableAt(call, call.int(0)) && sync(call),
   msync(call) {
-    const [address, lengthBytes, flags] = [call.long(0), call.long(1), call.int(2)];
+    const address = call.long(0);
+    const lengthBytes = call.long(1);
+    const flags = call.int(2);
     const contradictory = flags & MS_ASYNC && flags & MS_SYNC;
     if (address % PAGE_BYTES !== 0 || flags & ~(MS_ASYNC | MS_INVALIDATE | MS_SYNC) || contradictory) return -EINVAL;
     if (!(flags & MS_SYNC)) return 0;
-    let [result, delayNs] = [0, 0n];
-    for (const mapping of mappingsIn(call.process, address, pagesIn(lengthBytes) * PAGE_BYTES)) {
+    let result = 0;
+    let delayNs = 0n;
+    for (const mapping of mappingsIn(call.process, address, roundUpToPage(lengthBytes))) {
       const { description: self, offset } = mapping;
       if (self.kind !== 'file' || !canWrite(self) || result < 0) continue;
       result = syncInode(self.files, call.outside.storage, self.inode, [offset, offset + mapping.lengthBytes]);

@@ -32,7 +32,8 @@ function getThreeIds(own: number): Handler {
 
 function capget(call: Call): number {
   const header = call.load(call.long(0), 8);
-  const [sets, pid] = [CAPABILITY_SETS_BY_VERSION.get(header.readUInt32LE(0)), header.readInt32LE(4)];
+  const sets = CAPABILITY_SETS_BY_VERSION.get(header.readUInt32LE(0));
+  const pid = header.readInt32LE(4);
   if (sets === undefined) call.reserve(call.long(0), 4).writeUInt32LE(NEWEST_CAPABILITY_VERSION);
   if (call.long(1) === 0) return 0;
   if (sets === undefined || pid < 0) return -EINVAL;

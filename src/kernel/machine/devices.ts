@@ -1,8 +1,8 @@
 import { ENOSPC } from '../../base/errno.ts';
 import { type Fate, fate } from '../../timeline/fate.ts';
 import type { Call } from '../call.ts';
-import { describeBase, type Description, type DescriptionBase, type Operations } from '../descriptors/description.ts';
 import type { Target } from '../descriptors/buffers.ts';
+import { describeBase, type Description, type DescriptionBase, type Operations } from '../descriptors/description.ts';
 import type { World } from '../world.ts';
 
 /** Minor numbers, all under major 1. */
@@ -31,10 +31,6 @@ export function openDevice(world: World, name: DeviceName, flags: number): Descr
   return { ...describeBase(world, flags), kind: 'device', name };
 }
 
-export function openNull(world: World, flags: number): Description {
-  return openDevice(world, 'null', flags);
-}
-
 export function isZeroDevice(description: Description): boolean {
   return description.kind === 'device' && description.name === 'zero';
 }
@@ -55,14 +51,12 @@ function fill(target: Target, draw?: Fate): number {
   return sizeBytes;
 }
 
-export const deviceOperations: { device: Operations<Device> } = {
-  device: {
-    mode: CHARACTER_DEVICE_MODE,
-    link: ({ name }) => `/dev/${name}`,
-    read({ name }, call, target) {
-      if (name === 'null') return 0;
-      return fill(target, name === 'random' || name === 'urandom' ? randomFate(call) : undefined);
-    },
-    write: ({ name }, _call, payload) => (name === 'full' ? -ENOSPC : payload.remaining),
+export const deviceOperations: Operations<Device> = {
+  mode: CHARACTER_DEVICE_MODE,
+  link: ({ name }) => `/dev/${name}`,
+  read({ name }, call, target) {
+    if (name === 'null') return 0;
+    return fill(target, name === 'random' || name === 'urandom' ? randomFate(call) : undefined);
   },
+  write: ({ name }, _call, payload) => (name === 'full' ? -ENOSPC : payload.remaining),
 };

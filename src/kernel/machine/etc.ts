@@ -1,9 +1,10 @@
 // The files of /etc that tell one machine from another. The rest of it is the host's.
 import { basename } from 'node:path';
-import { nodeAddress } from '../../net/network.ts';
+import { GUEST_HOME } from '../../disk/mounts.ts';
+import { nodeAddress } from '../../net/address.ts';
 import { DOOR_PATH } from '../../wire/layout.ts';
 import { identifier } from './identifiers.ts';
-import { GUEST_GID, GUEST_HOME, GUEST_UID, GUEST_USER } from './identity.ts';
+import { GUEST_GID, GUEST_UID, GUEST_USER } from './identity.ts';
 import { type Entries, lines, symlink, text } from './tree.ts';
 
 export const etcEntries: Entries = {

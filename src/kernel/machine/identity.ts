@@ -2,7 +2,6 @@
 export const GUEST_UID = 1000;
 export const GUEST_GID = 1000;
 export const GUEST_USER = 'weft';
-export const GUEST_HOME = '/home/weft';
 
 export const CPU_COUNT = 4;
 export const CPU_MHZ = 2400;

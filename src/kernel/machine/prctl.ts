@@ -1,10 +1,10 @@
 import { EINVAL } from '../../base/errno.ts';
 import type { Call, Handler } from '../call.ts';
 import type { Process } from '../process/process.ts';
+import { LAST_SIGNAL } from '../signals/numbers.ts';
 import { LONGEST_NAME_BYTES } from './settings.ts';
 
-const HIGHEST_SIGNAL = 64;
-const HIGHEST_CAPABILITY = 40;
+export const HIGHEST_CAPABILITY = 40;
 
 const PR_SET_PDEATHSIG = 1;
 const PR_GET_PDEATHSIG = 2;
@@ -39,7 +39,7 @@ export const prctl: Handler = (call) => {
   const argument = call.long(1);
   switch (call.int(0)) {
     case PR_SET_PDEATHSIG:
-      if (argument < 0 || argument > HIGHEST_SIGNAL) return -EINVAL;
+      if (argument < 0 || argument > LAST_SIGNAL) return -EINVAL;
       settings.parentDeathSignal = argument;
       return 0;
     case PR_GET_PDEATHSIG:

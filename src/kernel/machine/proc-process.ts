@@ -1,6 +1,7 @@
 // /proc/PID.
+import { PAGE_BYTES } from '../../base/pages.ts';
 import { monotonicNs } from '../../clock/clock.ts';
-import { PAGE_BYTES, STACK_SIZE_BYTES, STACK_TOP } from '../../wire/layout.ts';
+import { STACK_SIZE_BYTES, STACK_TOP } from '../../wire/layout.ts';
 import { currentDirectory } from '../files/context.ts';
 import type { Process } from '../process/process.ts';
 import { GUEST_GID, GUEST_UID, RESIDENT_BYTES, VIRTUAL_BYTES } from './identity.ts';

@@ -11,6 +11,7 @@ import {
   MEMORY_FREE_BYTES,
   MEMORY_TOTAL_BYTES,
 } from './identity.ts';
+import { HIGHEST_CAPABILITY } from './prctl.ts';
 import { processFolder, sizeLine } from './proc-process.ts';
 import { CPU_NUMBERS } from './sys.ts';
 import { type Entries, entriesOf, folder, lines, symlink, text, type Viewer } from './tree.ts';
@@ -73,7 +74,7 @@ const tunables = folder({
     version: text(KERNEL_VERSION),
     pid_max: text(4194304),
     ngroups_max: text(65536),
-    cap_last_cap: text(40),
+    cap_last_cap: text(HIGHEST_CAPABILITY),
     random: folder({
       boot_id: lines((viewer) => [asUuid(identifier(viewer, `boot-id:${viewer.process.node.boots}`))]),
     }),

@@ -5,8 +5,11 @@ import { CPU_COUNT, GUEST_UID } from './identity.ts';
 import type { Settings } from './settings.ts';
 import { targetProcess } from './target.ts';
 
-const [PRIO_PROCESS, PRIO_PGRP, PRIO_USER] = [0, 1, 2];
-const [LOWEST_NICE, HIGHEST_NICE] = [-20, 19];
+const PRIO_PROCESS = 0;
+const PRIO_PGRP = 1;
+const PRIO_USER = 2;
+const LOWEST_NICE = -20;
+const HIGHEST_NICE = 19;
 const ORDINARY_POLICIES = [0, 3, 5];
 const REALTIME_POLICIES = [1, 2];
 const SCHED_RESET_ON_FORK = 0x40000000;
@@ -14,7 +17,8 @@ const ALL_CPUS = 2 ** CPU_COUNT - 1;
 const CPU_SET_SIZE_BYTES = 8;
 
 function prioritized(call: Call): Process[] {
-  const [which, who] = [call.int(0), call.int(1)];
+  const which = call.int(0);
+  const who = call.int(1);
   if (which === PRIO_PROCESS) return [targetProcess(call, who)];
   if (which !== PRIO_PGRP && which !== PRIO_USER) fail(EINVAL);
   const chosen = [...call.process.node.processes.values()].filter(({ groupId }) =>

@@ -74,12 +74,10 @@ export function copySettings(settings: Settings): Settings {
   return { ...settings, limits: [...settings.limits], threadNames: new Map(), parentDeathSignal: 0, subreaper: false };
 }
 
-/** Changes the settings in place, and returns them. */
-export function settingsAfterExec(settings: Settings, executable: string): Settings {
+export function resetForExec(settings: Settings, executable: string): void {
   settings.name = basename(executable).slice(0, LONGEST_NAME_BYTES);
   settings.threadNames.clear();
   settings.dumpable = true;
-  return settings;
 }
 
 export function openFileLimit(settings: Settings): number {

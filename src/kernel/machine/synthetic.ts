@@ -1,13 +1,9 @@
 // The files that describe the machine. Nothing of the host's /proc, /sys or /dev shows.
-import type { Process } from '../process/process.ts';
-import type { Kernel } from '../world.ts';
 import { dev } from './dev.ts';
 import { etcEntries } from './etc.ts';
 import { proc } from './proc.ts';
 import { sys } from './sys.ts';
-import { folder, type Synthetic } from './tree.ts';
-
-export type { Synthetic };
+import { folder, type Synthetic, type Viewer } from './tree.ts';
 
 const SYNTHETIC_ROOTS = /^\/(?:proc|sys|dev|etc)(?:\/|$)/;
 const root = folder({ proc, sys, dev, etc: folder(etcEntries) });
@@ -17,17 +13,12 @@ export function mayBeSynthetic(absolutePath: string): boolean {
 }
 
 /** Takes a path whose parent is already resolved. `undefined` leaves it to the disk. */
-export function lookupSynthetic(
-  { world, outside }: Kernel,
-  process: Process,
-  absolutePath: string,
-): Synthetic | undefined {
+export function lookupSynthetic(viewer: Viewer, absolutePath: string): Synthetic | undefined {
   if (!mayBeSynthetic(absolutePath)) return undefined;
   const names = absolutePath.split('/').filter((name) => name !== '');
   if (names[0] === 'etc' && !Object.hasOwn(etcEntries, names[1] ?? '')) return undefined;
   if (names[0] === 'dev' && names[1] === 'shm') return undefined;
 
-  const viewer = { world, outside, process };
   let found = root(viewer);
   for (const name of names) {
     if (found.type !== 'folder' || !Object.hasOwn(found.entries, name)) return { type: 'missing' };

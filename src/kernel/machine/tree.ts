@@ -1,8 +1,7 @@
 // The vocabulary of the synthetic file trees. Entries are functions, so that a lookup builds only what it names.
 import type { Description } from '../descriptors/description.ts';
-import type { Outside } from '../outside.ts';
 import type { Process } from '../process/process.ts';
-import type { World } from '../world.ts';
+import type { Kernel } from '../world.ts';
 
 export type Synthetic =
   | { type: 'missing' }
@@ -13,10 +12,8 @@ export type Synthetic =
   | { type: 'device'; rdev: number; open(flags: number): Description };
 
 /** The process that is looking. */
-export interface Viewer {
-  world: World;
-  outside: Outside;
-  process: Process;
+export interface Viewer extends Kernel {
+  readonly process: Process;
 }
 
 export type Entries = Record<string, Entry>;

@@ -12,7 +12,8 @@ import {
   RESIDENT_BYTES,
 } from './identity.ts';
 
-const [RUSAGE_CHILDREN, RUSAGE_THREAD] = [-1, 1];
+const RUSAGE_CHILDREN = -1;
+const RUSAGE_THREAD = 1;
 const RUSAGE_SIZE_BYTES = 144;
 const UTSNAME_FIELD_BYTES = 65;
 const SYSINFO_SIZE_BYTES = 112;

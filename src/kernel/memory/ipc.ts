@@ -4,8 +4,11 @@ import { type Call, fail } from '../call.ts';
 import { GUEST_GID, GUEST_UID } from '../machine/identity.ts';
 
 export const IPC_PRIVATE = 0;
-export const [IPC_RMID, IPC_SET, IPC_STAT] = [0, 1, 2];
-const [IPC_CREAT, IPC_EXCL] = [0o1000, 0o2000];
+export const IPC_RMID = 0;
+export const IPC_SET = 1;
+export const IPC_STAT = 2;
+const IPC_CREAT = 0o1000;
+const IPC_EXCL = 0o2000;
 const MODE_OFFSET = 20;
 
 export interface IpcObject {

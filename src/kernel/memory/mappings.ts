@@ -63,7 +63,10 @@ export function forgetRange(kernel: Kernel, space: Space, address: number, lengt
 export const mappingCalls: Handlers = {
   mmap(call) {
     const { space } = call.thread;
-    const [address, sizeBytes, protection, asked] = [call.long(0), call.long(1), call.int(2), call.int(3)];
+    const address = call.long(0);
+    const sizeBytes = call.long(1);
+    const protection = call.int(2);
+    const asked = call.int(3);
     if (!(asked & (MAP_SHARED | MAP_PRIVATE)) || call.long(5) < 0) return -EINVAL;
     const shared = (asked & MAP_SHARED) !== 0;
     const flags = (shared ? MAP_SHARED : MAP_PRIVATE) | (asked & MAP_NORESERVE);
@@ -90,10 +93,11 @@ export const mappingCalls: Handlers = {
     if (typeof source === 'number') return source;
     const offset = call.long(5);
     link.map({ address, sizeBytes, protection, flags, file: { ...source, offset } });
-    if (shared)
+    if (shared) {
       space.mappings.push(
         ...copyMappings([{ ...range, key: source.key, writable: source.writable, offset, description }]),
       );
+    }
     return 0;
   },
   munmap(call) {

@@ -1,14 +1,16 @@
 // System V shared memory.
 import { EINVAL, ENOMEM } from '../../base/errno.ts';
+import { PAGE_BYTES, roundUpToPage } from '../../base/pages.ts';
 import type { BlobId } from '../../disk/storage.ts';
-import { PAGE_BYTES, SHARED_SEGMENTS_START, SHIM_BASE } from '../../wire/layout.ts';
+import { SHARED_SEGMENTS_START, SHIM_BASE } from '../../wire/layout.ts';
 import { type Call, fail, type Handlers } from '../call.ts';
 import { createSharedMemory } from '../files/mapping.ts';
 import { spacesOf } from '../process/process.ts';
-import { MAP_SHARED, PROT_READ, PROT_WRITE, roundUpToPage } from './flags.ts';
+import { MAP_SHARED, PROT_READ, PROT_WRITE } from './flags.ts';
 import { findByKey, IPC_PRIVATE, IPC_RMID, IPC_SET, IPC_STAT, type IpcObject, loadMode, reserveStatus } from './ipc.ts';
 import { forgetRange } from './mappings.ts';
 
+const SHM_HUGETLB = 0o4000;
 const SHM_RDONLY = 0o10000;
 const SHMID_DS_BYTES = 112;
 const LARGEST_SEGMENT_BYTES = 8 * 2 ** 30;
@@ -34,7 +36,9 @@ function segmentAt(call: Call, id: number): Segment {
 
 export const segmentCalls: Handlers = {
   shmget(call) {
-    const [ipcKey, sizeBytes, flags] = [call.int(0), call.long(1), call.int(2)];
+    const ipcKey = call.int(0);
+    const sizeBytes = call.long(1);
+    const flags = call.int(2);
     const { segments } = call.process.node;
     for (const [id, segment] of segments) {
       if (!segment.removed || attachments(call, segment) > 0) continue;
@@ -44,8 +48,9 @@ export const segmentCalls: Handlers = {
     const found = findByKey(segments, ipcKey, flags);
     if (found !== undefined) return sizeBytes > segments.get(found)!.sizeBytes ? -EINVAL : found;
     if (sizeBytes <= 0) return -EINVAL;
-    if (sizeBytes > LARGEST_SEGMENT_BYTES || flags & /* SHM_HUGETLB */ 0o4000) return -ENOMEM;
-    const [id, memory] = [++call.world.lastDescriptionId, createSharedMemory(call, roundUpToPage(sizeBytes))];
+    if (sizeBytes > LARGEST_SEGMENT_BYTES || flags & SHM_HUGETLB) return -ENOMEM;
+    const id = ++call.world.lastDescriptionId;
+    const memory = createSharedMemory(call, roundUpToPage(sizeBytes));
     segments.set(id, {
       ...memory,
       ipcKey,
@@ -61,10 +66,8 @@ export const segmentCalls: Handlers = {
     const { space } = call.thread;
     const ends = space.mappings.map((mapping) => mapping.address + mapping.lengthBytes);
     const inArea = ends.filter((end) => end > SHARED_SEGMENTS_START);
-    const [address, lengthBytes] = [
-      call.long(1) || Math.max(SHARED_SEGMENTS_START, ...inArea),
-      roundUpToPage(sizeBytes),
-    ];
+    const address = call.long(1) || Math.max(SHARED_SEGMENTS_START, ...inArea);
+    const lengthBytes = roundUpToPage(sizeBytes);
     if (address % PAGE_BYTES || address < 0 || address + lengthBytes > SHIM_BASE) return -EINVAL;
     const writable = !(call.int(2) & SHM_RDONLY);
     const protection = PROT_READ | (writable ? PROT_WRITE : 0);
@@ -81,7 +84,8 @@ export const segmentCalls: Handlers = {
     return 0;
   },
   shmctl(call) {
-    const [segment, command] = [segmentAt(call, call.int(0)), call.int(1) & 0xff];
+    const segment = segmentAt(call, call.int(0));
+    const command = call.int(1) & 0xff;
     if (command === IPC_RMID) Object.assign(segment, { removed: true, ipcKey: IPC_PRIVATE });
     else if (command === IPC_SET) segment.mode = loadMode(call, call.long(2));
     else if (command !== IPC_STAT) return -EINVAL;

@@ -8,10 +8,18 @@ import { loadDeadline } from '../timers/timespec.ts';
 import type { World } from '../world.ts';
 import { findByKey, IPC_RMID, IPC_SET, IPC_STAT, type IpcObject, loadMode, reserveStatus } from './ipc.ts';
 
-const [GETPID, GETVAL, GETALL, SETVAL, SETALL] = [11, 12, 13, 16, 17];
-const [IPC_NOWAIT, SEM_UNDO] = [0o4000, 0x1000];
-const [SET_SIZE_LIMIT, OPERATION_LIMIT, LARGEST_VALUE] = [32000, 500, 32767];
-const [SEMBUF_BYTES, SEMID_DS_BYTES] = [6, 104];
+const GETPID = 11;
+const GETVAL = 12;
+const GETALL = 13;
+const SETVAL = 16;
+const SETALL = 17;
+const IPC_NOWAIT = 0o4000;
+const SEM_UNDO = 0x1000;
+const SET_SIZE_LIMIT = 32000;
+const OPERATION_LIMIT = 500;
+const LARGEST_VALUE = 32767;
+const SEMBUF_BYTES = 6;
+const SEMID_DS_BYTES = 104;
 
 interface Semaphore {
   value: number;
@@ -31,7 +39,9 @@ function setAt(call: Call): SemaphoreSet {
 
 /** All of the operations happen, or none. */
 function operate(call: Call, deadlineNs: bigint): number {
-  const [set, count, { pid }] = [setAt(call), call.int(2), call.process];
+  const set = setAt(call);
+  const count = call.int(2);
+  const { pid } = call.process;
   if (count <= 0 || count > OPERATION_LIMIT) return count <= 0 ? -EINVAL : -E2BIG;
   const bytes = call.load(call.long(1), count * SEMBUF_BYTES);
   const operations = Array.from({ length: count }, (_, index) => ({
@@ -68,7 +78,9 @@ function assign(call: Call, set: SemaphoreSet, semaphores: Semaphore[], values: 
 }
 
 function control(call: Call): number {
-  const [set, command, address] = [setAt(call), call.int(2) & 0xff, call.long(3)];
+  const set = setAt(call);
+  const command = call.int(2) & 0xff;
+  const address = call.long(3);
   const { semaphores } = set;
   const chosen = () => semaphores[call.int(1)] ?? fail(EINVAL);
   switch (command) {
@@ -113,7 +125,10 @@ export function undoSemaphores({ timeline }: World, { node, pid }: Process): voi
 
 export const semaphoreCalls: Handlers = {
   semget(call) {
-    const [{ semaphoreSets }, ipcKey, size, flags] = [call.process.node, call.int(0), call.int(1), call.int(2)];
+    const { semaphoreSets } = call.process.node;
+    const ipcKey = call.int(0);
+    const size = call.int(1);
+    const flags = call.int(2);
     const found = findByKey(semaphoreSets, ipcKey, flags);
     if (found !== undefined) return size > semaphoreSets.get(found)!.semaphores.length ? -EINVAL : found;
     if (size <= 0 || size > SET_SIZE_LIMIT) return -EINVAL;

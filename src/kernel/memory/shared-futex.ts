@@ -6,7 +6,8 @@ import type { Call } from '../call.ts';
 import type { Thread } from '../process/process.ts';
 import { sharedAt } from './mappings.ts';
 
-const [FUTEX_WAIT, FUTEX_WAKE] = [0, 1];
+const FUTEX_WAIT = 0;
+const FUTEX_WAKE = 1;
 
 /** A waiter that has gone, or has been woken already, must not use up a wake. */
 function isWaiting({ watchers }: Waitable): boolean {
@@ -15,11 +16,13 @@ function isWaiting({ watchers }: Waitable): boolean {
 
 export function futex(call: Call): number {
   const { sharedFutexes, timeline } = call.world;
-  const [address, operation] = [call.long(0), call.int(1)];
+  const address = call.long(0);
+  const operation = call.int(1);
   const [mapping] = sharedAt(call.thread.space, address, 1);
   const key = mapping ? `${mapping.key}+${mapping.offset}` : `space:${call.thread.space.id}+${address}`;
   const waiters = sharedFutexes.get(key)?.filter(isWaiting) ?? [];
-  sharedFutexes.set(key, waiters);
+  if (waiters.length > 0) sharedFutexes.set(key, waiters);
+  else sharedFutexes.delete(key);
 
   if (operation === FUTEX_WAKE) {
     const woken = waiters.splice(0, Math.max(call.int(2), 1));
@@ -35,7 +38,7 @@ export function futex(call: Call): number {
   if (call.nowNs >= deadlineNs) return -ETIMEDOUT;
   if (call.retried && !call.signalled) return 0;
   const waiter = { watchers: [] };
-  waiters.push(waiter);
+  sharedFutexes.set(key, [...waiters, waiter]);
   const interrupted = deadlineNs === NEVER ? undefined : -EINTR;
   return call.block({ on: [waiter], what: 'a lock in shared memory', deadlineNs, interrupted });
 }

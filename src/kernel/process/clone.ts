@@ -1,5 +1,5 @@
 import { EAGAIN, EINVAL } from '../../base/errno.ts';
-import { type Call, type Handler } from '../call.ts';
+import type { Call, Handler } from '../call.ts';
 import { copyMappings } from '../memory/mappings.ts';
 import { enqueue } from '../scheduling/run-queue.ts';
 import { createChild, createSpace, createThread, nextPid, sendKeys } from './create.ts';
@@ -8,11 +8,15 @@ import { firstThread } from './process.ts';
 const CLONE_VM = 0x100;
 const CLONE_VFORK = 0x4000;
 const CLONE_THREAD = 0x10000;
-// The exit signal, CLONE_VM, CLONE_VFORK, and the flags about thread ids that the shim honours.
-const PROCESS_FLAGS = 0xff | CLONE_VM | CLONE_VFORK | 0x100000 | 0x200000 | 0x1000000;
+const EXIT_SIGNAL = 0xff;
+const CLONE_PARENT_SETTID = 0x100000;
+const CLONE_CHILD_CLEARTID = 0x200000;
+const CLONE_CHILD_SETTID = 0x1000000;
+const PROCESS_FLAGS =
+  EXIT_SIGNAL | CLONE_VM | CLONE_VFORK | CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID | CLONE_CHILD_SETTID;
 
 /** Each is a real process on the host, so a guest that forks without end must meet a limit. */
-export const PROCESS_LIMIT = 512;
+const PROCESS_LIMIT = 512;
 
 export const clone: Handler = (call) => {
   const { world, process, thread } = call;

@@ -1,7 +1,7 @@
 import { drawBits64, type Fate, fate } from '../../timeline/fate.ts';
 import { NEVER } from '../../timeline/time.ts';
 import { retain } from '../descriptors/table.ts';
-import { copyFileContext, type FileContext } from '../files/context.ts';
+import type { FileContext } from '../files/context.ts';
 import { copySettings, createSettings } from '../machine/settings.ts';
 import { createHints } from '../scheduling/hints.ts';
 import type { GuestNode, Kernel, World } from '../world.ts';
@@ -47,7 +47,7 @@ export function createProcess(world: World, node: GuestNode, files: FileContext)
 }
 
 export function createChild(world: World, parent: Process): Process {
-  const child = createProcess(world, parent.node, copyFileContext(parent.files));
+  const child = createProcess(world, parent.node, { ...parent.files });
   const { groupId, sessionId, executable, argv, environment } = parent;
   Object.assign(child, { parent, groupId, sessionId, executable, argv, environment });
   child.settings = copySettings(parent.settings);

@@ -6,11 +6,12 @@ import { dropMappings } from '../memory/mappings.ts';
 import { undoSemaphores } from '../memory/semaphores.ts';
 import { unblock } from '../scheduling/blocking.ts';
 import { dequeue } from '../scheduling/run-queue.ts';
-import { SA_NOCLDWAIT, SIG_IGN, SIGCHLD, SIGKILL, SI_USER } from '../signals/numbers.ts';
+import { SA_NOCLDWAIT, SI_USER, SIG_IGN, SIGCHLD, SIGKILL } from '../signals/numbers.ts';
 import { sendSignal } from '../signals/send.ts';
 import type { GuestNode, Kernel } from '../world.ts';
 import { firstThread, type Process, type Thread } from './process.ts';
-import { childInfo, exitedWith, reap } from './wait.ts';
+import { childInfo, reap } from './wait.ts';
+import { exitedWith } from './wait-status.ts';
 
 function forgetThread(thread: Thread): void {
   unblock(thread);

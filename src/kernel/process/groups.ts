@@ -3,7 +3,7 @@ import { type Call, fail, type Handlers } from '../call.ts';
 import type { GuestNode } from '../world.ts';
 import type { Process } from './process.ts';
 
-const INIT_PID = 1;
+export const INIT_PID = 1;
 
 export function groupMembers(node: GuestNode, groupId: number): Process[] {
   return [...node.processes.values()].filter((process) => process.groupId === groupId);
@@ -19,7 +19,8 @@ export const groupCalls: Handlers = {
   getpgid: (call) => processAt(call, call.int(0)).groupId,
   getsid: (call) => processAt(call, call.int(0)).sessionId,
   setpgid(call) {
-    const [{ process }, target] = [call, processAt(call, call.int(0))];
+    const { process } = call;
+    const target = processAt(call, call.int(0));
     const groupId = call.int(1) || target.pid;
     if (groupId < 0) return -EINVAL;
     if (target !== process && target.parent !== process) return -ESRCH;

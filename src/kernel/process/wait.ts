@@ -3,27 +3,28 @@ import type { Call, Handlers } from '../call.ts';
 import { storeUsage } from '../machine/usage.ts';
 import { encodeSignalInfo, SIGCHLD, SIGCONT, SIGINFO_BYTES, type SignalInfo } from '../signals/numbers.ts';
 import type { Process } from './process.ts';
+import { CONTINUED, killingSignal, STOPPED } from './wait-status.ts';
 
-const [WNOHANG, WSTOPPED, WEXITED, WCONTINUED, WNOWAIT] = [1, 2, 4, 8, 0x1000000];
-const [CLD_EXITED, CLD_KILLED, CLD_STOPPED, CLD_CONTINUED] = [1, 2, 5, 6];
-const [P_ALL, P_PID, P_PGID] = [0, 1, 2];
+const WNOHANG = 1;
+const WSTOPPED = 2;
+const WEXITED = 4;
+const WCONTINUED = 8;
+const WNOWAIT = 0x1000000;
+const CLD_EXITED = 1;
+const CLD_KILLED = 2;
+const CLD_STOPPED = 5;
+const CLD_CONTINUED = 6;
+const P_ALL = 0;
+const P_PID = 1;
+const P_PGID = 2;
 /** With those that choose between threads' children and clones, which make no difference here. */
 const KNOWN_OPTIONS = WNOHANG | WSTOPPED | WEXITED | WCONTINUED | WNOWAIT | 0xe0000000;
-
-export const CONTINUED = 0xffff;
-export const exitedWith = (code: number) => (code & 0xff) << 8;
-export const stoppedBy = (signal: number) => (signal << 8) | 0x7f;
-/** 0 if the process exited by itself. */
-export const killingSignal = (waitStatus: number) => waitStatus & 0x7f;
-/** As a shell reports it. */
-export const exitCode = (waitStatus: number) =>
-  killingSignal(waitStatus) ? 128 + killingSignal(waitStatus) : waitStatus >> 8;
 
 export function childInfo({ pid }: Process, waitStatus: number): SignalInfo {
   const info = (code: number, value: number) => ({ signal: SIGCHLD, code, pid, value });
   if (waitStatus === CONTINUED) return info(CLD_CONTINUED, SIGCONT);
   const signal = killingSignal(waitStatus);
-  if (signal === 0x7f) return info(CLD_STOPPED, waitStatus >> 8);
+  if (signal === STOPPED) return info(CLD_STOPPED, waitStatus >> 8);
   return signal ? info(CLD_KILLED, signal) : info(CLD_EXITED, waitStatus >> 8);
 }
 
@@ -71,7 +72,10 @@ export const waitCalls: Handlers = {
       return child.pid;
     }),
   waitid(call) {
-    const [type, id, address, options] = [call.int(0), call.int(1), call.long(2), call.int(3)];
+    const type = call.int(0);
+    const id = call.int(1);
+    const address = call.long(2);
+    const options = call.int(3);
     if (type < P_ALL || type > P_PGID || !(options & (WEXITED | WSTOPPED | WCONTINUED))) return -EINVAL;
     if (address) call.reserve(address, SIGINFO_BYTES);
     const selector = type === P_ALL ? -1 : type === P_PID ? id : -id;

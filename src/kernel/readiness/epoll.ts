@@ -1,6 +1,6 @@
 import { EEXIST, EINTR, EINVAL, ELOOP, ENOENT, EPERM } from '../../base/errno.ts';
 import { notify } from '../../timeline/timeline.ts';
-import { type Call, fail, type Handlers } from '../call.ts';
+import type { Call, Handlers } from '../call.ts';
 import {
   ANONYMOUS_MODE,
   describeBase,
@@ -10,13 +10,15 @@ import {
 } from '../descriptors/description.ts';
 import { O_CLOEXEC, O_RDWR, POLLERR, POLLHUP, READABLE } from '../descriptors/flags.ts';
 import { operationsOf } from '../descriptors/kinds.ts';
-import { descriptionAt, install } from '../descriptors/table.ts';
+import { descriptionAt, descriptionOfKind, install } from '../descriptors/table.ts';
 import { noteEpollWait } from '../scheduling/hints.ts';
 import { waitUnderMask } from '../signals/calls.ts';
 import { loadDeadline, millisecondsDeadline } from '../timers/timespec.ts';
 import type { World } from '../world.ts';
 
-const [EPOLL_CTL_ADD, EPOLL_CTL_DEL, EPOLL_CTL_MOD] = [1, 2, 3];
+const EPOLL_CTL_ADD = 1;
+const EPOLL_CTL_DEL = 2;
+const EPOLL_CTL_MOD = 3;
 const EPOLLONESHOT = 1 << 30;
 export const EPOLLET = 1 << 31;
 const EVENT_BYTES = 12;
@@ -92,10 +94,7 @@ export const epollOperations: Operations<Epoll> = {
   close: (self) => self.items.forEach(remove),
 };
 
-function epollAt(call: Call): Epoll {
-  const description = descriptionAt(call, call.int(0));
-  return description.kind === 'epoll' ? description : fail(EINVAL);
-}
+const epollAt = (call: Call) => descriptionOfKind(call, call.int(0), 'epoll');
 
 function create(call: Call, flags: number): number {
   const epoll: Epoll = {
@@ -162,7 +161,10 @@ function wait(call: Call, deadlineNs: bigint): number {
     bytes.writeInt32LE(item.dataLow, at * EVENT_BYTES + 4);
     bytes.writeInt32LE(item.dataHigh, at * EVENT_BYTES + 8);
     item.turn = ++epoll.turns;
-    if (item.events & (EPOLLET | EPOLLONESHOT)) [item.listed, edges] = [false, true];
+    if (item.events & (EPOLLET | EPOLLONESHOT)) {
+      item.listed = false;
+      edges = true;
+    }
     if (item.events & EPOLLONESHOT) item.events = 0;
   });
   if (edges) epoll.candidates = ready.filter((item) => item.listed);

@@ -4,7 +4,7 @@ import { BLOCKED, type Call, fail, type Handlers } from '../call.ts';
 import type { Description } from '../descriptors/description.ts';
 import { POLLERR, POLLHUP, POLLIN, POLLNVAL, POLLOUT, POLLPRI, READABLE, WRITABLE } from '../descriptors/flags.ts';
 import { operationsOf } from '../descriptors/kinds.ts';
-import { loadPointer } from '../descriptors/buffers.ts';
+import { readLong } from '../integers.ts';
 import { openFileLimit } from '../machine/settings.ts';
 import { waitUnderMask } from '../signals/calls.ts';
 import { loadDeadline, millisecondsDeadline, storeDuration, TIMESPEC, TIMEVAL } from '../timers/timespec.ts';
@@ -82,7 +82,7 @@ export const pollCalls: Handlers = {
   },
   select: (call) => select(call, TIMEVAL),
   pselect6(call) {
-    if (call.long(5)) waitUnderMask(call, loadPointer(call.load(call.long(5), 8), 0));
+    if (call.long(5)) waitUnderMask(call, readLong(call.load(call.long(5), 8), 0));
     return select(call, TIMESPEC);
   },
 };

@@ -1,5 +1,6 @@
+import { NO_BYTES } from '../../base/bytes.ts';
 import { EFAULT, ENAMETOOLONG } from '../../base/errno.ts';
-import { PAGE_BYTES } from '../../wire/layout.ts';
+import { PAGE_BYTES, roundUpToPage } from '../../base/pages.ts';
 import { type Link, PIECE_BYTES } from '../../wire/link.ts';
 import { joinHalves } from '../../wire/words.ts';
 import { BLOCKED, type Call, fail, type Wait } from '../call.ts';
@@ -10,7 +11,6 @@ import { dispositionOf } from '../signals/send.ts';
 import type { Kernel, World } from '../world.ts';
 
 const STRING_LIMIT_BYTES = 64 * PAGE_BYTES;
-const NO_BYTES = Buffer.alloc(0);
 /** Takes the few fields that a posted call fills in. */
 const DISCARDED = Buffer.alloc(256);
 
@@ -74,7 +74,7 @@ export class Attempt implements Call {
     if (sent) return sent;
     if (address < this.fetchedAddress || address + leastBytes > this.fetchedAddress + this.fetched.length) {
       if (!(address > 0 && address < 2 ** 47)) fail(EFAULT);
-      const sizeBytes = Math.ceil((address + leastBytes) / PAGE_BYTES) * PAGE_BYTES - address;
+      const sizeBytes = roundUpToPage(address + leastBytes) - address;
       this.fetched = NO_BYTES;
       this.fetched = this.link.fetch(address, sizeBytes) ?? fail(EFAULT);
       this.fetchedAddress = address;

@@ -5,7 +5,7 @@ import { after, earlier } from '../../timeline/time.ts';
 import { RESTART, SHIM_CALLS } from '../../wire/frames.ts';
 import type { Link } from '../../wire/link.ts';
 import { corruptMailbox } from '../../wire/request.ts';
-import { SYSCALLS, syscallName } from '../../wire/syscalls.ts';
+import { syscallName, SYSCALLS } from '../../wire/syscalls.ts';
 import { BLOCKED, CallFailure } from '../call.ts';
 import { handlerOf } from '../handlers.ts';
 import type { Space, Thread } from '../process/process.ts';
@@ -16,7 +16,8 @@ import { Attempt } from './attempt.ts';
 import { block, unblock } from './blocking.ts';
 import { isHeld } from './run-queue.ts';
 
-const [EPOLL_WAIT, EPOLL_PWAIT] = [SYSCALLS.epoll_wait.number, SYSCALLS.epoll_pwait.number];
+const EPOLL_WAIT = SYSCALLS.epoll_wait.number;
+const EPOLL_PWAIT = SYSCALLS.epoll_pwait.number;
 // The shim makes these even with a signal handler still to run.
 const MADE_BEFORE_HANDLERS = [SYSCALLS.mmap, SYSCALLS.munmap, SYSCALLS.mremap]
   .map(({ number }) => number)

@@ -12,7 +12,7 @@ import type { World } from '../world.ts';
 const WRITTEN_LIMIT = 3;
 /** A guest that has moved on to other work soon stops paying for hints. */
 const FRESH_TURNS = 3;
-const NO_BYTES: readonly Uint8Array[] = [];
+const NO_CHUNKS: readonly Uint8Array[] = [];
 
 export interface Hints {
   epollFd: number;
@@ -69,10 +69,10 @@ function hint(world: World, link: Link, fd: number, description: Description | u
   const credit = operations.credit?.(description, world);
   let readableBytes = 0;
   if (credit) {
-    let readable = operations.peek?.(description) ?? NO_BYTES;
+    let readable = operations.peek?.(description) ?? NO_CHUNKS;
     for (const chunk of readable) readableBytes += chunk.length;
     if (readableBytes > roomBytes) {
-      readable = NO_BYTES;
+      readable = NO_CHUNKS;
       readableBytes = 0;
     }
     roomBytes -= readableBytes;
@@ -101,8 +101,9 @@ export function sendHints(world: World, space: Space, link: Link): void {
   hints.turnsLeft--;
   const { readyFds, readyAt } = hints;
   const { slots } = space.owner;
-  if (hints.offeredAt >= 0)
+  if (hints.offeredAt >= 0) {
     hints.offerCount = Math.min(2 * (readyAt - hints.offeredAt) + 3, HINT_LIMIT - WRITTEN_LIMIT);
+  }
   hints.offeredAt = readyAt;
   hintCount = 0;
   hasForecast = false;

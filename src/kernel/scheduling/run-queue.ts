@@ -5,7 +5,8 @@ import { NEVER } from '../../timeline/time.ts';
 import type { Space } from '../process/process.ts';
 import type { World } from '../world.ts';
 
-const [SHORTEST_SLICE_NS, LONGEST_SLICE_NS] = [4e3, 4e6];
+const SHORTEST_SLICE_NS = 4e3;
+const LONGEST_SLICE_NS = 4e6;
 
 export interface Scheduler {
   running: Space | undefined;

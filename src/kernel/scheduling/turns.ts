@@ -1,5 +1,5 @@
 // One runner: the world alternates between running due events and giving one guest a turn.
-import { runDiskEvent } from '../../disk/events.ts';
+import { writeBack } from '../../disk/writeback.ts';
 import { runNetEvent } from '../../net/events.ts';
 import { earlier, later, NEVER } from '../../timeline/time.ts';
 import { nextEventNs, takeNextEvent, type TimelineEvent } from '../../timeline/timeline.ts';
@@ -23,8 +23,8 @@ function runEvent(kernel: Kernel, event: TimelineEvent): void {
       return runWakeEvent(world, event.space);
     case 'net':
       return runNetEvent(world.network, event);
-    case 'disk':
-      return runDiskEvent(event, outside.storage);
+    case 'writeback':
+      return writeBack(outside.storage, event.device);
     case 'timerfd':
       return runTimerFdEvent(world.timeline, event.timer);
     case 'signalTimer':

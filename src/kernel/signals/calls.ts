@@ -1,8 +1,8 @@
 import { EAGAIN, EINTR, EINVAL, EPERM, ESRCH } from '../../base/errno.ts';
 import { type Call, fail, type Handlers } from '../call.ts';
-import { loadPointer } from '../descriptors/buffers.ts';
+import { readLong } from '../integers.ts';
 import { endProcess } from '../process/exit.ts';
-import { groupMembers } from '../process/groups.ts';
+import { groupMembers, INIT_PID } from '../process/groups.ts';
 import type { Process } from '../process/process.ts';
 import { attend } from '../scheduling/run-queue.ts';
 import { loadDeadline } from '../timers/timespec.ts';
@@ -15,13 +15,15 @@ import {
   SI_USER,
   SIGKILL,
   signalBit,
+  SIGPROF,
   SIGSEGV,
   SIGSTOP,
 } from './numbers.ts';
 import { discardPending, dispositionOf, sendSignal } from './send.ts';
 
-const [SIG_BLOCK, SIG_UNBLOCK, SIG_SETMASK] = [0, 1, 2];
-const SIGPROF = 27;
+const SIG_BLOCK = 0;
+const SIG_UNBLOCK = 1;
+const SIG_SETMASK = 2;
 
 export function loadMask(call: Call, address: number): bigint {
   return blockable(call.load(address, 8).readBigUInt64LE());
@@ -41,7 +43,7 @@ function checkedSignal(signal: number): number {
 
 function killTargets({ process }: Call, pid: number): Process[] {
   const { node } = process;
-  if (pid === 1) fail(EPERM);
+  if (pid === INIT_PID) fail(EPERM);
   if (pid === -1) return [...node.processes.values()].filter((other) => other !== process);
   if (pid <= 0) return groupMembers(node, -pid || process.groupId);
   return [node.processes.get(pid) ?? fail(ESRCH)];
@@ -60,16 +62,19 @@ const awaitHandler = (call: Call) => call.block({ on: [], what: 'a signal', inte
 
 export const signalCalls: Handlers = {
   rt_sigaction(call) {
-    const [{ process }, signal, address, oldAddress] = [call, call.int(0), call.long(1), call.long(2)];
+    const { process } = call;
+    const signal = call.int(0);
+    const address = call.long(1);
+    const oldAddress = call.long(2);
     if (!checkedSignal(signal) || call.long(3) !== 8) return -EINVAL;
     const old = process.signalActions.get(signal);
     if (address) {
       if (signal === SIGKILL || signal === SIGSTOP) return -EINVAL;
       const bytes = call.load(address, 32);
       process.signalActions.set(signal, {
-        handler: loadPointer(bytes, 0),
+        handler: readLong(bytes, 0),
         flags: bytes.readInt32LE(8),
-        restorer: loadPointer(bytes, 16),
+        restorer: readLong(bytes, 16),
         mask: blockable(bytes.readBigUInt64LE(24)),
       });
       if (dispositionOf(process, signal) === 'ignore') discardPending(process, (pending) => pending === signal);
@@ -81,7 +86,8 @@ export const signalCalls: Handlers = {
     return 0;
   },
   rt_sigprocmask(call) {
-    const [{ thread }, how] = [call, call.int(0)];
+    const { thread } = call;
+    const how = call.int(0);
     const old = thread.signalMask;
     if (call.long(3) !== 8) return -EINVAL;
     if (call.long(1)) {
@@ -116,18 +122,21 @@ export const signalCalls: Handlers = {
     return call.block({ on: [call.process.signalArrived], what: 'a signal', deadlineNs, interrupted: -EINTR });
   },
   kill(call) {
-    const [signal, targets] = [checkedSignal(call.int(1)), killTargets(call, call.int(0))];
-    if (signal)
+    const signal = checkedSignal(call.int(1));
+    const targets = killTargets(call, call.int(0));
+    if (signal) {
       for (const target of targets) sendSignal(call, target, { signal, code: SI_USER, pid: call.process.pid });
+    }
     return targets.length > 0 ? 0 : -ESRCH;
   },
   tkill: (call) => killThread(call, call.process.node.processes.values(), call.int(0), call.int(1)),
   tgkill: (call) =>
     killThread(call, call.int(0) > 0 ? killTargets(call, call.int(0)) : fail(EINVAL), call.int(1), call.int(2)),
   rt_sigqueueinfo(call) {
-    const [signal, bytes] = [checkedSignal(call.int(1)), call.load(call.long(2), 32)];
+    const signal = checkedSignal(call.int(1));
+    const bytes = call.load(call.long(2), 32);
     const target = call.process.node.processes.get(call.int(0)) ?? fail(ESRCH);
-    const info = { signal, code: bytes.readInt32LE(8), pid: bytes.readInt32LE(16), value: loadPointer(bytes, 24) };
+    const info = { signal, code: bytes.readInt32LE(8), pid: bytes.readInt32LE(16), value: readLong(bytes, 24) };
     if (signal) sendSignal(call, target, info);
     return 0;
   },
@@ -140,7 +149,8 @@ export function restoreMask(call: Call): number {
 
 /** A signal that the CPU raised cannot be blocked or ignored: without a handler it kills. */
 export function cpuFault(call: Call): number {
-  const [{ process, thread }, signal] = [call, call.int(0)];
+  const { process, thread } = call;
+  const signal = call.int(0);
   const handled = signal > 0 && dispositionOf(process, signal) === 'handle' && !(thread.signalMask & signalBit(signal));
   if (handled) sendSignal(call, process, { signal, code: call.int(1), address: call.long(2) }, thread);
   else endProcess(call, process, signal || SIGSEGV);

@@ -3,12 +3,33 @@ import { GUEST_UID } from '../machine/identity.ts';
 const NAMES =
   'HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT CHLD CONT STOP TSTP TTIN TTOU URG XCPU XFSZ VTALRM PROF WINCH IO PWR SYS';
 
-export const [SIGINT, SIGKILL, SIGSEGV, SIGPIPE, SIGALRM, SIGTERM] = [2, 9, 11, 13, 14, 15];
-export const [SIGCHLD, SIGCONT, SIGSTOP, SIGTTOU, SIGURG, SIGWINCH] = [17, 18, 19, 22, 23, 28];
-export const [FIRST_REALTIME_SIGNAL, LAST_SIGNAL] = [32, 64];
-export const [SIG_DFL, SIG_IGN] = [0, 1];
-export const [SA_NOCLDSTOP, SA_NOCLDWAIT, SA_RESTART, SA_NODEFER, SA_RESETHAND] = [1, 2, 1 << 28, 1 << 30, 1 << 31];
-export const [SI_USER, SI_KERNEL, SI_TIMER, SI_TKILL] = [0, 0x80, -2, -6];
+export const SIGINT = 2;
+export const SIGKILL = 9;
+export const SIGSEGV = 11;
+export const SIGPIPE = 13;
+export const SIGALRM = 14;
+export const SIGTERM = 15;
+export const SIGCHLD = 17;
+export const SIGCONT = 18;
+export const SIGSTOP = 19;
+const SIGTTOU = 22;
+const SIGURG = 23;
+export const SIGXFSZ = 25;
+export const SIGPROF = 27;
+const SIGWINCH = 28;
+export const FIRST_REALTIME_SIGNAL = 32;
+export const LAST_SIGNAL = 64;
+export const SIG_DFL = 0;
+export const SIG_IGN = 1;
+export const SA_NOCLDSTOP = 1;
+export const SA_NOCLDWAIT = 2;
+export const SA_RESTART = 1 << 28;
+export const SA_NODEFER = 1 << 30;
+export const SA_RESETHAND = 1 << 31;
+export const SI_USER = 0;
+export const SI_KERNEL = 0x80;
+export const SI_TIMER = -2;
+export const SI_TKILL = -6;
 export const SIGINFO_BYTES = 128;
 
 export interface SignalAction {
@@ -56,4 +77,3 @@ export function encodeSignalInfo({ signal, code, pid, value = 0, address }: Sign
   bytes.writeBigInt64LE(BigInt.asIntN(64, BigInt(value)), 24);
   return bytes;
 }
-export const SIGXFSZ = 25;

@@ -3,7 +3,7 @@ import { notify } from '../../timeline/timeline.ts';
 import type { Call, Handlers } from '../call.ts';
 import { ANONYMOUS_MODE, describeBase, type DescriptionBase, type Operations } from '../descriptors/description.ts';
 import { O_CLOEXEC, O_NONBLOCK, O_RDWR, POLLIN } from '../descriptors/flags.ts';
-import { descriptionAt, install } from '../descriptors/table.ts';
+import { descriptionOfKind, install } from '../descriptors/table.ts';
 import { GUEST_UID } from '../machine/identity.ts';
 import type { Process } from '../process/process.ts';
 import { loadMask } from './calls.ts';
@@ -47,14 +47,15 @@ export const signalfdOperations: Operations<SignalFd> = {
 };
 
 function signalfd(call: Call, flags: number): number {
-  const [{ process, world }, fd, mask] = [call, call.int(0), loadMask(call, call.long(1))];
+  const { process, world } = call;
+  const fd = call.int(0);
+  const mask = loadMask(call, call.long(1));
   if (flags & ~(O_CLOEXEC | O_NONBLOCK)) return -EINVAL;
   if (fd === -1) {
     const base = describeBase(world, O_RDWR | (flags & O_NONBLOCK), process.signalArrived);
     return install(process, { ...base, kind: 'signalfd', mask, process }, (flags & O_CLOEXEC) !== 0);
   }
-  const description = descriptionAt(call, fd);
-  if (description.kind !== 'signalfd') return -EINVAL;
+  const description = descriptionOfKind(call, fd, 'signalfd');
   description.mask = mask;
   notify(world.timeline, description.waitable);
   return fd;

@@ -1,17 +1,18 @@
 // Control messages: descriptors and credentials that travel beside the bytes.
 import { EINVAL, ENOBUFS } from '../../base/errno.ts';
 import { type Call, fail } from '../call.ts';
+import type { Span } from '../descriptors/buffers.ts';
 import type { Description } from '../descriptors/description.ts';
 import { descriptionAt, install, release } from '../descriptors/table.ts';
-import { loadPointer, type Span } from '../descriptors/buffers.ts';
+import { int32, readLong } from '../integers.ts';
 import { GUEST_GID, GUEST_UID } from '../machine/identity.ts';
 import { openFileLimit } from '../machine/settings.ts';
 import { SOL_SOCKET } from './constants.ts';
-import { int32 } from './names.ts';
 import type { Receipt } from './protocol.ts';
 
 const HEADER_BYTES = 16;
-const [SCM_RIGHTS, SCM_CREDENTIALS] = [1, 2];
+const SCM_RIGHTS = 1;
+const SCM_CREDENTIALS = 2;
 const MOST_RIGHTS = 253;
 const LARGEST_CONTROL_BYTES = 20_480;
 
@@ -28,7 +29,9 @@ export function loadRights(call: Call, control: Span): Description[] | undefined
   const bytes = call.load(control.address, control.length);
   const rights: Description[] = [];
   for (let at = 0; at + HEADER_BYTES <= bytes.length;) {
-    const [sizeBytes, level, type] = [loadPointer(bytes, at), bytes.readInt32LE(at + 8), bytes.readInt32LE(at + 12)];
+    const sizeBytes = readLong(bytes, at);
+    const level = bytes.readInt32LE(at + 8);
+    const type = bytes.readInt32LE(at + 12);
     if (sizeBytes < HEADER_BYTES || at + sizeBytes > bytes.length) fail(EINVAL);
     if (level === SOL_SOCKET && type === SCM_RIGHTS) {
       for (let fdAt = at + HEADER_BYTES; fdAt + 4 <= at + sizeBytes; fdAt += 4) {

@@ -2,20 +2,20 @@ import { MICROSECOND } from '../../timeline/time.ts';
 import type { Handlers } from '../call.ts';
 import type { Description, Operations } from '../descriptors/description.ts';
 import { FIONREAD, O_NONBLOCK } from '../descriptors/flags.ts';
+import { TYPE_BITS } from '../files/constants.ts';
+import { int32 } from '../integers.ts';
 import { forecastDatagrams } from './forecast.ts';
 import { interfaceIoctl } from './interfaces.ts';
 import { lifecycleCalls } from './lifecycle.ts';
 import { messageCalls } from './messages.ts';
-import { int32 } from './names.ts';
 import { optionCalls } from './options.ts';
 import type { SocketDescription } from './protocol.ts';
 import { protocolOf } from './protocols.ts';
 
-const S_IFSOCK = 0o140000;
 const SIOCOUTQ = 0x5411;
 
-const operations: Operations<SocketDescription> = {
-  mode: S_IFSOCK | 0o777,
+export const socketOperations: Operations<SocketDescription> = {
+  mode: TYPE_BITS.socket | 0o777,
   link: ({ id }) => `socket:[${id}]`,
   explain: ({ socket }) => protocolOf(socket).explain(socket),
   poll: ({ socket }) => protocolOf(socket).poll(socket),
@@ -42,8 +42,6 @@ const operations: Operations<SocketDescription> = {
     return 0;
   },
 };
-
-export const socketOperations = { socket: operations };
 
 export const socketCalls: Handlers = { ...lifecycleCalls, ...messageCalls, ...optionCalls };
 

@@ -4,16 +4,21 @@ import { ANY } from '../../net/address.ts';
 import type { Host } from '../../net/host.ts';
 import { interfacesOf, type NetworkInterface } from '../../net/interfaces.ts';
 import type { Call } from '../call.ts';
-import { loadPointer } from '../descriptors/buffers.ts';
-import { encodeEndpoint, int32 } from './names.ts';
+import { int32, readLong } from '../integers.ts';
+import { encodeEndpoint } from './names.ts';
 
 const SIOCGIFNAME = 0x8910;
 const SIOCGIFCONF = 0x8912;
 const NAME_BYTES = 16;
 const IFREQ_BYTES = 40;
-const [IFF_UP, IFF_BROADCAST, IFF_LOOPBACK, IFF_RUNNING] = [0x1, 0x2, 0x8, 0x40];
-const [IFF_MULTICAST, IFF_LOWER_UP] = [0x1000, 0x10000];
-const [ARPHRD_ETHER, ARPHRD_LOOPBACK] = [1, 772];
+const IFF_UP = 0x1;
+const IFF_BROADCAST = 0x2;
+const IFF_LOOPBACK = 0x8;
+const IFF_RUNNING = 0x40;
+const IFF_MULTICAST = 0x1000;
+const IFF_LOWER_UP = 0x10000;
+const ARPHRD_ETHER = 1;
+const ARPHRD_LOOPBACK = 772;
 
 export function interfaceFlags({ loopback }: NetworkInterface): number {
   return IFF_UP | IFF_RUNNING | IFF_LOWER_UP | (loopback ? IFF_LOOPBACK : IFF_BROADCAST | IFF_MULTICAST);
@@ -44,7 +49,8 @@ const FIELDS: Partial<Record<number, (device: NetworkInterface) => Uint8Array>> 
 
 function listInterfaces(call: Call, devices: NetworkInterface[], address: number): number {
   const request = call.load(address, 16);
-  const [roomBytes, listAddress] = [Math.max(0, request.readInt32LE(0)), loadPointer(request, 8)];
+  const roomBytes = Math.max(0, request.readInt32LE(0));
+  const listAddress = readLong(request, 8);
   const listed = listAddress === 0 ? devices : devices.slice(0, Math.floor(roomBytes / IFREQ_BYTES));
   if (listAddress !== 0) {
     listed.forEach(({ name, addresses }, index) => {
@@ -63,7 +69,8 @@ export function interfaceIoctl(call: Call, host: Host, request: number, address:
   const field = FIELDS[request];
   if (!field && request !== SIOCGIFNAME) return undefined;
   const query = call.load(address, IFREQ_BYTES);
-  const [name, index] = [query.toString('latin1', 0, NAME_BYTES).split('\0')[0], query.readInt32LE(NAME_BYTES)];
+  const name = query.toString('latin1', 0, NAME_BYTES).split('\0')[0];
+  const index = query.readInt32LE(NAME_BYTES);
   const device = devices.find((each) => (field ? each.name === name : each.index === index));
   if (!device) return -ENODEV;
   if (field) call.store(address + NAME_BYTES, field(device));

@@ -1,6 +1,16 @@
 // The calls that make, name, connect and shut sockets.
-import { EAFNOSUPPORT, EAGAIN, EALREADY, EINPROGRESS, EINVAL, ENOTCONN, EOPNOTSUPP } from '../../base/errno.ts';
-import { EPERM, EPROTONOSUPPORT, ESOCKTNOSUPPORT } from '../../base/errno.ts';
+import {
+  EAFNOSUPPORT,
+  EAGAIN,
+  EALREADY,
+  EINPROGRESS,
+  EINVAL,
+  ENOTCONN,
+  EOPNOTSUPP,
+  EPERM,
+  EPROTONOSUPPORT,
+  ESOCKTNOSUPPORT,
+} from '../../base/errno.ts';
 import type { IpFamily } from '../../net/address.ts';
 import type { Host } from '../../net/host.ts';
 import { createTcpSocket } from '../../net/tcp/connection.ts';
@@ -9,11 +19,22 @@ import { createUnixSocket, pair, type UnixType } from '../../net/unix/socket.ts'
 import { type Call, fail, type Handlers } from '../call.ts';
 import { describeBase } from '../descriptors/description.ts';
 import { O_CLOEXEC, O_NONBLOCK, O_RDWR } from '../descriptors/flags.ts';
-import { install, lowestFreeFd } from '../descriptors/table.ts';
+import { install, lowestFreeFd, requireTwoFreeFds } from '../descriptors/table.ts';
 import { waitOn } from '../descriptors/transfer.ts';
-import { AF_INET, AF_INET6, AF_NETLINK, AF_UNIX, IPPROTO_TCP, IPPROTO_UDP } from './constants.ts';
-import { SOCK_DGRAM, SOCK_RAW, SOCK_SEQPACKET, SOCK_STREAM } from './constants.ts';
-import { int32, loadName, loadRoom, storeName } from './names.ts';
+import { int32 } from '../integers.ts';
+import {
+  AF_INET,
+  AF_INET6,
+  AF_NETLINK,
+  AF_UNIX,
+  IPPROTO_TCP,
+  IPPROTO_UDP,
+  SOCK_DGRAM,
+  SOCK_RAW,
+  SOCK_SEQPACKET,
+  SOCK_STREAM,
+} from './constants.ts';
+import { loadName, loadRoom, storeName } from './names.ts';
 import { createNetlinkSocket } from './netlink.ts';
 import type { Socket } from './protocol.ts';
 import { protocolOf, socketAt } from './protocols.ts';
@@ -21,7 +42,9 @@ import { protocolOf, socketAt } from './protocols.ts';
 const TYPE_MASK = 0xf;
 const AF_PACKET = 17;
 const NETLINK_ROUTE = 0;
-const [SHUT_RD, SHUT_WR, SHUT_RDWR] = [0, 1, 2];
+const SHUT_RD = 0;
+const SHUT_WR = 1;
+const SHUT_RDWR = 2;
 const UNIX_TYPES: Partial<Record<number, UnixType>> = {
   [SOCK_STREAM]: 'stream',
   [SOCK_DGRAM]: 'dgram',
@@ -42,7 +65,9 @@ function createIpSocket(host: Host, family: IpFamily, type: number, protocol: nu
 
 /** From the arguments that `socket` and `socketpair` share. */
 function createSocket(call: Call): Socket {
-  const [domain, type, protocol] = [call.int(0), call.int(1) & TYPE_MASK, call.int(2)];
+  const domain = call.int(0);
+  const type = call.int(1) & TYPE_MASK;
+  const protocol = call.int(2);
   const host = call.world.network.hosts[call.process.node.index]!;
   switch (domain) {
     case AF_INET:
@@ -91,9 +116,10 @@ export const lifecycleCalls: Handlers = {
 
   socketpair(call) {
     const flags = checkFlags(call.int(1) & ~TYPE_MASK);
-    const [a, b] = [createSocket(call), createSocket(call)];
+    const a = createSocket(call);
+    const b = createSocket(call);
     if (a.protocol !== 'unix' || b.protocol !== 'unix') return -EOPNOTSUPP;
-    lowestFreeFd(call.process, lowestFreeFd(call.process) + 1);
+    requireTwoFreeFds(call.process);
     pair(a, b);
     call.store(call.long(3), Buffer.concat([a, b].map((socket) => int32(installSocket(call, socket, flags)))));
     return 0;

@@ -1,19 +1,34 @@
 // The send and receive calls.
+import { NO_BYTES } from '../../base/bytes.ts';
 import { EAGAIN, EINVAL, EOPNOTSUPP } from '../../base/errno.ts';
-import { NO_BYTES } from '../../net/socket.ts';
 import type { Call, Handlers } from '../call.ts';
+import { bufferArgument, loadSpans, type Span } from '../descriptors/buffers.ts';
 import { O_NONBLOCK } from '../descriptors/flags.ts';
-import { loadPointer, loadSpans, oneSpan, type Span } from '../descriptors/buffers.ts';
 import { readInto, waitOn, writeFrom } from '../descriptors/transfer.ts';
-import { MSG_CMSG_CLOEXEC, MSG_CTRUNC, MSG_DONTWAIT, MSG_ERRQUEUE, MSG_NOSIGNAL, MSG_OOB } from './constants.ts';
-import { MSG_PEEK, MSG_TRUNC, MSG_WAITALL, MSG_WAITFORONE } from './constants.ts';
+import { int32, readLong } from '../integers.ts';
+import {
+  MSG_CMSG_CLOEXEC,
+  MSG_CTRUNC,
+  MSG_DONTWAIT,
+  MSG_ERRQUEUE,
+  MSG_NOSIGNAL,
+  MSG_OOB,
+  MSG_PEEK,
+  MSG_TRUNC,
+  MSG_WAITALL,
+  MSG_WAITFORONE,
+} from './constants.ts';
 import { loadRights, storeControl } from './control.ts';
-import { int32, loadName, loadRoom, storeName } from './names.ts';
+import { loadName, loadRoom, storeName } from './names.ts';
 import type { Envelope, Receipt, Socket, SocketDescription } from './protocol.ts';
 import { protocolOf, socketAt } from './protocols.ts';
 
-// Offsets in `struct msghdr`, and the size of `struct mmsghdr`.
-const [NAME_LENGTH_AT, CONTROL_LENGTH_AT, HEADER_BYTES, BATCH_ENTRY_BYTES] = [8, 40, 56, 64];
+// In `struct msghdr`.
+const NAME_LENGTH_AT = 8;
+const CONTROL_LENGTH_AT = 40;
+const HEADER_BYTES = 56;
+/** `struct mmsghdr`. */
+const BATCH_ENTRY_BYTES = 64;
 const LARGEST_BATCH = 1024;
 const NO_CONTROL: Span = { address: 0, length: 0 };
 
@@ -49,9 +64,9 @@ function receive(call: Call, description: SocketDescription, spans: Span[], flag
 
 function loadHeader(call: Call, address: number): { name: Span; control: Span; spans: Span[] } {
   const header = call.load(address, HEADER_BYTES);
-  const name = { address: loadPointer(header, 0), length: header.readInt32LE(NAME_LENGTH_AT) };
-  const control = { address: loadPointer(header, 32), length: loadPointer(header, CONTROL_LENGTH_AT) };
-  return { name, control, spans: loadSpans(call, loadPointer(header, 16), loadPointer(header, 24)) };
+  const name = { address: readLong(header, 0), length: header.readInt32LE(NAME_LENGTH_AT) };
+  const control = { address: readLong(header, 32), length: readLong(header, CONTROL_LENGTH_AT) };
+  return { name, control, spans: loadSpans(call, readLong(header, 16), readLong(header, 24)) };
 }
 
 function loadDestination(call: Call, address: number, lengthBytes: number): Buffer | undefined {
@@ -69,8 +84,9 @@ function receiveMessage(call: Call, description: SocketDescription, address: num
   const receipt: Receipt = {};
   const result = receive(call, description, spans, flags, receipt);
   if (result < 0) return result;
-  if (name.address !== 0)
+  if (name.address !== 0) {
     storeName(call, receipt.name ?? NO_BYTES, name.address, address + NAME_LENGTH_AT, name.length);
+  }
   const stored = storeControl(call, receipt, control, (flags & MSG_CMSG_CLOEXEC) !== 0);
   const tail = call.reserve(address + CONTROL_LENGTH_AT, 12);
   tail.writeUInt32LE(stored.sizeBytes, 0);
@@ -84,7 +100,8 @@ function receiveMessage(call: Call, description: SocketDescription, address: num
 /** `sendmmsg` and `recvmmsg`. Between attempts, `call.progress` counts the messages that are done. */
 function transferBatch(call: Call, direction: 'read' | 'write'): number {
   const description = socketAt(call);
-  const [count, flags] = [Math.min(call.int(2) >>> 0, LARGEST_BATCH), call.int(3)];
+  const count = Math.min(call.int(2) >>> 0, LARGEST_BATCH);
+  const flags = call.int(3);
   const transfer = direction === 'read' ? receiveMessage : sendMessage;
   for (let done = call.progress; done < count; done++) {
     const address = call.long(1) + done * BATCH_ENTRY_BYTES;
@@ -111,14 +128,14 @@ export const messageCalls: Handlers = {
   sendto(call) {
     const description = socketAt(call);
     const name = loadDestination(call, call.long(4), call.int(5));
-    return send(call, description, oneSpan(call.long(1), call.long(2)), call.int(3), { name });
+    return send(call, description, bufferArgument(call), call.int(3), { name });
   },
 
   recvfrom(call) {
     const description = socketAt(call);
     const roomBytes = call.long(4) === 0 ? undefined : loadRoom(call, call.long(5));
     const receipt: Receipt = {};
-    const result = receive(call, description, oneSpan(call.long(1), call.long(2)), call.int(3), receipt);
+    const result = receive(call, description, bufferArgument(call), call.int(3), receipt);
     if (result < 0) return result;
     if (roomBytes !== undefined) storeName(call, receipt.name ?? NO_BYTES, call.long(4), call.long(5), roomBytes);
     if (receipt.rights) storeControl(call, receipt, NO_CONTROL, false);

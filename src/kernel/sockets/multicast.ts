@@ -3,7 +3,8 @@ import { EADDRNOTAVAIL, ENODEV, EPROTO } from '../../base/errno.ts';
 import { ANY, type IpFamily, isPrivateLoopback } from '../../net/address.ts';
 import { interfacesOf } from '../../net/interfaces.ts';
 import { joinGroup, leaveGroup } from '../../net/multicast.ts';
-import { int32, readAddress } from './names.ts';
+import { int32 } from '../integers.ts';
+import { readAddress } from './names.ts';
 import { flag, inert, modelled, type Option, readInteger, sized, within } from './option.ts';
 import type { Socket } from './protocol.ts';
 

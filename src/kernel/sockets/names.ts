@@ -16,12 +16,6 @@ export function loadName(call: Call, address: number, lengthBytes: number): Buff
   return Buffer.from(call.load(address, lengthBytes));
 }
 
-export function int32(value: number): Buffer {
-  const bytes = Buffer.allocUnsafe(4);
-  bytes.writeInt32LE(value | 0);
-  return bytes;
-}
-
 /** Reads a `socklen_t` that says how much room there is. */
 export function loadRoom(call: Call, address: number): number {
   const roomBytes = call.load(address, 4).readInt32LE(0);
@@ -30,8 +24,9 @@ export function loadRoom(call: Call, address: number): number {
 
 /** Stores as much of a name as fits, and its whole length. */
 export function storeName(call: Call, name: Uint8Array, address: number, lengthAddress: number, roomBytes: number) {
-  if (roomBytes > 0 && name.length > 0)
+  if (roomBytes > 0 && name.length > 0) {
     call.store(address, name.length > roomBytes ? name.subarray(0, roomBytes) : name);
+  }
   call.reserve(lengthAddress, 4).writeInt32LE(name.length);
 }
 

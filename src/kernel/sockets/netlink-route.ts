@@ -3,19 +3,31 @@ import { EOPNOTSUPP } from '../../base/errno.ts';
 import type { IpFamily } from '../../net/address.ts';
 import { interfacesOf, type NetworkInterface } from '../../net/interfaces.ts';
 import type { Call } from '../call.ts';
+import { int32 } from '../integers.ts';
 import { AF_UNSPEC, IP_DOMAINS } from './constants.ts';
 import { hardwareType, interfaceFlags } from './interfaces.ts';
-import { int32, writeAddress } from './names.ts';
+import { writeAddress } from './names.ts';
 import type { NetlinkSocket } from './netlink.ts';
 
 export const NETLINK_HEADER_BYTES = 16;
 
-const [NLMSG_ERROR, NLMSG_DONE, NLM_F_MULTI] = [2, 3, 2];
-const [RTM_NEWLINK, RTM_GETLINK, RTM_NEWADDR, RTM_GETADDR] = [16, 18, 20, 22];
-const [IFLA_ADDRESS, IFLA_IFNAME, IFLA_MTU] = [1, 3, 4];
-const [IFA_ADDRESS, IFA_LOCAL, IFA_LABEL, IFA_BROADCAST] = [1, 2, 3, 4];
+const NLMSG_ERROR = 2;
+const NLMSG_DONE = 3;
+const NLM_F_MULTI = 2;
+const RTM_NEWLINK = 16;
+const RTM_GETLINK = 18;
+const RTM_NEWADDR = 20;
+const RTM_GETADDR = 22;
+const IFLA_ADDRESS = 1;
+const IFLA_IFNAME = 3;
+const IFLA_MTU = 4;
+const IFA_ADDRESS = 1;
+const IFA_LOCAL = 2;
+const IFA_LABEL = 3;
+const IFA_BROADCAST = 4;
 const IFA_F_PERMANENT = 0x80;
-const [RT_SCOPE_UNIVERSE, RT_SCOPE_HOST] = [0, 254];
+const RT_SCOPE_UNIVERSE = 0;
+const RT_SCOPE_HOST = 254;
 
 function attribute(type: number, value: Uint8Array): Buffer {
   const bytes = Buffer.alloc(4 + Math.ceil(value.length / 4) * 4);

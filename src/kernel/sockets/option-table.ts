@@ -6,17 +6,28 @@ import { ETHERNET_SEGMENT_BYTES } from '../../net/tcp/send.ts';
 import { resizeWindows } from '../../net/tcp/window.ts';
 import { notify } from '../../timeline/timeline.ts';
 import type { Call } from '../call.ts';
-import { loadPointer } from '../descriptors/buffers.ts';
+import { int32, readLong } from '../integers.ts';
 import { IPPROTO_IP, IPPROTO_IPV6, IPPROTO_TCP, IPPROTO_UDP, SOL_NETLINK, SOL_SOCKET } from './constants.ts';
 import { encodeCredentials } from './control.ts';
 import { ipv4MulticastOptions, ipv6MulticastOptions } from './multicast.ts';
-import { int32 } from './names.ts';
-import { absent, anything, type Check, flag, inert, modelled, type Option } from './option.ts';
-import { readInteger, readOnly, sized, within } from './option.ts';
+import {
+  absent,
+  anything,
+  type Check,
+  flag,
+  inert,
+  modelled,
+  type Option,
+  readInteger,
+  readOnly,
+  sized,
+  within,
+} from './option.ts';
 import type { Socket } from './protocol.ts';
 import { protocolOf } from './protocols.ts';
 
-const [SMALLEST_SEND_BUFFER_BYTES, SMALLEST_RECEIVE_BUFFER_BYTES] = [4608, 2304];
+const SMALLEST_SEND_BUFFER_BYTES = 4608;
+const SMALLEST_RECEIVE_BUFFER_BYTES = 2304;
 const TCP_INFO_BYTES = 104;
 const TCP_STATES = { established: 1, synSent: 2, finWait2: 5, close: 7, closeWait: 8, listen: 10 };
 
@@ -43,7 +54,8 @@ function timeout(field: 'sendTimeoutUs' | 'receiveTimeoutUs'): Option {
       return value;
     },
     set({ options }, value) {
-      const [seconds, microseconds] = [loadPointer(sized(value, 16), 0), loadPointer(value, 8)];
+      const seconds = readLong(sized(value, 16), 0);
+      const microseconds = readLong(value, 8);
       if (microseconds < 0 || microseconds >= 1e6) return -EDOM;
       options[field] = seconds < 0 ? 1 : Math.min(seconds * 1e6 + microseconds, Number.MAX_SAFE_INTEGER);
       return 0;
@@ -54,7 +66,8 @@ function timeout(field: 'sendTimeoutUs' | 'receiveTimeoutUs'): Option {
 const linger: Option = {
   get: ({ options }) => Buffer.concat([options.linger, options.lingerSeconds].map(int32)),
   set({ options }, value) {
-    [options.linger, options.lingerSeconds] = [flag(sized(value, 8).readInt32LE(0)), value.readInt32LE(4)];
+    options.linger = flag(sized(value, 8).readInt32LE(0));
+    options.lingerSeconds = value.readInt32LE(4);
     return 0;
   },
 };

@@ -2,7 +2,7 @@
 import { EINVAL } from '../../base/errno.ts';
 import type { Options } from '../../net/socket.ts';
 import { type Call, fail } from '../call.ts';
-import { int32 } from './names.ts';
+import { int32 } from '../integers.ts';
 import type { Socket } from './protocol.ts';
 
 export interface Option {

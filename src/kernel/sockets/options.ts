@@ -1,9 +1,10 @@
 import { EINVAL, ENOPROTOOPT, EOPNOTSUPP } from '../../base/errno.ts';
 import { type Call, fail, type Handlers } from '../call.ts';
+import { int32 } from '../integers.ts';
 import { IPPROTO_IP, IPPROTO_IPV6, IPPROTO_TCP, IPPROTO_UDP, SOL_NETLINK, SOL_SOCKET } from './constants.ts';
-import { int32, loadRoom, storeName } from './names.ts';
-import { OPTIONS } from './option-table.ts';
+import { loadRoom, storeName } from './names.ts';
 import type { Option } from './option.ts';
+import { OPTIONS } from './option-table.ts';
 import type { Socket } from './protocol.ts';
 import { socketAt } from './protocols.ts';
 
@@ -18,7 +19,8 @@ function hasLevel(socket: Socket, level: number): boolean {
 }
 
 function optionAt(call: Call, socket: Socket): Option {
-  const [level, number] = [call.int(1), call.int(2)];
+  const level = call.int(1);
+  const number = call.int(2);
   if (!hasLevel(socket, level)) fail(ENOPROTOOPT);
   const option = OPTIONS[level]?.[number];
   if (!option) call.outside.unsupported(`socket option ${number} at level ${level}`);

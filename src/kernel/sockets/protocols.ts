@@ -1,6 +1,6 @@
 import { ENOTSOCK } from '../../base/errno.ts';
-import { type Call, fail } from '../call.ts';
-import { descriptionAt } from '../descriptors/table.ts';
+import type { Call } from '../call.ts';
+import { descriptionOfKind } from '../descriptors/table.ts';
 import { netlink } from './netlink.ts';
 import type { Protocol, Socket, SocketDescription } from './protocol.ts';
 import { tcp } from './tcp.ts';
@@ -22,6 +22,5 @@ export function protocolOf(socket: Socket): Protocol<Socket> {
 
 /** The socket that a call's first argument names. */
 export function socketAt(call: Call): SocketDescription {
-  const description = descriptionAt(call, call.int(0));
-  return description.kind === 'socket' ? description : fail(ENOTSOCK);
+  return descriptionOfKind(call, call.int(0), 'socket', ENOTSOCK);
 }

@@ -2,8 +2,15 @@ import { EAGAIN, ENOTCONN } from '../../base/errno.ts';
 import { type Endpoint, formatEndpoint } from '../../net/address.ts';
 import { bind } from '../../net/ports.ts';
 import { takeError } from '../../net/socket.ts';
-import { closeUdp, connectUdp, disconnectUdp, dropFirstDatagram, prepareSend, sendDatagram } from '../../net/udp.ts';
-import type { UdpSocket } from '../../net/udp.ts';
+import {
+  closeUdp,
+  connectUdp,
+  disconnectUdp,
+  dropFirstDatagram,
+  prepareSend,
+  sendDatagram,
+  type UdpSocket,
+} from '../../net/udp.ts';
 import { notify } from '../../timeline/timeline.ts';
 import { POLLERR, POLLHUP, POLLRDHUP, READABLE, WRITABLE } from '../descriptors/flags.ts';
 import { noteWrite } from '../scheduling/hints.ts';

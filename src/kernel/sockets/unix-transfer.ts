@@ -1,17 +1,17 @@
 // Sending and receiving on Unix sockets, with the descriptors that messages carry.
-import { EAGAIN, EINVAL, EISCONN, EMSGSIZE, ENOTCONN, EOPNOTSUPP, EPIPE } from '../../base/errno.ts';
+import { EAGAIN, ECONNREFUSED, EINVAL, EISCONN, EMSGSIZE, ENOTCONN, EOPNOTSUPP, EPIPE } from '../../base/errno.ts';
 import { takeError } from '../../net/socket.ts';
 import { consumeMessage, deliver, type Message, roomBytes } from '../../net/unix/messages.ts';
 import { checkTarget, type UnixSocket } from '../../net/unix/socket.ts';
 import type { Call } from '../call.ts';
+import type { Payload, Target } from '../descriptors/buffers.ts';
 import type { Description } from '../descriptors/description.ts';
 import { release, retain } from '../descriptors/table.ts';
-import type { Payload, Target } from '../descriptors/buffers.ts';
+import { lookupSocketPath } from '../files/socket-paths.ts';
 import { MSG_PEEK } from './constants.ts';
 import { putDatagram } from './datagrams.ts';
-import { encodeUnixName } from './names.ts';
+import { decodeUnixName, encodeUnixName, isAbstract } from './names.ts';
 import type { Envelope, Receipt } from './protocol.ts';
-import { findUnixSocket } from './unix.ts';
 
 /** Linux refuses a datagram within this much of the send buffer's size. */
 const DATAGRAM_HEADROOM_BYTES = 32;
@@ -78,4 +78,11 @@ export function receiveUnix(socket: UnixSocket, call: Call, target: Target, flag
     if (last) break;
   }
   return countBytes;
+}
+
+export function findUnixSocket(socket: UnixSocket, call: Call, encodedName: Buffer): UnixSocket | number {
+  const name = decodeUnixName(encodedName);
+  if (name === '') return -EINVAL;
+  if (isAbstract(name)) return socket.host.abstractNames.get(name) ?? -ECONNREFUSED;
+  return lookupSocketPath(call, name) as UnixSocket | number;
 }

@@ -1,16 +1,21 @@
-import { EADDRINUSE, EAGAIN, ECONNREFUSED, EINVAL, EOPNOTSUPP } from '../../base/errno.ts';
+import { EADDRINUSE, EAGAIN, EINVAL, EOPNOTSUPP } from '../../base/errno.ts';
 import { isWritable, roomBytes } from '../../net/unix/messages.ts';
-import { acceptUnix, closeUnix, connectUnix, listenUnix, shutdownUnix } from '../../net/unix/socket.ts';
-import type { UnixSocket } from '../../net/unix/socket.ts';
-import type { Call } from '../call.ts';
+import {
+  acceptUnix,
+  closeUnix,
+  connectUnix,
+  listenUnix,
+  shutdownUnix,
+  type UnixSocket,
+} from '../../net/unix/socket.ts';
 import type { Description } from '../descriptors/description.ts';
 import { POLLERR, POLLHUP, POLLRDHUP, READABLE, WRITABLE } from '../descriptors/flags.ts';
 import { release } from '../descriptors/table.ts';
-import { bindSocketPath, lookupSocketPath } from '../files/create.ts';
+import { bindSocketPath } from '../files/socket-paths.ts';
 import { AF_UNIX, AF_UNSPEC, SOCK_DGRAM, SOCK_SEQPACKET, SOCK_STREAM } from './constants.ts';
 import { decodeUnixName, encodeUnixName, isAbstract } from './names.ts';
 import type { Protocol } from './protocol.ts';
-import { receiveUnix, sendUnix } from './unix-transfer.ts';
+import { findUnixSocket, receiveUnix, sendUnix } from './unix-transfer.ts';
 
 const TYPE_NUMBERS = { stream: SOCK_STREAM, dgram: SOCK_DGRAM, seqpacket: SOCK_SEQPACKET };
 
@@ -20,13 +25,6 @@ function freeAbstractName({ host }: UnixSocket): string {
     const name = `\0${number.toString(16).padStart(5, '0')}`;
     if (!host.abstractNames.has(name)) return name;
   }
-}
-
-export function findUnixSocket(socket: UnixSocket, call: Call, encodedName: Buffer): UnixSocket | number {
-  const name = decodeUnixName(encodedName);
-  if (name === '') return -EINVAL;
-  if (isAbstract(name)) return socket.host.abstractNames.get(name) ?? -ECONNREFUSED;
-  return lookupSocketPath(call, name) as UnixSocket | number;
 }
 
 export const unix: Protocol<UnixSocket> = {
@@ -93,8 +91,8 @@ export const unix: Protocol<UnixSocket> = {
 
   localName: ({ name }) => encodeUnixName(name),
   peerName: ({ peer }) => peer && encodeUnixName(peer.name),
-  send: (socket, call, payload, envelope) => sendUnix(socket, call, payload, envelope),
-  receive: (socket, call, target, flags, receipt) => receiveUnix(socket, call, target, flags, receipt),
+  send: sendUnix,
+  receive: receiveUnix,
 
   unreadBytes({ listener, type, inbox }) {
     if (listener) return -EINVAL;

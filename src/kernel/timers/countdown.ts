@@ -5,7 +5,9 @@ import { after, later, NEVER } from '../../timeline/time.ts';
 import { type Call, fail } from '../call.ts';
 import { loadDuration, storeDuration, TIMESPEC } from './timespec.ts';
 
-const [CLOCK_REALTIME, CLOCK_MONOTONIC, CLOCK_BOOTTIME] = [0, 1, 7];
+const CLOCK_REALTIME = 0;
+const CLOCK_MONOTONIC = 1;
+const CLOCK_BOOTTIME = 7;
 const TIMER_ABSTIME = 1;
 
 export interface Countdown {
@@ -43,8 +45,11 @@ export function storeCountdown(call: Call, countdown: Countdown, address: number
 
 /** The new and the old value are the arguments at `valueArg` and after it. */
 export function setCountdown(call: Call, countdown: Countdown, flags: number, valueArg: number, unitNs = TIMESPEC) {
-  const [{ nowNs }, { clock }, address] = [call, call.process.node, call.long(valueArg)];
-  const [intervalNs, valueNs] = [loadDuration(call, address, unitNs), loadDuration(call, address + 16, unitNs)];
+  const { nowNs } = call;
+  const { clock } = call.process.node;
+  const address = call.long(valueArg);
+  const intervalNs = loadDuration(call, address, unitNs);
+  const valueNs = loadDuration(call, address + 16, unitNs);
   if (call.long(valueArg + 1)) storeCountdown(call, countdown, call.long(valueArg + 1), unitNs);
   const originNs = flags & TIMER_ABSTIME ? (countdown.wall ? wallNs : monotonicNs)(clock, nowNs) : 0n;
   countdown.dueNs = valueNs === 0n ? NEVER : after(nowNs, later(valueNs - originNs, 0n));

@@ -3,7 +3,7 @@ import { EINVAL } from '../../base/errno.ts';
 import { after, NEVER, SECOND } from '../../timeline/time.ts';
 import { schedule, type Timeline } from '../../timeline/timeline.ts';
 import { type Call, fail, type Handlers } from '../call.ts';
-import { loadPointer } from '../descriptors/buffers.ts';
+import { readLong } from '../integers.ts';
 import type { Process } from '../process/process.ts';
 import { LAST_SIGNAL, SI_KERNEL, SI_TIMER, SIGALRM, type SignalInfo } from '../signals/numbers.ts';
 import { sendSignal } from '../signals/send.ts';
@@ -20,7 +20,8 @@ import { TIMEVAL } from './timespec.ts';
 
 const ITIMER_REAL = 0;
 const ITIMER_PROF = 2;
-const [SIGEV_NONE, SIGEV_THREAD_ID] = [1, 4];
+const SIGEV_NONE = 1;
+const SIGEV_THREAD_ID = 4;
 
 export interface SignalTimer extends Countdown {
   /** Interval timers have negative ids, and POSIX timers the rest. */
@@ -49,7 +50,8 @@ function arm(timeline: Timeline, timer: SignalTimer): number {
 }
 
 export function runSignalTimerEvent(kernel: Kernel, timer: SignalTimer): void {
-  const [{ timeline }, { process, info }] = [kernel.world, timer];
+  const { timeline } = kernel.world;
+  const { process, info } = timer;
   if (process.timers.get(timer.id) !== timer || takeExpirations(timer, timeline.nowNs) === 0n) return;
   arm(timeline, timer);
   const thread = timer.tid === undefined ? undefined : process.threads.get(timer.tid);
@@ -75,7 +77,8 @@ function posixTimer(call: Call): SignalTimer {
 
 export const signalTimerCalls: Handlers = {
   alarm(call) {
-    const [timer, seconds] = [intervalTimer(call, ITIMER_REAL), BigInt(call.int(0) >>> 0)];
+    const timer = intervalTimer(call, ITIMER_REAL);
+    const seconds = BigInt(call.int(0) >>> 0);
     const leftNs = remainingNs(timer, call.nowNs);
     Object.assign(timer, { intervalNs: 0n, dueNs: seconds ? after(call.nowNs, seconds * SECOND) : NEVER });
     arm(call.world.timeline, timer);
@@ -93,7 +96,7 @@ export const signalTimerCalls: Handlers = {
     const event = call.long(1) ? call.load(call.long(1), 20) : undefined;
     const [signal, how] = event ? [event.readInt32LE(8), event.readInt32LE(12)] : [SIGALRM, 0];
     if (how !== SIGEV_NONE && (signal < 1 || signal > LAST_SIGNAL)) return -EINVAL;
-    const info = { signal, code: SI_TIMER, pid: id, value: event ? loadPointer(event, 0) : id };
+    const info = { signal, code: SI_TIMER, pid: id, value: event ? readLong(event, 0) : id };
     const tid = how === SIGEV_THREAD_ID ? event!.readInt32LE(16) : undefined;
     addTimer(process, id, call.int(0), how === SIGEV_NONE ? undefined : info, tid);
     call.reserve(call.long(2), 4).writeInt32LE(id);

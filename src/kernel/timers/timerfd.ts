@@ -1,9 +1,9 @@
 import { EAGAIN, EINVAL } from '../../base/errno.ts';
 import { notify, schedule, type Timeline } from '../../timeline/timeline.ts';
-import { type Call, fail, type Handlers } from '../call.ts';
+import type { Call, Handlers } from '../call.ts';
 import { ANONYMOUS_MODE, describeBase, type DescriptionBase, type Operations } from '../descriptors/description.ts';
 import { O_CLOEXEC, O_NONBLOCK, O_RDWR, POLLIN } from '../descriptors/flags.ts';
-import { descriptionAt, install } from '../descriptors/table.ts';
+import { descriptionOfKind, install } from '../descriptors/table.ts';
 import { type Countdown, createCountdown, setCountdown, storeCountdown, takeExpirations } from './countdown.ts';
 
 interface TimerFd extends DescriptionBase, Countdown {
@@ -45,10 +45,7 @@ export const timerfdOperations: Operations<TimerFd> = {
   },
 };
 
-function timerAt(call: Call): TimerFd {
-  const description = descriptionAt(call, call.int(0));
-  return description.kind === 'timerfd' ? description : fail(EINVAL);
-}
+const timerAt = (call: Call) => descriptionOfKind(call, call.int(0), 'timerfd');
 
 export const timerfdCalls: Handlers = {
   timerfd_create(call) {

@@ -3,11 +3,13 @@ import { after, MICROSECOND, NEVER, SECOND } from '../../timeline/time.ts';
 import { type Call, fail } from '../call.ts';
 
 /** The unit of the second field: nanoseconds in a `timespec`, microseconds in a `timeval`. */
-export const [TIMESPEC, TIMEVAL] = [1n, MICROSECOND];
+export const TIMESPEC = 1n;
+export const TIMEVAL = MICROSECOND;
 
 export function loadDuration(call: Call, address: number, unitNs = TIMESPEC): bigint {
   const bytes = call.load(address, 16);
-  const [seconds, fractionNs] = [bytes.readBigInt64LE(0), bytes.readBigInt64LE(8) * unitNs];
+  const seconds = bytes.readBigInt64LE(0);
+  const fractionNs = bytes.readBigInt64LE(8) * unitNs;
   if (seconds < 0n || fractionNs < 0n || fractionNs >= SECOND) fail(EINVAL);
   return after(seconds * SECOND, fractionNs);
 }

@@ -153,3 +153,7 @@ export function isFinished(end: End): boolean {
 export function isSilent(end: End, path: Path): boolean {
   return end.connection.blackholedBy !== undefined || isDead(path.link);
 }
+
+export function bothEnds(end: End): End[] {
+  return end.peer ? [end, end.peer] : [end];
+}

@@ -1,3 +1,4 @@
+import { NO_BYTES } from '../../base/bytes.ts';
 import { EADDRNOTAVAIL } from '../../base/errno.ts';
 import { notify } from '../../timeline/timeline.ts';
 import type { Endpoint } from '../address.ts';
@@ -7,7 +8,6 @@ import type { Network } from '../network.ts';
 import { ensurePort } from '../ports.ts';
 import { findRoute } from '../route.ts';
 import { findServiceRoute } from '../services.ts';
-import { NO_BYTES } from '../socket.ts';
 import { receiveReset } from './close.ts';
 import { createEnd, createPath, type End, isGone, isSilent, type TcpSocket } from './connection.ts';
 import { watchConnection } from './keep-alive.ts';
@@ -22,7 +22,8 @@ export function connect(network: Network, socket: TcpSocket, destination: Endpoi
   if (typeof route === 'number') return route;
   if (!ensurePort(network, socket)) return -EADDRNOTAVAIL;
   socket.local = { address: route.sourceAddress, port: socket.local.port };
-  const [out, back] = [linkBetween(network, socket.host, route.host), linkBetween(network, route.host, socket.host)];
+  const out = linkBetween(network, socket.host, route.host);
+  const back = linkBetween(network, route.host, socket.host);
   const end = createClientEnd(socket, route.host, route.destination, out, back);
   network.ends.add(end);
   sendSyn(network, end);

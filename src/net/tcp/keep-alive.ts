@@ -1,9 +1,9 @@
 // Keep-alive and zero-window probes. A healthy connection would answer them all, so only a broken one gets timers.
+import { NO_BYTES } from '../../base/bytes.ts';
 import { ETIMEDOUT } from '../../base/errno.ts';
 import { MILLISECOND, SECOND } from '../../timeline/time.ts';
 import { schedule } from '../../timeline/timeline.ts';
 import type { Network } from '../network.ts';
-import { NO_BYTES } from '../socket.ts';
 import { abort } from './close.ts';
 import { type End, isFinished, isGone, isSilent } from './connection.ts';
 import { sendSegment } from './packets.ts';

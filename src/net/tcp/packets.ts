@@ -1,9 +1,9 @@
 // Puts TCP packets on the timeline.
+import { NO_BYTES } from '../../base/bytes.ts';
 import { later } from '../../timeline/time.ts';
 import { schedule } from '../../timeline/timeline.ts';
 import { nextPacket } from '../lane.ts';
 import type { Network } from '../network.ts';
-import { NO_BYTES } from '../socket.ts';
 import { ACK, describePassage, FIN, RST, SYN } from '../tap.ts';
 import { type Passage, travel } from '../transit.ts';
 import type { End, Path } from './connection.ts';
@@ -53,7 +53,8 @@ function tap(network: Network, end: End, path: Path, passage: Passage, flags: nu
   const [source, destination, sender] = path === end.out ? [local, end.remote, end] : [end.remote, local, end.peer];
   const sent = sender ? sender.sentBytes + Number(sender.finSent) : 0;
   const received = sender ? sender.receivedBytes + Number(sender.finReceived) : 0;
-  const [near, far] = [end.socket.host.node, end.remoteHost.node];
+  const near = end.socket.host.node;
+  const far = end.remoteHost.node;
   network.packets.push({
     protocol: 'tcp',
     fromNode: path === end.out ? near : far,

@@ -1,9 +1,9 @@
 // One timer for each direction, with Linux's back-off and its limits.
+import { NO_BYTES } from '../../base/bytes.ts';
 import { ETIMEDOUT } from '../../base/errno.ts';
 import { earlier, later, MILLISECOND, SECOND } from '../../timeline/time.ts';
 import { schedule } from '../../timeline/timeline.ts';
 import type { Network } from '../network.ts';
-import { NO_BYTES } from '../socket.ts';
 import { vanish } from './close.ts';
 import { type End, isGone } from './connection.ts';
 import { sendSyn } from './handshake.ts';

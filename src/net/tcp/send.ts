@@ -1,10 +1,10 @@
 // The sending half. The model knows at once that a segment is lost, so only then does it keep it and set a timer.
 import { type ByteQueue, dropBytes, pushBytes } from '../../base/byte-queue.ts';
+import { NO_BYTES } from '../../base/bytes.ts';
 import { shortestLatency } from '../../timeline/latency.ts';
 import { earlier, MILLISECOND } from '../../timeline/time.ts';
 import { schedule } from '../../timeline/timeline.ts';
 import type { Network } from '../network.ts';
-import { NO_BYTES } from '../socket.ts';
 import { type End, isGone } from './connection.ts';
 import { sendSegment } from './packets.ts';
 import { awaitRetransmit } from './retransmit.ts';
@@ -36,7 +36,8 @@ export function write(network: Network, end: End, bytes: Uint8Array): void {
 
 /** Joins waiting writes, and cuts only one that is too large by itself. */
 function nextSegment({ chunks }: ByteQueue, limitBytes: number): Uint8Array {
-  let [count, sizeBytes] = [0, 0];
+  let count = 0;
+  let sizeBytes = 0;
   while (count < chunks.length && sizeBytes + chunks[count]!.length <= limitBytes) sizeBytes += chunks[count++]!.length;
   return count > 1 ? Buffer.concat(chunks.slice(0, count)) : chunks[0]!.subarray(0, limitBytes);
 }

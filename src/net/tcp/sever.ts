@@ -2,12 +2,8 @@
 import { notify } from '../../timeline/timeline.ts';
 import type { Network } from '../network.ts';
 import { receiveReset } from './close.ts';
-import type { End } from './connection.ts';
+import { bothEnds, type End } from './connection.ts';
 import { watchConnection } from './keep-alive.ts';
-
-function bothEnds(end: End): End[] {
-  return end.peer ? [end, end.peer] : [end];
-}
 
 /** Bytes under way are lost, so each side has received a prefix. Returns whether there was anything to end. */
 export function sever(network: Network, end: End, mode: 'rst' | 'fin'): boolean {

@@ -1,7 +1,7 @@
 // Back-pressure. A direction holds as much as the sender's and the receiver's buffers together.
 import { notify } from '../../timeline/timeline.ts';
 import type { Network } from '../network.ts';
-import { type End, RECEIVE_BUFFER_BYTES } from './connection.ts';
+import { bothEnds, type End, RECEIVE_BUFFER_BYTES } from './connection.ts';
 import { sendControl } from './packets.ts';
 import { awaitRetransmit } from './retransmit.ts';
 
@@ -35,7 +35,7 @@ export function openWindow(network: Network, writer: End): void {
 
 /** A guest that resizes a buffer may use up its room, or gain some. */
 export function resizeWindows(network: Network, end: End): void {
-  for (const writer of end.peer ? [end, end.peer] : [end]) {
+  for (const writer of bothEnds(end)) {
     if (writer.state !== 'open') continue;
     if (writer.window === 'open' && freeBytes(writer) <= 0) writer.window = 'full';
     else offerWindow(network, writer);

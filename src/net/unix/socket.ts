@@ -46,7 +46,8 @@ export function createUnixSocket(host: Host, type: UnixType, pid: number): UnixS
 }
 
 export function pair(a: UnixSocket, b: UnixSocket): void {
-  [a.peer, b.peer] = [b, a];
+  a.peer = b;
+  b.peer = a;
 }
 
 export function wakeStarved(timeline: Timeline, socket: UnixSocket): void {

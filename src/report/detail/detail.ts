@@ -1,21 +1,13 @@
 // What a report needs and the rest of a run folder lacks. It is bounded, however long the run.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Discarded } from '../../disk/power-cut.ts';
+import type { DetailEvents } from '../../run/folder/format.ts';
+import { readJsonFile } from '../../run/folder/json-files.ts';
 import { FILES } from '../../run/folder/layout.ts';
-import { readJsonFile } from '../../run/folder/reader.ts';
 
-const [EVENTS_FILE, MESSAGES_FILE, WRITES_FILE] = ['events.json', 'messages.bin', 'writes.bin'];
-
-export interface DetailEvents {
-  lives: { atNs: number; node: number; up: boolean; text: string }[];
-  powerCuts: { atNs: number; node: number; discarded: Discarded }[];
-  /** How many there were, of which the latest are kept. */
-  messageCount: number;
-  writeCount: number;
-  /** Messages and writes after this time were not kept. */
-  untilNs?: number;
-}
+const EVENTS_FILE = 'events.json';
+const MESSAGES_FILE = 'messages.bin';
+const WRITES_FILE = 'writes.bin';
 
 export interface Detail {
   events: DetailEvents;
@@ -36,10 +28,7 @@ export function loadDetail(runFolder: string): Detail | undefined {
   const path = (name: string) => join(runFolder, FILES.detail, name);
   if (![EVENTS_FILE, MESSAGES_FILE, WRITES_FILE].every((name) => existsSync(path(name)))) return undefined;
   return {
-    events: readJsonFile<DetailEvents>(
-      path(EVENTS_FILE),
-      ({ lives, powerCuts }) => Array.isArray(lives) && Array.isArray(powerCuts),
-    ),
+    events: readJsonFile(path(EVENTS_FILE), 'detailEvents'),
     messages: readFileSync(path(MESSAGES_FILE)),
     writes: readFileSync(path(WRITES_FILE)),
   };

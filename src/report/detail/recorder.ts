@@ -1,14 +1,18 @@
 import type { GuestNode } from '../../kernel/world.ts';
 import { ACK } from '../../net/tap.ts';
+import type { DetailEvents } from '../../run/folder/format.ts';
 import type { Run } from '../../run/run.ts';
 import type { Extension } from '../../run/setup.ts';
 import { NEVER } from '../../timeline/time.ts';
 import { packetTap } from '../packet-tap.ts';
-import type { Detail, DetailEvents } from './detail.ts';
+import type { Detail } from './detail.ts';
 import { addMessage, addWrite, MESSAGE_BYTES, WRITE_BYTES } from './records.ts';
 import { Ring } from './ring.ts';
 
-const [KEPT_MESSAGES, KEPT_WRITES, KEPT_LIVES, KEPT_POWER_CUTS] = [10_000, 10_000, 5000, 500];
+const KEPT_MESSAGES = 10_000;
+const KEPT_WRITES = 10_000;
+const KEPT_LIVES = 5000;
+const KEPT_POWER_CUTS = 500;
 
 /** Keeps the detail that leads up to the end of a run, or to an earlier time. */
 export class DetailRecorder implements Extension {
@@ -34,7 +38,8 @@ export class DetailRecorder implements Extension {
   }
 
   output({ index: node }: GuestNode, _: number, bytes: Uint8Array): void {
-    const [offsetBytes, { nowNs }] = [this.logBytes[node] ?? 0, this.run.state.world.timeline];
+    const offsetBytes = this.logBytes[node] ?? 0;
+    const { nowNs } = this.run.state.world.timeline;
     this.logBytes[node] = offsetBytes + bytes.length;
     if (nowNs > this.untilNs) return;
     addWrite(this.writes, { atNs: Number(nowNs), node, offsetBytes, sizeBytes: bytes.length });

@@ -3,7 +3,8 @@ import { isService } from '../../net/link.ts';
 import type { Packet } from '../../net/tap.ts';
 import type { Ring } from './ring.ts';
 
-export const [MESSAGE_BYTES, WRITE_BYTES] = [96, 24];
+export const MESSAGE_BYTES = 96;
+export const WRITE_BYTES = 24;
 const PREVIEW_OFFSET = 32;
 const FATES: Packet['fate'][] = ['delivered', 'lost', 'cut', 'blackholed'];
 
@@ -26,7 +27,9 @@ export interface Write {
 }
 
 export function addMessage(ring: Ring, packet: Packet): void {
-  const [at, { view }, { bytes }] = [ring.add(), ring, packet];
+  const at = ring.add();
+  const { view } = ring;
+  const { bytes } = packet;
   // What a guest first sends to a real service is often a real password.
   const previewBytes = isService(packet.toNode) ? 0 : Math.min(bytes.length, MESSAGE_BYTES - PREVIEW_OFFSET);
   view.setFloat64(at, Number(packet.sentNs));
@@ -60,7 +63,8 @@ export function decodeMessage(record: Buffer): Message {
 }
 
 export function addWrite(ring: Ring, { atNs, node, offsetBytes, sizeBytes }: Write): void {
-  const [at, { view }] = [ring.add(), ring];
+  const at = ring.add();
+  const { view } = ring;
   view.setFloat64(at, atNs);
   view.setFloat64(at + 8, offsetBytes);
   view.setUint32(at + 16, sizeBytes);

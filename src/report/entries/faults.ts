@@ -1,17 +1,16 @@
-import { relative } from 'node:path';
+import { pathFrom } from '../../base/paths.ts';
 import type { Discarded } from '../../disk/power-cut.ts';
 import { describeEvent } from '../../faults/describe.ts';
+import { faultOf } from '../../faults/kinds/index.ts';
+import type { DetailEvents } from '../../run/folder/format.ts';
 import type { RunFolder } from '../../run/folder/reader.ts';
-import { isInside } from '../../run/folder/root.ts';
-import { roughDuration } from '../../scenario/duration.ts';
-import type { Action, Scenario } from '../../scenario/scenario.ts';
-import { writeDiskFaults, writeLinkQuality } from '../../scenario/write/faults.ts';
-import type { DetailEvents } from '../detail/detail.ts';
+import { DISK_FAULT_KEYS, NETWORK_KEYS } from '../../spec/conditions.ts';
+import { roughDuration } from '../../spec/duration.ts';
+import { writeKeys, type WrittenObject } from '../../spec/keys.ts';
+import type { Action, Scenario } from '../../spec/scenario.ts';
 import type { Entry } from '../story.ts';
 import { clip } from './excerpt.ts';
 
-/** Without a time to heal, these last. The rest are over at once, or show as a node that is down. */
-const LASTING: Action['type'][] = ['activate_partition', 'degrade', 'split', 'dns', 'pause', 'clock_drift', 'disk'];
 const MOST_LOSSES_PER_CUT = 100;
 const KEPT = {
   nothing: 'none of its unsynced writes survived',
@@ -38,7 +37,7 @@ export function faultEntries({ schedule, result }: RunFolder, runEndNs: number):
     const { type } = event.action;
     const clearing = firings.find((other, at) => at > index && other.event.action.type === 'clear_partition');
     const ends = [healed_ns, type === 'activate_partition' ? clearing?.at_ns : undefined].flatMap((ns) => ns ?? []);
-    const lasts = ends.length > 0 || event.forNs !== undefined || LASTING.includes(type);
+    const lasts = ends.length > 0 || event.forNs !== undefined || faultOf(event.action).lasting;
     const lanes = nodesHit(event.action, schedule);
     return {
       kind: 'fault',
@@ -52,19 +51,19 @@ export function faultEntries({ schedule, result }: RunFolder, runEndNs: number):
 }
 
 export function standingConditions({ network, nodes }: Scenario): string[] {
-  const settings = (subject: string, values: Record<string, string | number | boolean | undefined>) => {
+  const settings = (subject: string, values: WrittenObject) => {
     const given = Object.entries(values).filter(([, value]) => value);
     return given.length > 0 ? `${subject} has ${given.map((pair) => pair.join('=')).join(', ')}.` : [];
   };
   return [
-    settings('The network', { ...writeLinkQuality(network), partitions: network.partition?.spec }),
-    ...nodes.map(({ name, disk }) => settings(`The disk of ${name}`, writeDiskFaults(disk))),
+    settings('The network', writeKeys(NETWORK_KEYS, { ...network, loopback: undefined }, nodes)),
+    ...nodes.map(({ name, disk }) => settings(`The disk of ${name}`, writeKeys(DISK_FAULT_KEYS, disk, nodes))),
     ...nodes.map(({ name, skewNs }) => (skewNs ? `The clock of ${name} is off by ${roughDuration(skewNs)}.` : [])),
   ].flat();
 }
 
 function describeLosses({ names, files }: Discarded, cwd: string): string[] {
-  const shown = (path: string) => (isInside(path, cwd) ? `./${relative(cwd, path)}` : path);
+  const shown = (path: string) => pathFrom(cwd, path);
   const losses = [
     ...names.map(
       ({ operation, path, to }) =>

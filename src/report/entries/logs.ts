@@ -8,7 +8,8 @@ import { decodeAll } from '../detail/ring.ts';
 import type { Entry } from '../story.ts';
 import { clip, type Excerpt } from './excerpt.ts';
 
-const [MOST_BYTES, MOST_LINES] = [4 << 20, 20_000];
+const MOST_BYTES = 4 << 20;
+const MOST_LINES = 20_000;
 const NEWLINE = 0x0a;
 
 /** The latest writes that fit the page. The earliest of them may lose its start. */
@@ -24,7 +25,8 @@ function latest(writes: Write[]): Write[] {
 }
 
 function readRange(path: string, startBytes: number, endBytes: number): Buffer {
-  const [fd, bytes] = [openSync(path, 'r'), Buffer.alloc(endBytes - startBytes)];
+  const fd = openSync(path, 'r');
+  const bytes = Buffer.alloc(endBytes - startBytes);
   try {
     return bytes.subarray(0, readSync(fd, bytes, 0, bytes.length, startBytes));
   } finally {
@@ -34,7 +36,8 @@ function readRange(path: string, startBytes: number, endBytes: number): Buffer {
 
 /** A line has the time of the write that began it. */
 function linesOf(path: string, writes: Write[]): Entry[] {
-  const [first, last] = [writes[0], writes.at(-1)];
+  const first = writes[0];
+  const last = writes.at(-1);
   if (!first || !last || !existsSync(path)) return [];
   const bytes = readRange(path, first.offsetBytes, last.offsetBytes + last.sizeBytes);
   const lines: Entry[] = [];

@@ -1,7 +1,7 @@
 import { isService, OUTSIDE, serviceIndex } from '../../net/link.ts';
 import { FIN, RST, SYN } from '../../net/tap.ts';
 import type { RunFolder } from '../../run/folder/reader.ts';
-import { formatHostPort } from '../../scenario/host-port.ts';
+import { formatHostPort } from '../../spec/host-port.ts';
 import { decodeMessage, type Message, MESSAGE_BYTES } from '../detail/records.ts';
 import { decodeAll } from '../detail/ring.ts';
 import type { Entry } from '../story.ts';

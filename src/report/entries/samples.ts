@@ -1,13 +1,16 @@
 import { join } from 'node:path';
-import { FILES, type SampleLine } from '../../run/folder/layout.ts';
-import { readJsonLines, type RunFolder } from '../../run/folder/reader.ts';
+import { readJsonLines } from '../../run/folder/json-files.ts';
+import { FILES } from '../../run/folder/layout.ts';
+import type { RunFolder } from '../../run/folder/reader.ts';
 import type { Entry } from '../story.ts';
 import { clip, type Excerpt } from './excerpt.ts';
 
 const MOST_SAMPLES = 3000;
 
 export function sampleEntries({ folder, schedule }: RunFolder, untilNs: number): Excerpt {
-  const lines = readJsonLines<SampleLine>(join(folder, FILES.samples)).filter(({ at_ns }) => Number(at_ns) <= untilNs);
+  const lines = readJsonLines(join(folder, FILES.samples), 'sampleLine').filter(
+    ({ at_ns }) => Number(at_ns) <= untilNs,
+  );
   const entries = lines.slice(-MOST_SAMPLES).map(({ at_ns, node, sample, error }): Entry => ({
     kind: 'sample',
     atNs: Number(at_ns),

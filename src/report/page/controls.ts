@@ -12,7 +12,8 @@ const KINDS: Record<EntryKind, string> = {
   message: 'messages',
   dropped: 'dropped',
 };
-const [PAN_SHARE, PAGE_ROWS] = [0.2, 10];
+const PAN_SHARE = 0.2;
+const PAGE_ROWS = 10;
 
 function toggle<Key>(view: View, hidden: Set<Key>, key: Key, name: string, colour: string): HTMLElement {
   const box = element('input', { type: 'checkbox', checked: true });

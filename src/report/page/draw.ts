@@ -29,7 +29,8 @@ function drawLives(pen: Pen, layout: Layout): void {
   const { entries, endNs } = layout.view.story;
   const lives = entries.filter(({ kind }) => kind === 'life');
   for (const lane of layout.lanes) {
-    const [y, own] = [layout.y(lane), lives.filter((life) => life.lane === lane)];
+    const y = layout.y(lane);
+    const own = lives.filter((life) => life.lane === lane);
     pen.use('line').line(0, y, layout.widthPx, y);
     for (const [index, { atNs, up }] of own.entries()) {
       if (up) pen.use('up').band(layout.x(atNs), layout.x(own[index + 1]?.atNs ?? endNs), y - 3, 6);
@@ -39,14 +40,18 @@ function drawLives(pen: Pen, layout: Layout): void {
 
 function drawFault(pen: Pen, layout: Layout, { atNs, endNs = atNs, lanes = [] }: Entry): void {
   for (const lane of lanes.filter((lane) => layout.lanes.includes(lane))) {
-    const [x, top] = [layout.x(atNs), layout.y(lane) - layout.lanePx / 2];
+    const x = layout.x(atNs);
+    const top = layout.y(lane) - layout.lanePx / 2;
     pen.use('fault', 0.15).band(x, layout.x(endNs), top, layout.lanePx);
     pen.use('fault').band(x, x, top, layout.lanePx);
   }
 }
 
 function drawMessage(pen: Pen, layout: Layout, entry: Entry, opacity: number): void {
-  const [x, y, toX, toY] = [layout.x(entry.atNs), layout.y(entry.lane), layout.x(entry.endNs!), layout.y(entry.toLane)];
+  const x = layout.x(entry.atNs);
+  const y = layout.y(entry.lane);
+  const toX = layout.x(entry.endNs!);
+  const toY = layout.y(entry.toLane);
   // A message to its own node leaves the lane, or it could not be seen.
   const turnY = y === toY ? y - layout.lanePx / 3 : (y + toY) / 2;
   pen.use(entry.kind, opacity).line(x, y, (x + toX) / 2, turnY);
@@ -56,7 +61,8 @@ function drawMessage(pen: Pen, layout: Layout, entry: Entry, opacity: number): v
 }
 
 function drawEntry(pen: Pen, layout: Layout, entry: Entry, messageOpacity: number): void {
-  const [x, y] = [layout.x(entry.atNs), markY(layout, entry)];
+  const x = layout.x(entry.atNs);
+  const y = markY(layout, entry);
   pen.use(entry.kind);
   switch (entry.kind) {
     case 'fault':
@@ -82,7 +88,8 @@ export function entriesInSight(layout: Layout): Entry[] {
   const lastX = new Map<string, number>();
   return entries.filter(({ kind, lane, toLane, atNs, endNs = atNs }) => {
     if (atNs > toNs || endNs < fromNs) return false;
-    const [key, x] = [`${kind} ${lane} ${toLane}`, Math.round(layout.x(atNs))];
+    const key = `${kind} ${lane} ${toLane}`;
+    const x = Math.round(layout.x(atNs));
     const isHidden = lastX.get(key) === x && kind !== 'fault' && kind !== 'life';
     lastX.set(key, x);
     return !isHidden;

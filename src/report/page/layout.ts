@@ -1,7 +1,11 @@
 import type { View } from './view.ts';
 
-export const [OVERVIEW_PX, AXIS_PX, LABELS_PX] = [16, 22, 110];
-const [TALLEST_LANE_PX, SHORTEST_LANE_PX, USUAL_HEIGHT_PX] = [64, 30, 260];
+export const OVERVIEW_PX = 16;
+export const AXIS_PX = 22;
+export const LABELS_PX = 110;
+const TALLEST_LANE_PX = 64;
+const SHORTEST_LANE_PX = 30;
+const USUAL_HEIGHT_PX = 260;
 
 /** Where times and lanes are on the canvas. At its top is an overview of the whole run. */
 export class Layout {

@@ -34,7 +34,8 @@ function describe(entry: Entry, lanes: string[]): string {
 }
 
 export function showList(view: View): void {
-  const [list, rows] = [byId('list'), byId('rows')];
+  const list = byId('list');
+  const rows = byId('rows');
   function drawRows(): void {
     const first = Math.floor(list.scrollTop / ROW_PX);
     const inSight = view.entries.slice(first, first + Math.ceil(list.clientHeight / ROW_PX) + 1);

@@ -19,7 +19,8 @@ export class Pen {
 
   /** Its sides may be far out of sight, where a canvas loses precision. */
   band(fromX: number, toX: number, y: number, heightPx: number): void {
-    const [left, right] = [Math.max(fromX, -10), Math.min(toX, this.context.canvas.clientWidth)];
+    const left = Math.max(fromX, -10);
+    const right = Math.min(toX, this.context.canvas.clientWidth);
     if (right >= left) this.context.fillRect(left, y, Math.max(1.5, right - left), heightPx);
   }
 

@@ -6,7 +6,8 @@ import { Layout, OVERVIEW_PX } from './layout.ts';
 import { Pen } from './pen.ts';
 import type { View } from './view.ts';
 
-const [REACH_PX, DRAG_PX] = [24, 4];
+const REACH_PX = 24;
+const DRAG_PX = 4;
 const ZOOM_PER_WHEEL_PX = 1.004;
 
 function entryNear(layout: Layout, { offsetX, offsetY }: MouseEvent): Entry | undefined {
@@ -28,8 +29,9 @@ function followPointer(canvas: HTMLCanvasElement, view: View, layoutNow: () => L
     const layout = layoutNow();
     if (!press) canvas.title = entryNear(layout, event)?.text ?? '';
     else if (press.inOverview) view.centre(layout.overviewTimeAt(event.offsetX));
-    else if ((press.dragged ||= Math.abs(event.offsetX - press.x) > DRAG_PX))
+    else if ((press.dragged ||= Math.abs(event.offsetX - press.x) > DRAG_PX)) {
       view.pan(press.atNs - layout.timeAt(event.offsetX));
+    }
   };
   canvas.onpointerup = (event) => {
     if (press?.inOverview) view.centre(layoutNow().overviewTimeAt(event.offsetX));
@@ -52,7 +54,8 @@ export function showTimeline(view: View): void {
   function redraw(): void {
     const layout = layoutNow();
     canvas.style.height = `${layout.heightPx}px`;
-    [canvas.width, canvas.height] = [layout.widthPx * devicePixelRatio, layout.heightPx * devicePixelRatio];
+    canvas.width = layout.widthPx * devicePixelRatio;
+    canvas.height = layout.heightPx * devicePixelRatio;
     const context = canvas.getContext('2d')!;
     context.scale(devicePixelRatio, devicePixelRatio);
     draw(new Pen(context), layout);

@@ -6,9 +6,12 @@ import { FIN, type Packet } from '../../net/tap.ts';
 /** The model's segments can be larger than IP's length field allows. */
 const LARGEST_SEGMENT_BYTES = 65_000;
 const PROTOCOLS = { tcp: { number: 6, checksumAt: 16 }, udp: { number: 17, checksumAt: 6 } };
-const [PUSH, HOP_LIMIT, DONT_FRAGMENT] = [0x08, 64, 0x4000];
-/** With the largest scale, so that Wireshark never takes the window for full. */
-const [WINDOW, WINDOW_SCALE_OPTION] = [0xffff, [1, 3, 3, 14]];
+const PUSH = 0x08;
+const HOP_LIMIT = 64;
+const DONT_FRAGMENT = 0x4000;
+const WINDOW = 0xffff;
+/** The largest scale, so that Wireshark never takes the window for full. */
+const WINDOW_SCALE_OPTION = [1, 3, 3, 14];
 
 export const addressBytes = (address: string) => Buffer.from(ipaddr.parse(address).toByteArray());
 
@@ -61,7 +64,8 @@ export function* ipPackets(packet: Packet): Generator<Buffer> {
   let { bytes, sequence } = packet;
   while (packet.protocol === 'tcp' && bytes.length > LARGEST_SEGMENT_BYTES) {
     yield encode({ ...packet, bytes: bytes.subarray(0, LARGEST_SEGMENT_BYTES), sequence, flags: packet.flags & ~FIN });
-    [bytes, sequence] = [bytes.subarray(LARGEST_SEGMENT_BYTES), sequence + LARGEST_SEGMENT_BYTES];
+    bytes = bytes.subarray(LARGEST_SEGMENT_BYTES);
+    sequence = sequence + LARGEST_SEGMENT_BYTES;
   }
   yield encode({ ...packet, bytes, sequence });
 }

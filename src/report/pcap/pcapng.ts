@@ -1,7 +1,14 @@
 // The pcapng format, which unlike plain pcap has room for host names and for a comment on a packet.
 const BLOCKS = { section: 0x0a0d0d0a, interface: 1, names: 4, packet: 6 };
-const [BYTE_ORDER_MARK, VERSION_1_0, UNKNOWN, RAW_IP] = [0x1a2b3c4d, 1, 0xffffffff, 101];
-const [END, COMMENT, IPV4_NAME, INTERFACE_NAME, TIME_RESOLUTION] = [0, 1, 1, 2, 9];
+const BYTE_ORDER_MARK = 0x1a2b3c4d;
+const VERSION_1_0 = 1;
+const UNKNOWN = 0xffffffff;
+const RAW_IP = 101;
+const END = 0;
+const COMMENT = 1;
+const IPV4_NAME = 1;
+const INTERFACE_NAME = 2;
+const TIME_RESOLUTION = 9;
 const NANOSECONDS = Buffer.of(9);
 
 const words = (...values: number[]) => Buffer.from(Uint32Array.from(values).buffer);

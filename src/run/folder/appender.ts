@@ -27,7 +27,8 @@ export class Appender {
   flush(): void {
     if (this.pendingBytes === 0) return;
     const bytes = Buffer.concat(this.pending);
-    [this.pending, this.pendingBytes] = [[], 0];
+    this.pending = [];
+    this.pendingBytes = 0;
     writeFileSync(this.fd, bytes);
   }
 

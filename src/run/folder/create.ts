@@ -9,9 +9,10 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { isDiskFull, UsageError } from '../../base/errors.ts';
+import { isDiskFull, isSystemError, UsageError } from '../../base/errors.ts';
 import { isWefts, MARK, MARK_NAME } from '../../host/folder-mark.ts';
-import { FILES, HUNT_FILES, type ResultFile } from './layout.ts';
+import type { ResultFile } from './format.ts';
+import { FILES, HUNT_FILES } from './layout.ts';
 
 const DEFAULT_PARENT = '.weft';
 /** Date, time, scenario, the pid that writes it, and a random end. */
@@ -58,8 +59,9 @@ function emptyOut(folder: string, ownNames: string[]): void {
   if (!statSync(folder).isDirectory()) throw new UsageError(`--out: ${folder} is a file; name a new or empty folder`);
   const names = readdirSync(folder);
   const foreign = isWefts(folder) ? undefined : names[0];
-  if (foreign)
+  if (foreign) {
     throw new UsageError(`--out: ${folder} holds ${foreign}, which is not Weft's; name a new or empty folder`);
+  }
   for (const name of ownNames) rmSync(join(folder, name), { recursive: true, force: true });
 }
 
@@ -71,7 +73,7 @@ export function createFolder(out: string | undefined, name: string, ownNames = O
     claim(folder);
     return folder;
   } catch (error) {
-    if (!(error instanceof Error && 'syscall' in error) || isDiskFull(error)) throw error;
+    if (!isSystemError(error) || isDiskFull(error)) throw error;
     throw new UsageError(`cannot create the run folder (${error.message}); choose another place with --out`);
   }
 }

@@ -1,12 +1,13 @@
 // Makes a run folder ready to run again: finds its project, rebuilds its surroundings and sees what has changed.
 import { existsSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
+import { ancestorsOf, isInside, movePath } from '../../base/paths.ts';
+import { listed } from '../../base/words.ts';
 import type { TransportName } from '../../host/guests.ts';
 import type { RunSetup } from '../setup.ts';
-import { hashFile, hashSecret, listed, machineFingerprint } from './fingerprint.ts';
+import { hashFile, hashSecret, machineDifferences, machineFingerprint } from './fingerprint.ts';
 import { HUNT_FILES } from './layout.ts';
-import { type RunFolder, readRunFolder } from './reader.ts';
-import { ancestorsOf, isInside, movePath } from './root.ts';
+import { readRunFolder, type RunFolder } from './reader.ts';
 
 export interface StoredRun extends RunFolder {
   setup: RunSetup;
@@ -32,7 +33,6 @@ function findRoot({ folder, manifest, schedule }: RunFolder): string {
 function changesSince({ manifest, result }: RunFolder, hostRoot: string, env: NodeJS.ProcessEnv): string[] {
   const { fingerprint, root, environment, environment_salt: salt } = manifest;
   if (!fingerprint) return ['the recorded run is incomplete'];
-  const machine = machineFingerprint();
   const files = Object.entries(fingerprint.files).filter(
     ([path, hash]) => hashFile(movePath(path, root, hostRoot)) !== hash,
   );
@@ -45,8 +45,7 @@ function changesSince({ manifest, result }: RunFolder, hostRoot: string, env: No
       files.map(([path]) => (isInside(path, root) ? relative(root, path) : path)),
     ),
     ...listed('environment variables have changed', variables),
-    ...(machine.weft === fingerprint.weft ? [] : ['this is another build of Weft']),
-    ...(machine.cpu === fingerprint.cpu ? [] : ['this is another kind of CPU']),
+    ...machineDifferences(machineFingerprint(), fingerprint),
     ...(result.exactly_replayable ? [] : ['a spinning guest was parked, at a point that cannot be repeated']),
   ];
 }

@@ -1,9 +1,9 @@
 // The trace, for people.
 import { existsSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
-import { exitCode } from '../../kernel/process/wait.ts';
+import { exitCode } from '../../kernel/process/wait-status.ts';
 import { signalName } from '../../kernel/signals/numbers.ts';
-import type { Scenario } from '../../scenario/scenario.ts';
+import type { Scenario } from '../../spec/scenario.ts';
 import { RECORD_KINDS, type TraceRecord } from '../../timeline/digest.ts';
 import { SECOND } from '../../timeline/time.ts';
 import { SHIM_CALLS } from '../../wire/frames.ts';
@@ -22,13 +22,14 @@ export function kindNames(): Map<number, string> {
   ]);
 }
 
-export function formatTime(atNs: bigint): string {
+function formatTime(atNs: bigint): string {
   return `${atNs / SECOND}.${`${atNs % SECOND}`.padStart(9, '0')}`;
 }
 
 /** `firedIds` are the schedule's events in the order that they fired. */
 export function recordFormatter({ nodes }: Scenario, firedIds: string[] = []): (record: TraceRecord) => string {
-  const [names, errors] = [kindNames(), getSystemErrorMap()];
+  const names = kindNames();
+  const errors = getSystemErrorMap();
   function what({ kind, arg, result }: TraceRecord): string {
     const name = names.get(kind) ?? `syscall ${kind}`;
     if (kind === RECORD_KINDS.fault || kind === RECORD_KINDS.heal) return `${name} ${firedIds[arg] ?? `#${arg + 1}`}`;
@@ -47,13 +48,16 @@ export function recordFormatter({ nodes }: Scenario, firedIds: string[] = []): (
 /** Lines that name the first event in which two traces differ. */
 export function firstDifference(recordedPath: string, replayedPath: string, scenario: Scenario): string[] {
   if (!existsSync(recordedPath)) return ['the recorded run has no trace, so the first differing event cannot be named'];
-  const [recorded, replayed, format] = [readTrace(recordedPath), readTrace(replayedPath), recordFormatter(scenario)];
+  const recorded = readTrace(recordedPath);
+  const replayed = readTrace(replayedPath);
+  const format = recordFormatter(scenario);
   for (let expected = 0; ; expected++) {
     const pair = [recorded, replayed].map(
       (trace) => trace.next().value as (TraceRecord & { index: number }) | undefined,
     );
-    if (!pair[0] && !pair[1])
+    if (!pair[0] && !pair[1]) {
       return ['their traces agree, so the difference lies in a part that the trace left out, or in result.json'];
+    }
     const [before, now] = pair.map((record) => (record ? format(record) : 'the run has ended'));
     const index = (pair[0] ?? pair[1])!.index;
     if (before === now) continue;

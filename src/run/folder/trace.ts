@@ -2,7 +2,8 @@
 import { closeSync, fstatSync, openSync, readSync, writeSync } from 'node:fs';
 import { BLOCK_RECORDS, decodeRecord, RECORD_BYTES, type TraceRecord } from '../../timeline/digest.ts';
 
-const [HEAD_SLOTS, RING_SLOTS] = [384, 128];
+const HEAD_SLOTS = 384;
+const RING_SLOTS = 128;
 /** A slot starts with its block's number and its length in bytes. */
 const HEADER_BYTES = 8;
 const SLOT_BYTES = HEADER_BYTES + BLOCK_RECORDS * RECORD_BYTES;
@@ -29,7 +30,8 @@ export class TraceWriter {
 
 /** In order. `index` counts from the start of the run, so a jump in it shows what the trace left out. */
 export function* readTrace(path: string): Generator<TraceRecord & { index: number }> {
-  const [fd, bytes] = [openSync(path, 'r'), Buffer.alloc(SLOT_BYTES)];
+  const fd = openSync(path, 'r');
+  const bytes = Buffer.alloc(SLOT_BYTES);
   try {
     const slots = Array.from({ length: Math.ceil(fstatSync(fd).size / SLOT_BYTES) }, (_, slot) => {
       readSync(fd, bytes, 0, HEADER_BYTES, slot * SLOT_BYTES);

@@ -10,9 +10,10 @@ import type { Run } from '../run.ts';
 import type { Schedule } from '../schedule.ts';
 import type { Extension, RunSetup } from '../setup.ts';
 import { Appender } from './appender.ts';
-import { hashFile, hashSecret, machineFingerprint } from './fingerprint.ts';
-import { FILES, FORMAT_VERSION, type Manifest, type ResultFile, type SampleLine } from './layout.ts';
-import { guestPathOf, projectRoot } from './root.ts';
+import { hashSecret, takeFingerprint } from './fingerprint.ts';
+import type { Manifest, ResultFile, SampleLine } from './format.ts';
+import { FILES, FORMAT_VERSION } from './layout.ts';
+import { projectRoot } from './project-root.ts';
 import { TraceWriter } from './trace.ts';
 
 const LOG_LIMIT_BYTES = 256 << 20;
@@ -138,10 +139,8 @@ export class FolderWriter implements Extension {
     for (const { spec, files } of state.world.nodes) {
       if (storage.exportDisk(files, join(this.folder, FILES.disks, spec.name))) this.disks.push(spec.name);
     }
-    const files = Object.fromEntries(
-      storage.loadedFiles().map((path) => [guestPathOf(path, this.setup), hashFile(path)]),
-    );
-    this.write(FILES.manifest, { ...this.manifest, fingerprint: { ...machineFingerprint(), files } });
+    const fingerprint = takeFingerprint(storage.loadedFiles(), this.setup.rootMap);
+    this.write(FILES.manifest, { ...this.manifest, fingerprint });
     this.write(FILES.result, resultToFile(result));
   }
 

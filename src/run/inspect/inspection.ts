@@ -4,7 +4,7 @@ import type { AddressInfo, Server, Socket } from 'node:net';
 import { UsageError } from '../../base/errors.ts';
 import { nextActivityNs } from '../../kernel/scheduling/turns.ts';
 import type { GuestNode } from '../../kernel/world.ts';
-import { roughDuration } from '../../scenario/duration.ts';
+import { roughDuration } from '../../spec/duration.ts';
 import { later, MICROSECOND, NEVER, SECOND } from '../../timeline/time.ts';
 import { scheduleFirst, type TimelineEvent } from '../../timeline/timeline.ts';
 import { HostSockets, listenOnLoopback, whyNotListening } from '../live/host-sockets.ts';
@@ -16,7 +16,8 @@ import { Target } from './target.ts';
 
 /** The debugger's visits and inputs are numbered above any that a run has recorded. */
 const FIRST_NUMBER = 2 ** 40;
-const [RETRY_NS, PATIENCE_NS] = [200n * MICROSECOND, 10n * SECOND];
+const RETRY_NS = 200n * MICROSECOND;
+const PATIENCE_NS = 10n * SECOND;
 /** A held world may go this far past the last message or the paused guest's last step, so that it can answer. */
 const GRACE_NS = 100n * MICROSECOND;
 
@@ -72,7 +73,8 @@ export class Inspection implements Extension {
   }
 
   private tryToOpen(): void {
-    const [address, { nowNs }] = [this.target.open(this.run), this.run.state.world.timeline];
+    const address = this.target.open(this.run);
+    const { nowNs } = this.run.state.world.timeline;
     if (address) this.session = new OwnSession(this.inlet, FIRST_NUMBER, address);
     else if (nowNs < this.atNs + PATIENCE_NS) this.tryAt(nowNs + RETRY_NS);
     else {
@@ -125,8 +127,9 @@ export class Inspection implements Extension {
   limitNs(): bigint {
     if (this.session?.state !== 'paused') return NEVER;
     const { scheduler, network } = this.run.state.world;
-    if ([scheduler.running, ...scheduler.queue].some((space) => space?.owner === this.target.process))
+    if ([scheduler.running, ...scheduler.queue].some((space) => space?.owner === this.target.process)) {
       this.activeNs = this.inlet.reachedNs;
+    }
     return later(later(this.activeNs, this.inlet.lastInputNs), network.outsideLink.lastArrivalNs) + GRACE_NS;
   }
 

@@ -1,12 +1,13 @@
 // The real half of each visit.
 import { connect, createServer, type Server, type Socket } from 'node:net';
-import { formatHostPort, type HostPort } from '../../scenario/host-port.ts';
+import { formatHostPort, type HostPort } from '../../spec/host-port.ts';
 import type { Run } from '../run.ts';
 import type { Inlet } from './inlet.ts';
 import type { VisitNews } from './visits.ts';
 
 /** Whichever side sends faster than the other reads is made to wait. */
-const [UNSENT_CHUNKS, UNREAD_BYTES] = [16, 1 << 20];
+const UNSENT_CHUNKS = 16;
+const UNREAD_BYTES = 1 << 20;
 const AS_IT_COMES = { allowHalfOpen: true, noDelay: true };
 
 export function listenOnLoopback(port: number, accepted: (socket: Socket) => void): Server {

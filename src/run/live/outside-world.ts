@@ -1,7 +1,7 @@
 // The user's side of a run: stdin, signals, published ports and real services, and the pace of time while any is live.
 import { constants } from 'node:os';
 import { nextActivityNs } from '../../kernel/scheduling/turns.ts';
-import { formatHostPort } from '../../scenario/host-port.ts';
+import { formatHostPort } from '../../spec/host-port.ts';
 import { earlier, MILLISECOND, NEVER } from '../../timeline/time.ts';
 import type { TimelineEvent } from '../../timeline/timeline.ts';
 import type { Run } from '../run.ts';
@@ -17,7 +17,8 @@ const UNCLAIMED_PORT_NS = 100n * MILLISECOND;
 /** Lets a request be answered without waiting for the host's clock. */
 const SLACK_NS = 2n * MILLISECOND;
 /** Piped input goes live after this much silence, or once a piece has taken this long in all. */
-const [STDIN_SILENCE_MS, STDIN_PATIENCE_MS] = [3000, 10_000];
+const STDIN_SILENCE_MS = 3000;
+const STDIN_PATIENCE_MS = 10_000;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export class OutsideWorld implements Extension {
@@ -109,7 +110,8 @@ export class OutsideWorld implements Extension {
 
   /** The world waits for piped input, so that it arrives at a time that does not depend on the host. */
   private async supplyStdin(): Promise<void> {
-    const [stdin, wantedNs] = [(this.stdin ??= new HostStdin(() => this.inlet.wake())), this.stdinWantedNs];
+    const stdin = (this.stdin ??= new HostStdin(() => this.inlet.wake()));
+    const wantedNs = this.stdinWantedNs;
     const awaitChunk = async (patienceMs: number, silenceMs: number) => {
       const startMs = performance.now();
       const leftMs = () =>
@@ -122,13 +124,15 @@ export class OutsideWorld implements Extension {
       await awaitChunk(Infinity, Infinity);
     }
     if (stdin.hasWholeChunk) return this.inlet.inject(this.takeStdin(), wantedNs);
-    if (!process.stdin.isTTY && !this.urgent())
+    if (!process.stdin.isTTY && !this.urgent()) {
       this.run.notice('stdin is still open, so it enters as it comes and time runs at 1x');
+    }
     this.stdinIsLive = true;
   }
 
   async standstill(): Promise<boolean> {
-    const [nextNs, limitNs] = [nextActivityNs(this.run.kernel), this.run.limitNs()];
+    const nextNs = nextActivityNs(this.run.kernel);
+    const limitNs = this.run.limitNs();
     const dueNs = earlier(earlier(nextNs, this.publishNs), this.stdinIsLive ? NEVER : this.stdinWantedNs);
     const untilNs = this.run.schedule.untilNs ?? NEVER;
     if (nextNs < limitNs) return true;

@@ -1,7 +1,7 @@
 // Guests' listening ports on the host's loopback.
 import type { Server } from 'node:net';
 import { listeners } from '../../net/network.ts';
-import type { PublishedPort } from '../../scenario/scenario.ts';
+import type { PublishedPort } from '../../spec/scenario.ts';
 import type { Run } from '../run.ts';
 import { type HostSockets, listenOnLoopback, whyNotListening } from './host-sockets.ts';
 
@@ -27,8 +27,9 @@ export class PublishedPorts {
     const listening = listeners(this.run.state.world.network).filter(({ fixedPort }) => fixedPort);
     const among = (ports: { node: number; port: number }[], { node, port }: { node: number; port: number }) =>
       ports.some((other) => other.node === node && other.port === port);
-    for (const port of this.published.values())
+    for (const port of this.published.values()) {
       if (!among([...named, ...listening], port)) this.withdraw(port.hostPort);
+    }
     for (const port of named) if (among(listening, port)) this.publish(port);
     for (const { node, port, guestConnections } of listening) {
       const wanted = this.publishing === 'all' || (this.publishing === 'unclaimed' && guestConnections === 0);

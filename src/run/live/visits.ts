@@ -70,7 +70,8 @@ function tell(run: Run, event: VisitEvent): void {
 }
 
 function pump(run: Run, id: number): void {
-  const [{ network }, visit] = [run.state.world, run.state.visits.get(id)];
+  const { network } = run.state.world;
+  const visit = run.state.visits.get(id);
   if (!visit) return;
   const { client, unsent, held } = visit;
   while (unsent[0]) {

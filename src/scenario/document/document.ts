@@ -1,10 +1,10 @@
-export type Path = readonly (string | number)[];
+import type { KeyPath } from '../../spec/field.ts';
 
 /** A parsed file that still knows where everything was written. */
 export interface Document {
   value: unknown;
   /** The offset of the key or value at a path, or of its nearest ancestor that the text has. */
-  offsetOf(path: Path, part: 'key' | 'value'): number;
+  offsetOf(path: KeyPath, part: 'key' | 'value'): number;
 }
 
 export type SyntaxFailure = (offset: number, message: string) => never;

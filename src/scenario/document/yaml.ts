@@ -9,9 +9,10 @@ const ADVICE: Partial<Record<Yaml.ErrorCode, string>> = {
 };
 
 export function parseYaml(text: string, fail: SyntaxFailure): Document {
-  // The library is a bundle of its own, so that a run without YAML does not even read it.
   const yaml = requireFromPackage(packagePath('dist/yaml.cjs')) as typeof Yaml;
-  const document = yaml.parseDocument(text, { merge: true, prettyErrors: false, uniqueKeys: sameKey });
+  // YAML allows a carriage return alone to end a line, and the library does not.
+  const withLineFeeds = text.replace(/\r(?!\n)/g, '\n');
+  const document = yaml.parseDocument(withLineFeeds, { merge: true, prettyErrors: false, uniqueKeys: sameKey });
   for (const { code, message, pos } of [...document.errors, ...document.warnings]) {
     fail(pos[0], ADVICE[code] ?? `${message}; check the indentation and the quotes here`);
   }

@@ -1,5 +1,5 @@
 import { type Static, Type } from '@sinclair/typebox';
-import { CHECK_NAMES } from '../check-spec.ts';
+import { CHECK_NAMES } from '../../spec/checks.ts';
 import { choice, either, flag, list, node, object, optional, port, text, time, whole, word } from './parts.ts';
 
 const pointer = (what: string) => Type.String({ description: `${what}, as a JSON Pointer such as "/height"` });

@@ -1,5 +1,7 @@
 // Building blocks of the file format. Only the build evaluates this folder; the product imports its types.
 import { type Static, type TProperties, type TSchema, Type } from '@sinclair/typebox';
+import { type Keys, schemaOf, type WrittenObject } from '../../spec/keys.ts';
+import { delay, NODE, PORT, wideSchema } from '../../spec/notations.ts';
 
 export const optional = <Schema extends TSchema>(schema: Schema) => Type.Optional(schema);
 
@@ -27,31 +29,11 @@ export const text = (description: string) => Type.String({ minLength: 1, descrip
 export const flag = (description: string) => Type.Boolean({ description });
 export const whole = (description: string, minimum: number, maximum = 2 ** 31 - 1) =>
   Type.Integer({ minimum, maximum, description });
-export const probability = (description: string) =>
-  Type.Number({ minimum: 0, maximum: 1, description: `${description}, from 0 to 1` });
 
-/** Numbers that need all 64 bits may be written as strings. */
-export const wide = (description: string) => either(Type.Number({ description }), Type.String());
-export const time = (description: string) => wide(`${description}, in nanoseconds or with a unit such as "250ms"`);
+export const wide = (description: string) => Type.Unsafe<number | string>(wideSchema(description));
+export const time = (what: string) => Type.Unsafe<number | string>(delay(what).schema);
+export const keyed = <Loaded>(keys: Keys<Loaded>) => Type.Unsafe<WrittenObject>(schemaOf(keys));
 
-export const port = whole('A port number', 1, 65535);
-export const node = either(text("A node's name or node_id"), Type.Integer());
+export const port = Type.Unsafe<number>(PORT.schema);
+export const node = Type.Unsafe<string | number>(NODE.schema);
 export const word = either(Type.String(), either(Type.Number(), Type.Boolean()));
-export const links = text('Links between nodes: "a+b|c", "a>b" or "a<>b"');
-const latency = text('"fixed:1ms", "uniform:1ms-5ms" or "exp:2ms"');
-
-export const linkQuality = {
-  latency: optional(latency),
-  loss: optional(probability('The chance that a packet is lost')),
-  bandwidth: optional(wide('Bytes per second')),
-};
-
-export const diskFaults = {
-  fsync_lies: optional(either(flag('true, a probability, or "alternate"'), either(Type.Number(), Type.String()))),
-  enospc_after_bytes: optional(wide('The bytes that fit before the disk is full')),
-  torn_write_probability: optional(probability('The chance that a power cut tears an unsynced write')),
-  latency: optional(latency),
-  eio_read: optional(probability('The chance that a read fails with EIO')),
-  eio_write: optional(probability('The chance that a write fails with EIO')),
-  eio_fsync: optional(probability('The chance that an fsync fails with EIO')),
-};

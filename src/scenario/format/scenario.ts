@@ -1,26 +1,9 @@
 // The one definition of the file format. The build derives schema/scenario.schema.json and the validator from it.
 import { type Static, Type } from '@sinclair/typebox';
-import { DISK_MODELS } from '../scenario.ts';
+import { DISK_KEYS, NETWORK_KEYS } from '../../spec/conditions.ts';
 import { checksFormat } from './checks.ts';
 import { eventFormat } from './event.ts';
-import {
-  choice,
-  diskFaults,
-  either,
-  flag,
-  linkQuality,
-  links,
-  list,
-  map,
-  node,
-  object,
-  optional,
-  text,
-  time,
-  whole,
-  wide,
-  word,
-} from './parts.ts';
+import { either, flag, keyed, list, map, node, object, optional, text, time, whole, wide, word } from './parts.ts';
 
 const MOST_NODES = 250;
 
@@ -62,16 +45,8 @@ export const scenarioFormat = object(
       maxItems: MOST_NODES,
       description: 'The machines, such as [{ "program": "node", "args": ["app.js"] }]',
     }),
-    network: optional(
-      object({
-        ...linkQuality,
-        partitions: optional(links),
-        loopback: optional(flag("Network faults also hit a node's traffic to itself")),
-      }),
-    ),
-    filesystem: optional(
-      map(object({ model: optional(choice(DISK_MODELS)), ...diskFaults }), 'Disk settings by node, or "*" for all'),
-    ),
+    network: optional(keyed(NETWORK_KEYS)),
+    filesystem: optional(map(keyed(DISK_KEYS), 'Disk settings by node, or "*" for all')),
     time_skew: optional(map(time('The offset'), 'Wall-clock offsets by node, or "*" for all')),
     hosts: optional(map(either(node, list(node, 'Several nodes', 1)), 'More host names')),
     volumes: optional(list(text('A folder'), 'Folders that all nodes share')),
@@ -95,7 +70,7 @@ export const scenarioFormat = object(
   'A Weft scenario',
 );
 
+export const SCENARIO_FORMATS = { scenario: scenarioFormat };
+
 export type ScenarioFile = Static<typeof scenarioFormat>;
 export type NodeFile = Static<typeof nodeFormat>;
-export type DiskFile = NonNullable<ScenarioFile['filesystem']>[string];
-export type NetworkFile = NonNullable<ScenarioFile['network']>;

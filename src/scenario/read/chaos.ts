@@ -1,10 +1,10 @@
-import { defaultChaosNodes, defaultChaosUntilNs } from '../defaults.ts';
-import { formatDuration, parsePositiveDelay } from '../duration.ts';
+import { parseChaosKind } from '../../faults/chaos.ts';
+import { defaultChaosNodes, defaultChaosUntilNs } from '../../spec/defaults.ts';
+import { formatDuration, parsePositiveDelay } from '../../spec/duration.ts';
+import type { Field } from '../../spec/field.ts';
+import type { ChaosSpec, NodeSpec } from '../../spec/scenario.ts';
+import { readNodeList } from '../../spec/targets.ts';
 import type { ScenarioFile } from '../format/scenario.ts';
-import type { ChaosKind, ChaosSpec, NodeSpec } from '../scenario.ts';
-import { parseChaosKind } from '../values.ts';
-import type { Field } from './field.ts';
-import { readNodeList } from './references.ts';
 
 export function readChaos(
   field: Field<NonNullable<ScenarioFile['chaos']>>,
@@ -15,7 +15,8 @@ export function readChaos(
   if (Array.isArray(field.value)) return { kinds: readKinds(field.with(field.value)), ...defaults };
 
   const chaos = field.with(field.value);
-  const [targets, until] = [chaos.get('nodes'), chaos.get('until')];
+  const targets = chaos.get('nodes');
+  const until = chaos.get('until');
   const untilNs = until?.read(parsePositiveDelay) ?? defaults.untilNs;
   if (runUntilNs !== undefined && untilNs > runUntilNs) {
     until?.fail(`chaos outlasts the run, which ends at ${formatDuration(runUntilNs)}; raise the scenario's "until"`);
@@ -27,6 +28,6 @@ export function readChaos(
   };
 }
 
-function readKinds(field: Field<string[]>): ChaosKind[] {
+function readKinds(field: Field<string[]>): string[] {
   return [...new Set(field.items().flatMap((item) => item.read(parseChaosKind)))];
 }

@@ -1,14 +1,14 @@
 import { resolve } from 'node:path';
+import { defined, ifDefined } from '../../base/defined.ts';
+import type { ChecksSpec, LinearizableSpec, LivenessSpec, LogSpec, SafetySpec, SampleSpec } from '../../spec/checks.ts';
+import { defaultChaosNodes } from '../../spec/defaults.ts';
+import { parseDelay, parsePositiveDelay } from '../../spec/duration.ts';
+import type { Field } from '../../spec/field.ts';
+import type { NodeSpec } from '../../spec/scenario.ts';
+import { readNode, readNodeList } from '../../spec/targets.ts';
+import { parseChoice } from '../../spec/values.ts';
 import { MINUTE, SECOND } from '../../timeline/time.ts';
-import type { ChecksSpec, LinearizableSpec, LivenessSpec, LogSpec, SafetySpec, SampleSpec } from '../check-spec.ts';
-import { defaultChaosNodes } from '../defaults.ts';
-import { defined, ifDefined } from '../defined.ts';
-import { parseDelay, parsePositiveDelay } from '../duration.ts';
 import type { ChecksFile } from '../format/checks.ts';
-import type { NodeSpec } from '../scenario.ts';
-import { parseChoice } from '../values.ts';
-import type { Field } from './field.ts';
-import { readNode, readNodeList } from './references.ts';
 
 type Part<Key extends keyof ChecksFile> = Field<NonNullable<ChecksFile[Key]>>;
 type Item<Key extends keyof ChecksFile> = Field<Extract<ChecksFile[Key], unknown[]>[number]>;
@@ -29,11 +29,7 @@ export function readChecks(checks: Field<ChecksFile>, nodes: NodeSpec[], baseDir
       progress: field.get('progress').items().map(readPointer),
       withinNs: field.get('within').read(parsePositiveDelay),
     })),
-    logs:
-      checks
-        .get('logs')
-        ?.items()
-        .map((field) => readLog(field, nodes)) ?? [],
+    logs: (checks.get('logs')?.items() ?? []).map((field) => readLog(field, nodes)),
     final: ifDefined(checks.get('final'), (field) => ({
       command: field.value.command.map(String),
       timeoutNs: field.get('timeout')?.read(parsePositiveDelay) ?? MINUTE,
@@ -48,11 +44,14 @@ export function readChecks(checks: Field<ChecksFile>, nodes: NodeSpec[], baseDir
 }
 
 function readSample(field: Part<'sample'>, nodes: NodeSpec[]): SampleSpec {
-  const [http, command, targets] = [field.get('http'), field.get('command'), field.get('nodes')];
+  const http = field.get('http');
+  const command = field.get('command');
+  const targets = field.get('nodes');
   if (!http === !command) field.fail('there must be one way to sample; give either "http" or "command"');
   const path = http?.value.path ?? '/';
-  if (!/^\/[!-~]*$/.test(path))
+  if (!/^\/[!-~]*$/.test(path)) {
     http?.get('path')?.fail(`"${path}" is not a URL path; start it with "/" and escape spaces`);
+  }
   const everyNs = field.get('every')?.read(parsePositiveDelay) ?? 5n * SECOND;
   return {
     nodes: targets ? readNodeList(targets, nodes) : defaultChaosNodes(nodes),
@@ -63,7 +62,8 @@ function readSample(field: Part<'sample'>, nodes: NodeSpec[]): SampleSpec {
 }
 
 function readSafety(field: Item<'safety'>): SafetySpec {
-  const [each, key] = [field.get('each'), field.get('key')];
+  const each = field.get('each');
+  const key = field.get('key');
   if (!each && !key) field.fail('nothing says what a value belongs to; add "key", as in "key": "/height"');
   return defined({
     each: each && readPointer(each),
@@ -89,7 +89,9 @@ function readLiveness(field: Part<'liveness'>, sampledCount: number): LivenessSp
 }
 
 function readLog(field: Item<'logs'>, nodes: NodeSpec[]): LogSpec {
-  const [never, eventually, targets] = [field.get('never'), field.get('eventually'), field.get('nodes')];
+  const never = field.get('never');
+  const eventually = field.get('eventually');
+  const targets = field.get('nodes');
   if (!never === !eventually) field.fail('a log check has one pattern; give either "never" or "eventually"');
   return {
     expect: never ? 'never' : 'eventually',

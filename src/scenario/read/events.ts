@@ -1,14 +1,14 @@
 import { resolve } from 'node:path';
-import { defined, ifDefined } from '../defined.ts';
-import { parseDelay } from '../duration.ts';
+import { defined, ifDefined } from '../../base/defined.ts';
+import { faultOf } from '../../faults/kinds/index.ts';
+import { unusedId } from '../../spec/defaults.ts';
+import { parseDelay } from '../../spec/duration.ts';
+import type { Field } from '../../spec/field.ts';
+import { namesOf, readKeys } from '../../spec/keys.ts';
+import type { NodeNames } from '../../spec/node-reference.ts';
+import type { Action, EventSpec } from '../../spec/scenario.ts';
+import { TARGET } from '../../spec/targets.ts';
 import type { EventFile } from '../format/event.ts';
-import type { NodeNames } from '../node-reference.ts';
-import type { Action, EventSpec } from '../scenario.ts';
-import { readAction } from './action.ts';
-import type { Field } from './field.ts';
-import { readTarget } from './references.ts';
-
-const NOTHING_TO_HEAL: Action['type'][] = ['start', 'clear_partition', 'reseed'];
 
 export function readEvents(fields: Field<EventFile>[], nodes: NodeNames, baseDir: string): EventSpec[] {
   const ids = new Set<string>();
@@ -17,9 +17,8 @@ export function readEvents(fields: Field<EventFile>[], nodes: NodeNames, baseDir
     ids.add(id.value);
   }
   return fields.map((field, index) => {
-    const action = defined(readAction(field.get('action'), nodes));
-    if (NOTHING_TO_HEAL.includes(action.type))
-      field.get('for')?.fail(`"${action.type}" has nothing to heal; remove "for"`);
+    const action = readAction(field.get('action'), nodes);
+    if (faultOf(action).benign) field.get('for')?.fail(`"${action.type}" has nothing to heal; remove "for"`);
     return defined({
       id: field.value.id ?? unusedId(`event${index}`, ids),
       trigger: readTrigger(field, nodes, baseDir),
@@ -30,17 +29,24 @@ export function readEvents(fields: Field<EventFile>[], nodes: NodeNames, baseDir
   });
 }
 
-function unusedId(wanted: string, ids: Set<string>): string {
-  return ids.has(wanted) ? unusedId(`${wanted}+`, ids) : wanted;
+function readAction(field: Field<EventFile['action']>, nodes: NodeNames): Action {
+  const { keys, needsOneOf } = faultOf(field.value);
+  const wanted = needsOneOf && namesOf(needsOneOf);
+  if (wanted && !wanted.some((name) => field.get(name))) {
+    field.fail(`this changes nothing; add one of: ${wanted.join(', ')}`);
+  }
+  return { type: field.value.type, ...readKeys<object>(keys, field, nodes) } as Action;
 }
 
 function readTrigger(event: Field<EventFile>, nodes: NodeNames, baseDir: string): EventSpec['trigger'] {
-  const [timeNs, at, on] = [event.get('time_ns'), event.get('at'), event.get('on')];
+  const timeNs = event.get('time_ns');
+  const at = event.get('at');
+  const on = event.get('on');
   [timeNs, at, on].filter(Boolean)[1]?.fail('an event fires once; keep one of "time_ns", "at" and "on"');
   const time = timeNs ?? at;
   if (time) return { atNs: time.read(parseDelay) };
   if (!on) return event.fail('this event never fires; add a time, as in "at": "5s", or a call under "on"');
   const { call, nth = 1, when = 'before', path, port } = on.value;
   const absolutePath = ifDefined(path, (path) => resolve(baseDir, path));
-  return { on: defined({ node: readTarget(on, nodes), call, nth, when, path: absolutePath, port }) };
+  return { on: defined({ node: TARGET.read(on, nodes), call, nth, when, path: absolutePath, port }) };
 }

@@ -1,7 +1,7 @@
+import type { Field } from '../../spec/field.ts';
+import type { NodeNames } from '../../spec/node-reference.ts';
+import { readNodeList } from '../../spec/targets.ts';
 import type { NodeFile, ScenarioFile } from '../format/scenario.ts';
-import type { NodeNames } from '../node-reference.ts';
-import type { Field } from './field.ts';
-import { readNodeList } from './references.ts';
 
 export function readNodeNames(fields: Field<NodeFile>[]): NodeNames {
   const nodes: NodeNames[number][] = [];

@@ -1,20 +1,23 @@
 import { isAbsolute, resolve } from 'node:path';
-import { DEFAULT_DISK_MODEL } from '../defaults.ts';
-import { defined } from '../defined.ts';
-import { parseDelay, parseOffset } from '../duration.ts';
-import type { DiskFile, NodeFile, ScenarioFile } from '../format/scenario.ts';
-import type { NodeNames } from '../node-reference.ts';
-import type { DiskSpec, NodeSpec } from '../scenario.ts';
-import { readDiskFaults } from './faults.ts';
-import type { Field } from './field.ts';
+import { defined } from '../../base/defined.ts';
+import { DISK_KEYS } from '../../spec/conditions.ts';
+import { DEFAULT_DISK_MODEL } from '../../spec/defaults.ts';
+import { parseDelay, parseOffset } from '../../spec/duration.ts';
+import type { Field } from '../../spec/field.ts';
+import { readKeys, type WrittenObject } from '../../spec/keys.ts';
+import type { NodeNames } from '../../spec/node-reference.ts';
+import type { NodeSpec } from '../../spec/scenario.ts';
+import { readNode } from '../../spec/targets.ts';
+import type { NodeFile, ScenarioFile } from '../format/scenario.ts';
+import { readByNode } from './by-node.ts';
 import { readNodeNames } from './names.ts';
-import { readByNode, readNode } from './references.ts';
 
 export function readNodes(file: Field<ScenarioFile>, baseDir: string): NodeSpec[] {
   const fields = file.get('nodes').items();
   const names = readNodeNames(fields);
   const skews = readByNode(file.get('time_skew'), names);
   const disks = readByNode(file.get('filesystem'), names);
+  const readDisk = (field?: Field<WrittenObject>) => field && readKeys(DISK_KEYS, field, names);
   const nodes = fields.map((field, index): NodeSpec =>
     defined({
       ...names[index]!,
@@ -23,11 +26,7 @@ export function readNodes(file: Field<ScenarioFile>, baseDir: string): NodeSpec[
       env: readEnvironment(field),
       cwd: resolve(baseDir, field.value.cwd ?? '.'),
       workload: field.value.workload ?? false,
-      startAfter:
-        field
-          .get('start_after')
-          ?.items()
-          .map((item) => readListener(item, names)) ?? [],
+      startAfter: (field.get('start_after')?.items() ?? []).map((item) => readListener(item, names)),
       restartNs: field.get('restart')?.read(parseDelay),
       skewNs: (skews.own.get(index) ?? skews.shared)?.read(parseOffset) ?? 0n,
       disk: { model: DEFAULT_DISK_MODEL, ...readDisk(disks.shared), ...readDisk(disks.own.get(index)) },
@@ -55,10 +54,6 @@ function readListener(field: Field<string>, names: NodeNames): NodeSpec['startAf
   const port = Number(digits);
   if (!(port >= 1 && port <= 65535)) field.fail(`"${field.value}" is not a node and a port; write it like "db:6379"`);
   return { node: readNode(field.with(host), names), port };
-}
-
-function readDisk(field: Field<DiskFile> | undefined): Partial<DiskSpec> {
-  return field ? defined({ model: field.value.model, ...readDiskFaults(field) }) : {};
 }
 
 function refuseStartCycles(nodes: NodeSpec[], fields: Field<NodeFile>[]): void {

@@ -1,9 +1,9 @@
 import { UsageError } from '../../base/errors.ts';
+import type { Field } from '../../spec/field.ts';
+import { type HostPort, parseHostPort, parsePort } from '../../spec/host-port.ts';
+import { findNode, type NodeNames } from '../../spec/node-reference.ts';
+import type { PublishedPort, Scenario } from '../../spec/scenario.ts';
 import type { ScenarioFile } from '../format/scenario.ts';
-import { type HostPort, parseHostPort, parsePort } from '../host-port.ts';
-import { findNode, type NodeNames } from '../node-reference.ts';
-import type { PublishedPort, Scenario } from '../scenario.ts';
-import type { Field } from './field.ts';
 
 function parsePublished(written: string, nodes: NodeNames): PublishedPort {
   const [port, node, hostPort = port, extra] = written.split(':').reverse();

@@ -1,26 +1,27 @@
 import { resolve } from 'node:path';
-import { DEFAULT_SPIN_LIMIT_NS, DEFAULT_UNTIL_NS } from '../defaults.ts';
-import { defined, ifDefined } from '../defined.ts';
-import { parsePositiveDelay } from '../duration.ts';
+import { defined, ifDefined } from '../../base/defined.ts';
+import { NETWORK_KEYS } from '../../spec/conditions.ts';
+import { DEFAULT_SPIN_LIMIT_NS, DEFAULT_UNTIL_NS } from '../../spec/defaults.ts';
+import { parsePositiveDelay } from '../../spec/duration.ts';
+import type { Field } from '../../spec/field.ts';
+import { readKeys } from '../../spec/keys.ts';
+import type { Scenario } from '../../spec/scenario.ts';
+import { parseStartTime } from '../../spec/start-time.ts';
+import { parseSeed, parseUntil } from '../../spec/values.ts';
 import type { ScenarioFile } from '../format/scenario.ts';
-import type { Scenario } from '../scenario.ts';
-import { parseStartTime } from '../start-time.ts';
-import { parseSeed, parseUntil } from '../values.ts';
 import { readChaos } from './chaos.ts';
 import { readChecks } from './checks.ts';
 import { readEvents } from './events.ts';
-import { readLinkQuality } from './faults.ts';
-import type { Field } from './field.ts';
 import { readHosts } from './names.ts';
 import { readNodes } from './nodes.ts';
 import { readOutside } from './outside.ts';
-import { readLinks } from './references.ts';
 
 /** Gives meaning to a file of the right shape: parses its specs, resolves its names and fills in the defaults. */
 export function readScenario(file: Field<ScenarioFile>, baseDir: string, defaultName: string): Scenario {
   const nodes = readNodes(file, baseDir);
   const hosts = readHosts(file, nodes);
-  const [until, network] = [file.get('until'), file.get('network')];
+  const until = file.get('until');
+  const network = file.get('network');
   const untilNs = until ? until.read(parseUntil) : DEFAULT_UNTIL_NS;
   const paths = (written: string[] = []) => [...new Set(written.map((path) => resolve(baseDir, path)))];
   return defined({
@@ -34,11 +35,7 @@ export function readScenario(file: Field<ScenarioFile>, baseDir: string, default
     spinLimitNs: file.get('spin_limit')?.read(parsePositiveDelay) ?? DEFAULT_SPIN_LIMIT_NS,
     inheritEnv: file.value.inherit_env ?? false,
     nodes,
-    network: defined({
-      ...ifDefined(network, readLinkQuality),
-      loopback: network?.value.loopback ?? false,
-      partition: readLinks(network?.get('partitions'), nodes),
-    }),
+    network: { loopback: false, ...(network && readKeys(NETWORK_KEYS, network, nodes)) },
     hosts,
     ...readOutside(file, { nodes, hosts }),
     volumes: paths(file.value.volumes),

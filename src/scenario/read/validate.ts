@@ -1,9 +1,9 @@
-import type { DefinedError, ValidateFunction } from 'ajv';
-import { packagePath, requireFromPackage } from '../../base/package-path.ts';
-import type { Path } from '../document/document.ts';
-import type { ScenarioFile } from '../format/scenario.ts';
-import { suggest } from '../suggest.ts';
-import type { Failure } from './field.ts';
+import type { DefinedError } from 'ajv';
+import { keysOf } from '../../base/json-pointer.ts';
+import { suggest } from '../../base/suggest.ts';
+import { loadValidators } from '../../base/validators.ts';
+import type { Failure, KeyPath } from '../../spec/field.ts';
+import type { SCENARIO_FORMATS, ScenarioFile } from '../format/scenario.ts';
 
 interface Described {
   description?: string;
@@ -21,7 +21,7 @@ const TYPE_NAMES: Record<string, string> = {
 
 /** Holds a value to the schema, with the validator that the build compiled. */
 export function validate(value: unknown, fail: Failure): ScenarioFile {
-  const matches = requireFromPackage(packagePath('dist/scenario-validator.cjs')) as ValidateFunction<ScenarioFile>;
+  const matches = loadValidators<typeof SCENARIO_FORMATS>('scenario').scenario;
   if (matches(value)) return value;
   const errors = matches.errors as DefinedError[];
   // A misspelt key also makes the right one missing, and the misspelling is the cause.
@@ -65,15 +65,11 @@ function show(value: unknown): string {
   return JSON.stringify(typeof value === 'string' && value.length > 60 ? `${value.slice(0, 60)}...` : value);
 }
 
-function pathOf(pointer: string, root: unknown): Path {
+function pathOf(pointer: string, root: unknown): KeyPath {
   let parent = root;
-  return pointer
-    .split('/')
-    .slice(1)
-    .map((escaped) => {
-      const key = escaped.replaceAll('~1', '/').replaceAll('~0', '~');
-      const step = Array.isArray(parent) ? Number(key) : key;
-      parent = (parent as Record<string, unknown>)[key];
-      return step;
-    });
+  return keysOf(pointer).map((key) => {
+    const step = Array.isArray(parent) ? Number(key) : key;
+    parent = (parent as Record<string, unknown>)[key];
+    return step;
+  });
 }

@@ -1,7 +1,7 @@
 import { isAbsolute } from 'node:path';
-import type { ChecksSpec } from '../check-spec.ts';
-import { ifDefined } from '../defined.ts';
-import { formatDuration } from '../duration.ts';
+import { ifDefined } from '../../base/defined.ts';
+import type { ChecksSpec } from '../../spec/checks.ts';
+import { formatDuration } from '../../spec/duration.ts';
 import type { ChecksFile } from '../format/checks.ts';
 import type { Spelling } from './spelling.ts';
 

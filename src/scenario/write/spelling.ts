@@ -1,16 +1,18 @@
 import { relative } from 'node:path';
-import { ifDefined } from '../defined.ts';
-import { formatDuration } from '../duration.ts';
-import type { NodeNames } from '../node-reference.ts';
+import { ifDefined } from '../../base/defined.ts';
+import { formatDuration } from '../../spec/duration.ts';
+import type { NodeNames } from '../../spec/node-reference.ts';
 
 /** How nodes and paths are written in one file. */
 export interface Spelling {
+  nodes: NodeNames;
   node: (index: number) => string;
   path: (absolute: string) => string;
 }
 
 export function spellingFor(nodes: NodeNames, baseDir?: string): Spelling {
   return {
+    nodes,
     node: (index) => nodes[index]!.name,
     path(absolute) {
       if (baseDir === undefined) return absolute;

@@ -1,0 +1,27 @@
+// Compiles the formats of all that Weft reads, into the bundles that `src/base/validators.ts` loads.
+import { Ajv, type Options } from 'ajv';
+import standaloneCode from 'ajv/dist/standalone/index.js';
+import { buildSync } from 'esbuild';
+import { QUEUE_FORMATS } from '../src/queue/format.ts';
+import { FOLDER_FORMATS } from '../src/run/folder/format.ts';
+import { SCENARIO_FORMATS } from '../src/scenario/format/scenario.ts';
+import { bundleOptions } from './bundle-options.ts';
+
+function compile(bundle: string, formats: Record<string, object>, options: Options): void {
+  const ajv = new Ajv({
+    code: { source: true },
+    allowUnionTypes: true,
+    strictTypes: false,
+    schemas: formats,
+    ...options,
+  });
+  const contents = standaloneCode(ajv, Object.fromEntries(Object.keys(formats).map((name) => [name, name])));
+  const outfile = `dist/validators/${bundle}.cjs`;
+  buildSync({ ...bundleOptions, minify: true, stdin: { contents, resolveDir: '.' }, outfile });
+}
+
+export function buildValidators(): void {
+  compile('scenario', SCENARIO_FORMATS, { allErrors: true, verbose: true });
+  compile('run-folder', FOLDER_FORMATS, { useDefaults: true });
+  compile('queue', QUEUE_FORMATS, { removeAdditional: true });
+}

@@ -1,1 +1,0 @@
-export type { Model, Operation } from '../../../types/checks.d.ts';

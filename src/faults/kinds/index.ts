@@ -1,0 +1,38 @@
+import type { ActionType } from '../../spec/scenario.ts';
+import type { Fault } from '../fault.ts';
+import { blackhole } from './blackhole.ts';
+import { clockDrift, clockStep } from './clock.ts';
+import { crash } from './crash.ts';
+import { degrade } from './degrade.ts';
+import { disk } from './disk.ts';
+import { dns } from './dns.ts';
+import { activatePartition, clearPartition } from './partition.ts';
+import { pause } from './pause.ts';
+import { reseed } from './reseed.ts';
+import { reset } from './reset.ts';
+import { split } from './split.ts';
+import { start } from './start.ts';
+import { stop } from './stop.ts';
+
+/** Chaos `all` takes its kinds in this order, so another order would give each seed other faults. */
+export const FAULTS: { [Type in ActionType]: Fault<Type> } = {
+  degrade,
+  split,
+  activate_partition: activatePartition,
+  clear_partition: clearPartition,
+  reset,
+  blackhole,
+  dns,
+  stop,
+  crash,
+  start,
+  pause,
+  clock_step: clockStep,
+  clock_drift: clockDrift,
+  disk,
+  reseed,
+};
+
+export function faultOf({ type }: { type: ActionType }): Fault<ActionType> {
+  return FAULTS[type];
+}

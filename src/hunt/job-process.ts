@@ -1,0 +1,22 @@
+// The other end of a `Job`. It exits when the hunt lets go of it, however that happens.
+import { explainError, UsageError } from '../base/errors.ts';
+import { Hunter } from './hunter.ts';
+import type { FromJob, ToJob } from './job.ts';
+import { survey } from './survey.ts';
+
+export function serveAsJob(): void {
+  const send = (message: FromJob) => process.connected && process.send!(message, undefined, {}, () => {});
+  let hunter: Hunter;
+  process.on('disconnect', () => process.exit());
+  process.on('message', (message: ToJob) => {
+    if ('plan' in message) {
+      hunter = new Hunter(message.plan, (notice) => send({ notice }));
+      return;
+    }
+    const work = async () => ('seed' in message ? hunter.try(message.seed) : survey(hunter.plan));
+    work().then(
+      (report) => send({ report }),
+      (error) => send({ error: explainError(error), usage: error instanceof UsageError }),
+    );
+  });
+}

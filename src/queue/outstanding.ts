@@ -1,0 +1,40 @@
+// Which seeds have gone out to workers, and which of those have yet to come back.
+import { BATCH_SEEDS, batchStart, type SeedReport } from '../hunt/plan.ts';
+import { lastSeedAfter, type Search } from '../hunt/search.ts';
+import { LARGEST_SEED } from '../spec/values.ts';
+import { earlier } from '../timeline/time.ts';
+import type { Batch } from './format.ts';
+import { seedsOf } from './messages.ts';
+
+export class OutstandingSeeds {
+  private readonly awaited = new Set<bigint>();
+  private next: bigint;
+  private last: bigint;
+
+  constructor(private readonly search: Search) {
+    this.next = search.plan.firstSeed;
+    this.last = search.lastSeed ?? LARGEST_SEED;
+  }
+
+  /** Seeds that share a boot stay together. */
+  nextBatch(): Batch | undefined {
+    if (this.next > this.last) return undefined;
+    const last = earlier(batchStart(this.next) + BATCH_SEEDS - 1n, this.last);
+    const batch = { first: `${this.next}`, last: `${last}` };
+    for (const seed of seedsOf(batch)) this.awaited.add(seed);
+    this.next = last + 1n;
+    return batch;
+  }
+
+  /** A seed counts once, though a killed worker's batch is tried again from its start. */
+  receive(report: SeedReport): void {
+    if (!this.awaited.delete(report.seed)) return;
+    this.search.tally.add(report);
+    this.last = earlier(this.last, lastSeedAfter(report, this.search));
+    for (const seed of this.awaited) if (seed > this.last) this.awaited.delete(seed);
+  }
+
+  get isSettled(): boolean {
+    return this.awaited.size === 0 && this.next > this.last;
+  }
+}

@@ -1,0 +1,80 @@
+// Runs schedules that share a boot: from a snapshot where that gives the same run, and cold where it does not.
+import { comesAfter } from '../faults/arm.ts';
+import { CallLog } from '../faults/call-log.ts';
+import { spacesOf } from '../kernel/process/process.ts';
+import type { TimedInput } from '../run/live/inputs.ts';
+import { recordedInputs } from '../run/live/recorded.ts';
+import { resultOf, type RunResult } from '../run/result.ts';
+import { Run } from '../run/run.ts';
+import { reseedTimeNs, type Schedule } from '../run/schedule.ts';
+import type { RunSetup } from '../run/setup.ts';
+import { judges } from './judges.ts';
+
+interface Snapshot {
+  key: string;
+  pointNs: bigint;
+  /** Absent if this boot cannot be forked. */
+  run: Run | undefined;
+}
+
+function sharesMemory({ state }: Run): boolean {
+  return state.world.nodes.some((node) =>
+    [...spacesOf(node)].some((space) => space.mappings.some((mapping) => mapping.writable)),
+  );
+}
+
+/** The schedules of one launcher must differ only in their seeds, thread order and events. */
+export class Launcher {
+  private snapshot: Snapshot | undefined;
+
+  constructor(
+    private readonly setup: RunSetup,
+    private readonly inputs: TimedInput[] = [],
+    private readonly useSnapshots = true,
+  ) {}
+
+  private boot(schedule: Schedule, key: string): Snapshot {
+    const plain = { ...schedule, events: [] };
+    const snapshot: Snapshot = { key, pointNs: 0n, run: undefined };
+    snapshot.run = Run.start(plain, this.setup, [...judges(plain), { limitNs: () => snapshot.pointNs }], new CallLog());
+    return snapshot;
+  }
+
+  private async advance(snapshot: Snapshot, pointNs: bigint): Promise<void> {
+    const { run } = snapshot;
+    snapshot.pointNs = pointNs;
+    await run?.drive();
+    if (!run || (!run.state.outcome && !sharesMemory(run))) return;
+    if (!run.state.outcome) {
+      this.setup.notice('guests share writable memory, which cannot be forked, so each run starts cold');
+    }
+    run.dispose();
+    snapshot.run = undefined;
+  }
+
+  private async snapshotFor(schedule: Schedule): Promise<Run | undefined> {
+    const pointNs = reseedTimeNs(schedule);
+    if (!pointNs || !this.useSnapshots || this.inputs.length > 0) return undefined;
+    const key = [schedule.bootSeed, schedule.startTimeNs, schedule.threadOrder].join();
+    if (this.snapshot?.key !== key || this.snapshot.pointNs > pointNs) {
+      this.dispose();
+      this.snapshot = this.boot(schedule, key);
+    }
+    if (this.snapshot.pointNs < pointNs) await this.advance(this.snapshot, pointNs);
+    const { run } = this.snapshot;
+    return run && comesAfter(schedule.events, pointNs, run.log!) ? run : undefined;
+  }
+
+  /** It leaves nothing on disk. */
+  async run(schedule: Schedule): Promise<RunResult> {
+    const extensions = [...judges(schedule), recordedInputs(this.inputs)];
+    const run =
+      (await this.snapshotFor(schedule))?.fork(schedule, extensions) ?? Run.start(schedule, this.setup, extensions);
+    return run.complete(resultOf);
+  }
+
+  dispose(): void {
+    this.snapshot?.run?.dispose();
+    this.snapshot = undefined;
+  }
+}

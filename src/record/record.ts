@@ -1,0 +1,85 @@
+// Runs one schedule into a run folder. Every command that keeps a run goes through here.
+import { saveDetail } from '../report/detail/detail.ts';
+import { DetailRecorder } from '../report/detail/recorder.ts';
+import { writeReport } from '../report/report.ts';
+import { endlessRunNotice } from '../run/endless-run.ts';
+import { createFolder } from '../run/folder/create.ts';
+import { readRunFolder } from '../run/folder/reader.ts';
+import { FolderWriter } from '../run/folder/writer.ts';
+import type { TimedInput } from '../run/live/inputs.ts';
+import { OutsideWorld } from '../run/live/outside-world.ts';
+import { recordedInputs } from '../run/live/recorded.ts';
+import { rehearse } from '../run/rehearse.ts';
+import { resultOf, type RunResult } from '../run/result.ts';
+import { Run } from '../run/run.ts';
+import { completeSchedule, needsRehearsal, type Schedule } from '../run/schedule.ts';
+import type { Extension, RunSetup } from '../run/setup.ts';
+import { SpareCore } from '../run/spare-core.ts';
+import { writeThrough } from '../run/write-through.ts';
+import { judges } from './judges.ts';
+import { setupFor, type Surroundings } from './surroundings.ts';
+
+export interface RecordedRun {
+  schedule: Schedule;
+  result: RunResult;
+  folder: string;
+  /** The nodes that wrote files. */
+  disks: string[];
+  /** The page that a failed run gets. */
+  report?: string;
+  interruptedBy?: number;
+  wasLive?: boolean;
+}
+
+async function runInto(writer: FolderWriter, schedule: Schedule, setup: RunSetup, extensions: Extension[]) {
+  const { folder, disks } = writer;
+  const recorder = new DetailRecorder();
+  const spareCore = setup.transport === 'mailbox' ? [new SpareCore()] : [];
+  const run = Run.start(schedule, setup, [writer, recorder, ...judges(schedule), ...extensions, ...spareCore]);
+  const result = await run.complete(() => {
+    const result = resultOf(run);
+    saveDetail(folder, recorder.detail());
+    writer.finish(result);
+    return result;
+  });
+  const report = result.verdict === 'failed' ? writeReport(readRunFolder(folder)) : undefined;
+  return { schedule, result, folder, disks, report };
+}
+
+/** Draws the chaos, if there is any, and runs with the outside world attached. */
+export async function recordRun(
+  seeded: Schedule,
+  surroundings: Surroundings,
+  more: Extension[] = [],
+): Promise<RecordedRun> {
+  const folder = createFolder(surroundings.out, seeded.name);
+  const setup = setupFor(seeded, surroundings, [folder]);
+  const writer = new FolderWriter(folder, seeded, setup);
+  let schedule = seeded;
+  if (needsRehearsal(seeded)) {
+    const { profile, bootPointNs } = await rehearse(seeded, setup);
+    schedule = completeSchedule(seeded, profile, bootPointNs);
+    writer.writeSchedule(schedule);
+  }
+
+  const outside = new OutsideWorld((input) => writer.recordInput(input));
+  const extensions = [...more, outside];
+  if (schedule.writeThrough.length > 0) extensions.push(writeThrough());
+  if (schedule.untilNs === undefined) extensions.push(endlessRunNotice());
+  const recorded = await runInto(writer, schedule, setup, extensions);
+  return { ...recorded, interruptedBy: outside.interruptedBy, wasLive: outside.wasLive };
+}
+
+/** Runs a complete schedule again, sealed, with the input that it had. */
+export function recordAgain(
+  schedule: Schedule,
+  setup: RunSetup,
+  folder: string,
+  inputs: TimedInput[],
+  more: Extension[] = [],
+): Promise<RecordedRun> {
+  const hiding = { ...setup, hiddenPaths: [...setup.hiddenPaths, folder] };
+  const writer = new FolderWriter(folder, schedule, hiding);
+  for (const input of inputs) writer.recordInput(input);
+  return runInto(writer, schedule, hiding, [...more, recordedInputs(inputs)]);
+}

@@ -1,0 +1,55 @@
+// Answers the kernel's questions to the host and to the layers above it.
+import { readFileSync } from 'node:fs';
+import { packagePath } from '../base/package-path.ts';
+import { afterCall, beforeCall, clockTicked } from '../faults/anchors.ts';
+import { runFaultEvent } from '../faults/fire.ts';
+import type { Outside } from '../kernel/outside.ts';
+import type { GuestNode } from '../kernel/world.ts';
+import type { TimelineEvent } from '../timeline/timeline.ts';
+import { countOutput } from './flood.ts';
+import { nodeExited, runLifecycleEvent } from './lifecycle.ts';
+import { runInputEvent } from './live/inputs.ts';
+import { runVisitEvent } from './live/visits.ts';
+import { Run } from './run.ts';
+import { addToTail } from './tail.ts';
+
+let doorLibrary: Uint8Array | undefined;
+
+function runEvent(run: Run, event: TimelineEvent): void {
+  if (event.owner === 'fault') runFaultEvent(run, event);
+  else if (event.owner === 'lifecycle') runLifecycleEvent(run, event);
+  else if (event.owner === 'input') runInputEvent(run, event);
+  else if (event.owner === 'visit') runVisitEvent(run, event);
+  else for (const extension of run.extensions) extension.runEvent?.(event);
+}
+
+export function outsideOf(run: Run): Outside {
+  const { state, extensions } = run;
+  const isCommand = (node: GuestNode) => node.index === state.observerMachine?.index;
+  return {
+    storage: run.storage,
+    guests: run.guests,
+    doorLibrary: (doorLibrary ??= readFileSync(packagePath('dist/weft-door.so'))),
+    notice: run.notice,
+    unsupported(what) {
+      state.unsupported.add(what);
+      run.notice(`a guest used ${what}, which Weft does not model`);
+    },
+    output(node, stream, bytes) {
+      if (isCommand(node)) return extensions.forEach((extension) => extension.commandOutput?.(node, stream, bytes));
+      addToTail(state.nodes[node.index]!, bytes);
+      countOutput(run, node, bytes.length);
+      for (const extension of extensions) extension.output?.(node, stream, bytes);
+    },
+    assertions: (node, bytes) => extensions.forEach((extension) => extension.assertions?.(node, bytes)),
+    setRawInput: (raw) => extensions.forEach((extension) => extension.setRawInput?.(raw)),
+    nodeExited(node, waitStatus) {
+      if (isCommand(node)) extensions.forEach((extension) => extension.commandExited?.(node, waitStatus));
+      else nodeExited(run, node, waitStatus);
+    },
+    runEvent: (event) => runEvent(run, event),
+    beforeCall: (call) => beforeCall(run, call, run.log),
+    afterCall: (call) => afterCall(run, call),
+    clockTicked: (node, ticks, atCall) => clockTicked(run, node, ticks, atCall, run.log),
+  };
+}

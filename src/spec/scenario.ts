@@ -1,0 +1,149 @@
+// A scenario after loading: defaults filled in, nodes referred to by index, paths absolute, times in nanoseconds.
+import type { Latency } from '../timeline/latency.ts';
+import type { ChecksSpec } from './checks.ts';
+import type { HostPort } from './host-port.ts';
+
+export interface Scenario {
+  name: string;
+  description?: string;
+  seed?: bigint;
+  /** Governs everything before the `reseed` event. */
+  bootSeed?: bigint;
+  /** Changes only which thread and process runs next. 0 unless a replay tries other orders. */
+  threadOrder: number;
+  /** The wall clock at time zero, since the Unix epoch. */
+  startTimeNs?: bigint;
+  /** Absent only under `weft-exec`, which has no limit by default. */
+  untilNs?: bigint;
+  /** CPU time that a guest may spend without a call before it is parked. */
+  spinLimitNs: bigint;
+  inheritEnv: boolean;
+  nodes: NodeSpec[];
+  network: NetworkSpec;
+  hosts: Record<string, number[]>;
+  volumes: string[];
+  writeThrough: string[];
+  /** Whether every listening port is published, or nothing is. Absent leaves it to the command. */
+  live?: boolean;
+  publish?: PublishedPort[];
+  /** Real services that guests may connect to. */
+  allow?: HostPort[];
+  events: EventSpec[];
+  chaos?: ChaosSpec;
+  checks?: ChecksSpec;
+}
+
+export interface PublishedPort {
+  node: number;
+  port: number;
+  hostPort: number;
+}
+
+export interface NodeSpec {
+  /** The `node_id` that the file gave it, which need not be its index. */
+  id: number;
+  name: string;
+  /** A name to find on PATH, or a path, which if relative starts at `cwd`. */
+  program: string;
+  args: string[];
+  env: Record<string, string>;
+  cwd: string;
+  workload: boolean;
+  startAfter: { node: number; port: number }[];
+  restartNs?: bigint;
+  skewNs: bigint;
+  disk: DiskSpec;
+}
+
+export interface LinkQuality {
+  latency?: Latency;
+  loss?: number;
+  bandwidthBytesPerSecond?: number;
+}
+
+export interface NetworkSpec extends LinkQuality {
+  loopback: boolean;
+  /** In force from time zero until a `clear_partition`. */
+  partition?: Links;
+}
+
+/** Directed pairs of nodes, with the spec that named them. */
+export interface Links {
+  spec: string;
+  pairs: [from: number, to: number][];
+}
+
+export interface DiskFaults {
+  /** A probability, or every other fsync. */
+  fsyncLies?: number | 'alternate';
+  enospcAfterBytes?: number;
+  tornWriteProbability?: number;
+  latency?: Latency;
+  eioRead?: number;
+  eioWrite?: number;
+  eioFsync?: number;
+}
+
+export const DISK_MODELS = ['posix', 'ext4'] as const;
+export type DiskModel = (typeof DISK_MODELS)[number];
+
+export interface DiskSpec extends DiskFaults {
+  model: DiskModel;
+}
+
+export const CALL_FAMILIES = [
+  'open',
+  'read',
+  'write',
+  'fsync',
+  'rename',
+  'unlink',
+  'stat',
+  'mkdir',
+  'rmdir',
+  'connect',
+  'accept',
+  'send',
+  'recv',
+  'close',
+  'clock',
+] as const;
+export type CallFamily = (typeof CALL_FAMILIES)[number];
+
+export interface Anchor {
+  node: number;
+  call: CallFamily;
+  nth: number;
+  when: 'before' | 'after';
+  path?: string;
+  port?: number;
+}
+
+export interface EventSpec {
+  /** Keys the event's own draws, so it must stay the same when other events are removed. */
+  id: string;
+  trigger: { atNs: bigint } | { on: Anchor };
+  action: Action;
+  /** How long after firing it heals: a window closes, a pause ends, a stopped node starts. Absent means never. */
+  forNs?: bigint;
+  /** It fires only before this time, and heals by then. That keeps an anchored fault inside the chaos window. */
+  untilNs?: bigint;
+}
+
+/** Without `node` and `port`: the connection of the anchoring call if it has one, else all of them. */
+export interface ConnectionFilter {
+  node?: number;
+  port?: number;
+}
+
+/** Each file in `faults/kinds` adds its action here, under the name that it carries as `type`. */
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type
+export interface ActionsByType {}
+export type ActionType = keyof ActionsByType;
+export type Action<Type extends ActionType = ActionType> = { [T in Type]: { type: T } & ActionsByType[T] }[Type];
+
+export interface ChaosSpec {
+  kinds: string[];
+  nodes: number[];
+  untilNs: bigint;
+}
