@@ -2,29 +2,6 @@
 #include "shim.h"
 #include <linux/sched.h>
 
-static bool called_since_probe;
-static long cpu_at_first_probe_ns;
-
-// The broker probes a guest that has been quiet for a while, so that it can attend to the outside world.
-void probed(bool in_guest_code) {
-  grant.horizon_ns = 0;
-  called_since_probe |= !in_guest_code;
-}
-
-// Unless the broker decides to park the thread, this leaves no trace in the run.
-void report_spinning(void) {
-  struct timespec time;
-  HOST(clock_gettime, CLOCK_PROCESS_CPUTIME_ID, &time);
-  long host_cpu_ns = time.tv_sec * SECOND_NS + time.tv_nsec;
-  if (called_since_probe) {
-    called_since_probe = false;
-    cpu_at_first_probe_ns = host_cpu_ns;
-    return;
-  }
-  send_answer(host_cpu_ns - cpu_at_first_probe_ns, 0);
-  if (receive_message() > 0) ask_broker(&(struct call){SHIM_CALL_PARK, {0}});
-}
-
 static long store_zero(long address) { return address && guarded_copy((void *)address, &(int){0}, sizeof(int)); }
 
 static long dispatch_timed(const struct call *call) {
@@ -75,7 +52,6 @@ static long dispatch_timed(const struct call *call) {
   case SYS_arch_prctl:
     return set_thread_pointer(args[0], args[1]);
   // With one runner and no swap, these have nothing to do.
-  case SYS_set_robust_list:
   case SYS_membarrier:
   case SYS_mlock:
   case SYS_mlock2:
@@ -92,6 +68,7 @@ long dispatch(const struct call *call) {
   const long *args = call->args;
   long number = call->number;
   called_since_probe = true;
+  current->parks = 0;
   if (number == SYS_mmap || number == SYS_munmap || number == SYS_mremap || number == SYS_madvise || number == SYS_brk)
     return memory_call(call);
   if (passes_to_host(number)) return host_syscall(number, args[0], args[1], args[2], args[3], args[4], args[5]);

@@ -47,6 +47,8 @@ struct thread {
   // The fast door ran the call and left it to a trap to deliver a signal.
   bool result_deferred;
   bool signalled;
+  // How often it has been parked since its last call.
+  long parks;
   int *clear_tid;
   stack_t alternate_stack;
   struct pending_signal signal;
@@ -70,14 +72,21 @@ void copy_registers(struct thread *child, long stack, long tls);
 long set_thread_pointer(long operation, long address);
 long stack_pointer(void);
 
+// x86_64/stepping.c
+void start_stepping(long count);
+
 // start.c
 _Noreturn void die(const char *why);
 void follow_broker(long broker_pid);
 
 // dispatch.c
 long dispatch(const struct call *call);
+
+// probes.c
+extern bool called_since_probe;
 void probed(bool in_guest_code);
-void report_spinning(void);
+void report_quiet(void);
+void report_steps(long step_count);
 
 // channel.c
 void open_channel(void);

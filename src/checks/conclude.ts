@@ -57,7 +57,7 @@ async function judgeEnd(observer: Observer, ending: Ending): Promise<string[]> {
   }
 
   for (const safety of observer.safety) note('safety', { lacks: safetyLacks(safety) });
-  if (liveness) note('liveness', { lacks: livenessLacks(liveness) });
+  if (liveness) note('liveness', { lacks: livenessLacks(liveness, ending.endNs) });
   if (rejoin) note('rejoin', { lacks: rejoinLacks(rejoin) });
   const views = rounds.at(-1)?.nodes ?? [];
   if (lacking.length > 0 && views[0] && views.every(({ error }) => error)) {

@@ -46,9 +46,14 @@ export function judgeLiveness(liveness: Liveness, round: Round): Failure[] {
   ];
 }
 
-export function livenessLacks({ spec, frontier, hasAdvanced, isStalled }: Liveness): string | undefined {
+export function livenessLacks(liveness: Liveness, endNs: bigint): string | undefined {
+  const { spec, frontier, hasAdvanced, isStalled, dueSinceNs = endNs } = liveness;
+  const within = roughDuration(spec.withinNs);
   if (!frontier) return `no sample had a number at ${spec.progress.join(' and ')}`;
-  return hasAdvanced || isStalled
-    ? undefined
-    : `nothing advanced, but no quorum lasted ${roughDuration(spec.withinNs)} either`;
+  if (isStalled) return undefined;
+  if (!hasAdvanced) return `nothing advanced, but no quorum lasted ${within} either`;
+  const couldNotFail = spec.genesisNs + spec.withinNs >= endNs && dueSinceNs < endNs / 2n;
+  return couldNotFail
+    ? `nothing advanced after ${roughDuration(dueSinceNs)}, but the whole run was shorter than the bound of ${within}`
+    : undefined;
 }

@@ -1,8 +1,12 @@
 import type { Checker, Observations } from '../../types/checks.d.ts';
 import type { Judgement } from './failure.ts';
-import { importUserModule } from './user-module.ts';
+import { importUserModule, runUserCode } from './user-module.ts';
 
-export async function runChecker(path: string, observations: Observations): Promise<Judgement> {
+export function runChecker(path: string, observations: Observations): Promise<Judgement> {
+  return runUserCode(path, () => askChecker(path, observations));
+}
+
+async function askChecker(path: string, observations: Observations): Promise<Judgement> {
   const { check } = await importUserModule<{ check: Checker }>(path, ['check']);
   const failed = (text: string) => {
     const [message = '', ...details] = text.trim().split('\n');

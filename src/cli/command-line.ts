@@ -3,6 +3,7 @@ import type { Argv, Options, PositionalOptions } from 'yargs';
 import yargs from 'yargs/yargs';
 import { UsageError } from '../base/errors.ts';
 import { EXIT } from '../base/exit-status.ts';
+import { exactArguments } from '../base/own-invocation.ts';
 import { packagePath, requireFromPackage } from '../base/package-path.ts';
 import { requireSupportedPlatform } from '../base/platform.ts';
 import type { Command } from './command.ts';
@@ -86,7 +87,7 @@ export async function runCommandLine(args: string[]): Promise<number> {
   // yargs must not see the guest's words: it would turn 1.10 into 1.1.
   const split = args.includes('--') ? args.indexOf('--') : args.length;
   const own = args.slice(0, split);
-  const guestCommand = args.slice(split + 1);
+  const guestCommand = exactArguments(args.slice(split + 1));
   const named = COMMANDS.find((command) => nameOf(command) === own[0]);
   if (guestCommand.length > 0 && !named?.takesGuestCommand) {
     throw new UsageError('only `weft exec`, `weft hunt` and `weft init` take a command after "--"');

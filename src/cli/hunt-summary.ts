@@ -10,6 +10,11 @@ export function describeCounts({ runs, failures, inconclusive, others }: Tally, 
   return `${counted(runs, 'seed')} in ${(elapsedMs / 1000).toFixed(1)}s: ${failures} failed, ${inconclusive} inconclusive${without}`;
 }
 
+function whyInconclusive({ inconclusiveReason, others }: Tally): string {
+  if (others > 0) return 'no run passed, and none showed the symptom';
+  return inconclusiveReason ?? 'no run finished before the search ended; --budget sets its time';
+}
+
 export function summariseHunt(
   { tally, searchMs, failure }: Hunt,
   scenario: Scenario,
@@ -20,13 +25,16 @@ export function summariseHunt(
   const causes = tally.sortedCauses.map(
     ({ count, first }) => `${counted(count, 'seed')}, from seed ${first.seed}: ${first.reason}`,
   );
-  const whyInconclusive = tally.inconclusiveReason ?? 'no run finished; raise --budget';
-  const nothingFound = tally.verdict === 'passed' ? 'passed: no failure found' : `inconclusive: ${whyInconclusive}`;
+  const other = tally.firstOther;
+  const nothingFound =
+    tally.verdict === 'passed' ? 'passed: no failure found' : `inconclusive: ${whyInconclusive(tally)}`;
   return [
     `tried ${describeCounts(tally, searchMs)}`,
     `faults fired: ${fired || `none${hint}`}`,
     ...(tally.neverHeld.length > 0 ? [`"sometimes" assertions that never held: ${tally.neverHeld.join(', ')}`] : []),
     ...[...tally.open].map(([known, count]) => `known and still open, in ${counted(count, 'seed')}: ${known}`),
+    ...(other ? [`seed ${other.seed} failed without the symptom: ${other.reason}`] : []),
+    ...section('cut short:', failure ? [] : tally.unfinished.flatMap((description) => description.split('\n'))),
     ...section('causes:', options.keepGoing ? causes : []),
     ...(failure ? ['', ...summariseShrunk(failure)] : [nothingFound]),
   ].map(printable);

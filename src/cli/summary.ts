@@ -30,7 +30,7 @@ export function summarise(recorded: RecordedRun, offerReplay = true): string[] {
     ),
     ...section('faults:', faults),
     `seed ${result.seed}, ${roughDuration(result.virtualTimeNs)} of virtual time, ${counted(result.faultsFired, 'fault')} fired, digest ${result.digest}`,
-    ...(result.exactlyReplayable ? [] : ['a spinning guest was parked, so this run cannot be replayed exactly']),
+    ...(result.exactlyReplayable ? [] : ['a busy guest was parked, so this run cannot be replayed exactly']),
     `logs${disks.length > 0 ? ` and the files written by ${disks.join(', ')}` : ''} are in ${shown(folder)}`,
     ...(report ? [`the report is ${shown(report)}`] : []),
     ...((failed || recorded.wasLive) && offerReplay ? [`replay it with: weft replay ${shown(folder)}`] : []),
@@ -39,8 +39,6 @@ export function summarise(recorded: RecordedRun, offerReplay = true): string[] {
 
 export function summariseShrunk(shrunk: ShrunkRun): string[] {
   const left = shrunk.schedule.events.filter(isFault).length;
-  return [
-    `shrunk from ${counted(shrunk.faultsBefore, 'fault')} to ${left} in ${counted(shrunk.tries, 'run')}`,
-    ...summarise(shrunk),
-  ];
+  const effort = `shrunk from ${counted(shrunk.faultsBefore, 'fault')} to ${left} in ${counted(shrunk.tries, 'run')}`;
+  return [...(shrunk.tries > 0 ? [effort] : []), ...summarise(shrunk)];
 }

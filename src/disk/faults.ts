@@ -52,7 +52,7 @@ export function injectError(files: FileSystem, inode: Inode, fault: 'eioRead' | 
   const layer = layerWith(files, fault);
   if (!layer || !isStorageDevice(inode.device) || drawNext(files, inode, fault) >= layer.faults[fault]!) return false;
   countHit(files, layer);
-  files.errorsInjected++;
+  files.lastErrorNs = files.timeline.nowNs;
   return true;
 }
 
@@ -87,5 +87,5 @@ export function reportFull(files: FileSystem, device: Device): void {
   const layer = files.layers.find((layer) => quotaLeft(files, layer) === leftBytes);
   if (!layer || !isStorageDevice(device)) return;
   countHit(files, layer);
-  files.errorsInjected++;
+  files.lastErrorNs = files.timeline.nowNs;
 }

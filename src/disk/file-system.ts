@@ -31,8 +31,8 @@ export interface FileSystem {
   renames: number;
   /** Injected faults that hit something. */
   faultsFired: number;
-  /** Injected faults that a guest saw as EIO, ENOSPC or a short write. */
-  errorsInjected: number;
+  /** When a guest last saw an injected fault as EIO, ENOSPC or a short write, since the node started. */
+  lastErrorNs: bigint | undefined;
   /** The windows whose faults hit something. */
   firedIds: Set<string>;
 }

@@ -40,7 +40,7 @@ export function createFileSystems(
       powerCuts: 0,
       renames: 0,
       faultsFired: 0,
-      errorsInjected: 0,
+      lastErrorNs: undefined,
       firedIds: new Set(),
     };
     for (const path of ['/proc', '/sys', '/dev']) mount(files, storage, path, createTop(machineDevice, path, 0o555));

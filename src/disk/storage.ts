@@ -1,7 +1,7 @@
 // What the disk model asks of the host. Paths are guest paths, one character for each byte, with no symlink in them.
 
 export type HostEntry =
-  | { type: 'file'; mode: number; sizeBytes: number }
+  | { type: 'file'; mode: number; sizeBytes: number; modifiedNs?: bigint }
   | { type: 'directory'; mode: number }
   | { type: 'symlink'; target: string };
 

@@ -23,6 +23,9 @@ export class CallLog {
   /** The waits that event loops asked for, with when each node first did. */
   readonly waits: { node: number; atNs: number; timeoutMs: number }[] = [];
 
+  /** Of all kinds. */
+  callCount = 0;
+
   private readonly totalTicks: number[] = [];
 
   get full(): boolean {
@@ -33,6 +36,7 @@ export class CallLog {
     const node = call.process.node.index;
     const atNs = Number(call.nowNs);
     const timeoutArg = TIMEOUT_ARGS.get(call.number);
+    this.callCount++;
     if (facts) this.calls.push({ node, atNs, family: facts.family, paths: facts.paths, ports: facts.ports });
     if (timeoutArg && call.int(timeoutArg) > 0) this.waits.push({ node, atNs, timeoutMs: call.int(timeoutArg) });
   }

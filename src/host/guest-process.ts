@@ -1,13 +1,25 @@
 import { WeftError } from '../base/errors.ts';
 import { killingSignal } from '../kernel/process/wait-status.ts';
-import { ANSWER_OFFSET, AREA_BYTES, REQUEST_OFFSET } from '../wire/layout.ts';
+import { FRAMES } from '../wire/frames.ts';
+import { ANSWER_OFFSET, AREA_BYTES, REPLY_OFFSET, REQUEST_OFFSET } from '../wire/layout.ts';
 import { Link, type Transport } from '../wire/link.ts';
 import { corruptMailbox } from '../wire/request.ts';
-import { WORD_BYTES } from '../wire/words.ts';
+import { wordsFor } from '../wire/words.ts';
 import { addon, type Channel } from './addon.ts';
+import type { SpinOrder, Step } from './spins.ts';
 
 const PATIENCE_MS = 50;
 const ANSWER_LIMIT_MS = 120_000;
+
+/** From a guest that makes no call. */
+export interface QuietReport {
+  /** In CPU time. */
+  quietNs: bigint;
+  /** How many probes in a row have found it so. */
+  probes: number;
+  /** Those that it was last ordered to take. */
+  steps: Step[];
+}
 
 /** A shim on the host, and the broker's end of its channel. */
 export class GuestProcess implements Transport {
@@ -16,6 +28,7 @@ export class GuestProcess implements Transport {
   readonly link: Link;
   /** 0 until it is started, and again once it is reaped, since the host may then give the pid to another. */
   hostPid = 0;
+  private quietProbes = 0;
   /** Where in the mailbox the latest message is, and its length in bytes. */
   private readonly envelope: Uint32Array;
 
@@ -49,21 +62,34 @@ export class GuestProcess implements Transport {
     if (this.envelope[0] !== ANSWER_OFFSET) corruptMailbox();
   }
 
-  /**
-   * Waits a moment for the running guest. `request` means that the link has one, and a number is for how many
-   * nanoseconds of CPU time the guest has made no call, to which `answerSpin` must reply.
-   */
-  awaitRequest(): 'request' | 'nothing' | bigint {
+  /** Waits a moment for the running guest. `request` means that the link has one. A report needs a `sendOrder`. */
+  awaitRequest(): 'request' | 'nothing' | QuietReport {
     if (!this.receive()) return 'nothing';
-    if (this.envelope[0] === ANSWER_OFFSET) return new BigInt64Array(this.memory, ANSWER_OFFSET, 1)[0]!;
+    if (this.envelope[0] === ANSWER_OFFSET) return this.readReport();
     if (this.envelope[0] !== REQUEST_OFFSET) corruptMailbox();
     this.link.request.open(this.envelope[1]!);
+    this.quietProbes = 0;
     return 'request';
   }
 
-  /** Any reply but an empty one means yes. */
-  answerSpin(park: boolean): void {
-    this.send(park ? WORD_BYTES : 0);
+  private readReport(): QuietReport {
+    const { answer, step } = FRAMES;
+    const words = new BigInt64Array(this.memory, ANSWER_OFFSET, wordsFor(this.envelope[1]!));
+    const steps: Step[] = [];
+    for (let at = answer.words; at + step.words <= words.length; at += step.words) {
+      const field = (name: keyof Step) => words[at + step[name]]!;
+      steps.push({ address: field('address'), generalHash: field('generalHash'), vectorHash: field('vectorHash') });
+    }
+    if (steps.length === 0) this.quietProbes++;
+    return { quietNs: words[answer.value] ?? corruptMailbox(), probes: this.quietProbes, steps };
+  }
+
+  sendOrder({ steps, park }: SpinOrder): void {
+    const { spinOrder } = FRAMES;
+    const words = new BigInt64Array(this.memory, REPLY_OFFSET, spinOrder.words);
+    words[spinOrder.steps] = BigInt(steps);
+    words[spinOrder.park] = BigInt(park);
+    this.send(words.byteLength);
   }
 
   /** Makes it cross at its next call, or report that it makes none. */

@@ -47,6 +47,7 @@ export function huntToFile({ tally, wallMs, searchMs, failure }: Hunt) {
     failures: tally.failures,
     inconclusive: tally.inconclusive,
     failures_without_the_symptom: tally.others,
+    cut_short: tally.unfinished,
     wall_ms: Math.round(wallMs),
     search_ms: Math.round(searchMs),
     faults_fired: Object.fromEntries(tally.fired),

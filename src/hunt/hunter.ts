@@ -6,6 +6,7 @@ import type { RunResult } from '../run/result.ts';
 import { completeSchedule, needsRehearsal, type Schedule, withSeeds } from '../run/schedule.ts';
 import type { RunSetup } from '../run/setup.ts';
 import { type CrashPoint, crashPointsOf } from './crash-points.ts';
+import { watchOverdue } from './overdue.ts';
 import { batchStart, type HuntPlan, type SeedReport, startsWarm } from './plan.ts';
 import { showsSymptom } from './symptom.ts';
 
@@ -13,6 +14,7 @@ export class Hunter {
   private readonly setup: RunSetup;
   private readonly launcher: Launcher;
   private rehearsed: (Rehearsal & { bootSeed: bigint }) | undefined;
+  private slowestMs = 0;
   private crashPoints: CrashPoint[] | undefined;
 
   constructor(
@@ -69,9 +71,13 @@ export class Hunter {
       : result.verdict;
   }
 
-  async try(seed: bigint): Promise<SeedReport> {
+  async try(seed: bigint, overdue: (description: string) => void = () => {}): Promise<SeedReport> {
+    const startMs = performance.now();
     const schedule = await this.scheduleOf(seed);
-    const result = await this.launcher.run(schedule);
+    // A rehearsal tells what to expect of a job's first seed.
+    const expectedMs = Math.max(this.slowestMs, performance.now() - startMs);
+    const result = await this.launcher.run(schedule, [watchOverdue(expectedMs, overdue)]);
+    this.slowestMs = Math.max(this.slowestMs, performance.now() - startMs);
     const verdict = this.verdictOf(result);
     const types = new Map(schedule.events.map(({ id, action }) => [id, action.type]));
     // Chaos names its faults for their kind.

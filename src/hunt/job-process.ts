@@ -13,7 +13,8 @@ export function serveAsJob(): void {
       hunter = new Hunter(message.plan, (notice) => send({ notice }));
       return;
     }
-    const work = async () => ('seed' in message ? hunter.try(message.seed) : survey(hunter.plan));
+    const work = async () =>
+      'seed' in message ? hunter.try(message.seed, (overdue) => send({ overdue })) : survey(hunter.plan);
     work().then(
       (report) => send({ report }),
       (error) => send({ error: explainError(error), usage: error instanceof UsageError }),

@@ -6,7 +6,8 @@ import type { HuntPlan, SeedReport } from './plan.ts';
 import type { Survey } from './survey.ts';
 
 export type ToJob = { plan: HuntPlan } | { seed: bigint } | { survey: true };
-export type FromJob = { report: SeedReport | Survey } | { notice: string } | { error: string; usage: boolean };
+export type FromJob =
+  { report: SeedReport | Survey } | { notice: string } | { overdue: string } | { error: string; usage: boolean };
 
 export class Job {
   private readonly child: ChildProcess;
@@ -14,6 +15,8 @@ export class Job {
   private pending: { resolve(report?: SeedReport | Survey): void; reject(error: Error): void } | undefined;
   /** The seed that it is trying. */
   seed: bigint | undefined;
+  /** Describes that seed, if it is taking far too long. */
+  overdue: string | undefined;
 
   constructor(plan: HuntPlan, notice: (text: string) => void) {
     // Its own process group keeps Ctrl-C from it, so that the hunt decides how to stop.
@@ -30,6 +33,7 @@ export class Job {
     );
     this.child.on('message', (message: FromJob) => {
       if ('notice' in message) notice(message.notice);
+      else if ('overdue' in message) notice((this.overdue = message.overdue));
       else if ('report' in message) this.pending?.resolve(message.report);
       else {
         this.pending?.reject(
@@ -59,6 +63,7 @@ export class Job {
   /** Undefined if the job is stopped first. */
   try(seed: bigint): Promise<SeedReport | undefined> {
     this.seed = seed;
+    this.overdue = undefined;
     return this.ask({ seed }) as Promise<SeedReport | undefined>;
   }
 

@@ -45,6 +45,7 @@ export async function searchLocally(search: Search): Promise<void> {
   async function work(job: Job): Promise<void> {
     for (let seed; (seed = supply.take(job)) !== undefined;) {
       const report = await job.try(seed);
+      if (!report && job.overdue && seed <= supply.last) tally.addUnfinished(job.overdue);
       if (!report) return;
       tally.add(report);
       supply.last = earlier(supply.last, lastSeedAfter(report, search));

@@ -19,6 +19,9 @@ export class Tally {
   /** Failures without the symptom that was asked for. */
   others = 0;
   inconclusiveReason: string | undefined;
+  firstOther: SeedReport | undefined;
+  /** What is known of each seed that took far too long, and that the end of the search cut short. */
+  readonly unfinished: string[] = [];
   readonly causes = new Map<string, Cause>();
   readonly fired = new Map<string, number>();
   /** In how many seeds each known failure happened. */
@@ -32,7 +35,10 @@ export class Tally {
     for (const [name, held] of Object.entries(report.sometimes)) {
       this.sometimes.set(name, held || !!this.sometimes.get(name));
     }
-    if (report.verdict === 'other') this.others++;
+    if (report.verdict === 'other') {
+      this.others++;
+      this.firstOther ??= report;
+    }
     if (report.verdict === 'inconclusive') {
       this.inconclusive++;
       this.inconclusiveReason = report.reason;
@@ -42,6 +48,12 @@ export class Tally {
     const key = report.signature ?? report.reason;
     const { count, first } = this.causes.get(key) ?? { count: 0, first: report };
     this.causes.set(key, { count: count + 1, first: report.seed < first.seed ? report : first });
+  }
+
+  addUnfinished(description: string): void {
+    this.runs++;
+    this.inconclusive++;
+    this.unfinished.push(description);
   }
 
   /** Lowest seed first. */
@@ -54,6 +66,8 @@ export class Tally {
   }
 
   get verdict(): Verdict {
-    return this.failures > 0 ? 'failed' : this.runs > this.inconclusive ? 'passed' : 'inconclusive';
+    if (this.failures > 0) return 'failed';
+    // A run that failed in another way may have ended before the symptom could show.
+    return this.runs > this.inconclusive + this.others ? 'passed' : 'inconclusive';
   }
 }

@@ -12,6 +12,7 @@ import { fileCalls, fileOperations } from './files/index.ts';
 import { deviceOperations } from './machine/devices.ts';
 import { machineCalls } from './machine/index.ts';
 import { mappingCalls } from './memory/mappings.ts';
+import { robustFutexCalls } from './memory/robust-futex.ts';
 import { segmentCalls } from './memory/segments.ts';
 import { semaphoreCalls } from './memory/semaphores.ts';
 import { futex } from './memory/shared-futex.ts';
@@ -49,6 +50,7 @@ const byName: Handlers = {
   ...fileCalls,
   ...machineCalls,
   ...mappingCalls,
+  ...robustFutexCalls,
   ...segmentCalls,
   ...semaphoreCalls,
   ...exitCalls,

@@ -31,6 +31,7 @@ function waitOf(world: World, { blocked, tid, process }: Thread): string | undef
 function waitsOf(world: World, process: Process): string {
   const { space } = firstThread(process)!;
   if (process.stopped || process.node.paused) return `is ${process.stopped ? 'stopped by a signal' : 'paused'}`;
+  if (space.parkedUntilNs > world.timeline.nowNs) return 'is in a loop that makes no call';
   if (space.queued || space === world.scheduler.running) return 'is running';
   const waits = [...process.threads.values()].flatMap((thread) => waitOf(world, thread) ?? []);
   const text = `is waiting for ${[...new Set(waits)].join('; ')}`;

@@ -26,7 +26,7 @@ const toPath = (path: string | URL) => (path instanceof URL ? fileURLToPath(path
 function toFlags(options: object): string[] {
   return Object.entries(options).flatMap(([key, value]) => {
     const name = key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
-    if (value === undefined) return [];
+    if (value === undefined || (Array.isArray(value) && value.length === 0)) return [];
     if (typeof value === 'number' && !Number.isSafeInteger(value)) {
       throw new UsageError(`${key}: ${value} is not an exact whole number; use a bigint or a string`);
     }

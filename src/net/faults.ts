@@ -17,7 +17,8 @@ function refresh(network: Network): void {
 
 /** For a listener, this is the connection that `accept` has just returned or is about to. */
 function anchoredEnd(network: Network, socket: Partial<TcpSocket> | undefined): End | undefined {
-  if (!socket?.listener) return socket?.end;
+  if (socket?.protocol !== 'tcp') return undefined;
+  if (!socket.listener) return socket.end;
   const { queue, lastAccepted } = socket.listener;
   return queue[0] ?? (lastAccepted && network.ends.has(lastAccepted) ? lastAccepted : undefined);
 }

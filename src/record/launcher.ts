@@ -7,7 +7,7 @@ import { recordedInputs } from '../run/live/recorded.ts';
 import { resultOf, type RunResult } from '../run/result.ts';
 import { Run } from '../run/run.ts';
 import { reseedTimeNs, type Schedule } from '../run/schedule.ts';
-import type { RunSetup } from '../run/setup.ts';
+import type { Extension, RunSetup } from '../run/setup.ts';
 import { judges } from './judges.ts';
 
 interface Snapshot {
@@ -66,8 +66,8 @@ export class Launcher {
   }
 
   /** It leaves nothing on disk. */
-  async run(schedule: Schedule): Promise<RunResult> {
-    const extensions = [...judges(schedule), recordedInputs(this.inputs)];
+  async run(schedule: Schedule, more: Extension[] = []): Promise<RunResult> {
+    const extensions = [...judges(schedule), recordedInputs(this.inputs), ...more];
     const run =
       (await this.snapshotFor(schedule))?.fork(schedule, extensions) ?? Run.start(schedule, this.setup, extensions);
     return run.complete(resultOf);

@@ -1,4 +1,5 @@
 // What a command brings to a run, besides the scenario.
+import { exactEnvironment } from '../base/own-invocation.ts';
 import type { TransportName } from '../host/guests.ts';
 import type { Terminal } from '../kernel/descriptors/console.ts';
 import { baseEnvironment } from '../run/environment.ts';
@@ -19,7 +20,7 @@ export interface Surroundings extends RecordOptions {
 }
 
 export function setupFor(scenario: Scenario, surroundings: Surroundings, hiddenPaths: string[]): RunSetup {
-  const { transport = 'mailbox', attachment, env = process.env } = surroundings;
+  const { transport = 'mailbox', attachment, env = exactEnvironment() } = surroundings;
   const environment = baseEnvironment(scenario, env);
   const notice = (text: string) => surroundings.notice(text);
   return {

@@ -12,6 +12,7 @@ import { isListening, setNodeUp } from '../net/network.ts';
 import { SECOND } from '../timeline/time.ts';
 import { schedule } from '../timeline/timeline.ts';
 import { environmentOf } from './environment.ts';
+import { remarkOnShutdown, stoppedOnDiskError } from './excused-exits.ts';
 import { describeExit, exitFailure, type Outcome } from './outcome.ts';
 import type { Run } from './run.ts';
 import { firstPid } from './state.ts';
@@ -66,8 +67,8 @@ export function start(run: Run, node: GuestNode, always: boolean): void {
     poweredOff: false,
     tail: [],
     tailBytes: 0,
-    diskErrorsAtStart: node.files.errorsInjected,
   });
+  node.files.lastErrorNs = undefined;
   const variables = environmentOf(node.spec, run.setup.environment);
   if (run.schedule.checks?.assertions) variables.ANTITHESIS_SDK_LOCAL_OUTPUT = ASSERTIONS_PATH;
   const problem = startNode(run.kernel, node, variables);
@@ -143,10 +144,10 @@ export function nodeExited(run: Run, node: GuestNode, waitStatus: number): void 
   announce(run, node, false, describeExit(waitStatus));
   state.lastWaitStatus = waitStatus;
   state.phase = ordered || waitStatus !== 0 ? 'down' : 'exited';
+  if (ordered) remarkOnShutdown(run, node, waitStatus);
   if (ordered || waitStatus === 0) return plan(run, 'review', node, 0n);
 
-  // Stopping on a disk that fails is correct behaviour for a server.
-  const hadDiskError = node.files.errorsInjected > state.diskErrorsAtStart;
-  if (!workload && (restartNs !== undefined || hadDiskError)) plan(run, 'start', node, restartNs ?? DEFAULT_RESTART_NS);
+  const restarts = !workload && (restartNs !== undefined || stoppedOnDiskError(run, node, waitStatus));
+  if (restarts) plan(run, 'start', node, restartNs ?? DEFAULT_RESTART_NS);
   else run.end(exitFailure(name, waitStatus, tailLines(state)));
 }

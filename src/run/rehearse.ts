@@ -5,7 +5,9 @@ import { Run } from './run.ts';
 import { rehearsalOf, reseedTimeNs, type Schedule } from './schedule.ts';
 import type { RunSetup } from './setup.ts';
 
-const LONGEST_REHEARSAL_NS = 2n * MINUTE;
+/** Past this, a rehearsal goes on only while it is cheap, as that of a program that mostly sleeps is. */
+const USUAL_REHEARSAL_NS = 2n * MINUTE;
+const CHEAP_CALL_COUNT = 20_000;
 /** Without chaos, only the boot and the warm-up are of interest. */
 const SHORTEST_REHEARSAL_NS = 5n * SECOND;
 
@@ -24,8 +26,10 @@ function latestPointNs(schedule: Schedule, firstFiringNs = NEVER): bigint {
 /** Runs the start of a scenario without chaos, to see where faults can land. It leaves nothing behind. */
 export function rehearse(schedule: Schedule, setup: RunSetup, limitNs?: bigint): Promise<Rehearsal> {
   const log = new CallLog();
-  limitNs ??= schedule.chaos ? earlier(schedule.chaos.untilNs, LONGEST_REHEARSAL_NS) : SHORTEST_REHEARSAL_NS;
-  const run = Run.start(rehearsalOf(schedule), setup, [{ limitNs: () => (log.full ? 0n : limitNs) }], log);
+  const longestNs = limitNs ?? schedule.chaos?.untilNs ?? SHORTEST_REHEARSAL_NS;
+  const usualNs = limitNs ?? earlier(longestNs, USUAL_REHEARSAL_NS);
+  const limit = { limitNs: () => (log.full ? 0n : log.callCount < CHEAP_CALL_COUNT ? longestNs : usualNs) };
+  const run = Run.start(rehearsalOf(schedule), setup, [limit], log);
   // Which waits the broker sees must not depend on when a guest happens to cross.
   run.guests.takeHints = false;
   return run.complete(() => {

@@ -14,7 +14,7 @@ export interface RunResult extends Outcome {
   faultsFired: number;
   /** Every event of the schedule that took effect, in order. `fired` says whether it was a fault that touched anything. */
   firings: { id: string; atNs: bigint; healedNs?: bigint; fired: boolean }[];
-  /** False if a spinning guest had to be parked. */
+  /** False if a busy guest had to be parked. */
   exactlyReplayable: boolean;
   crossings: number;
   /** How the first node last exited, for `weft-exec`. */
@@ -74,7 +74,7 @@ export function resultOf(run: Run): RunResult {
     virtualTimeNs: outcome!.end === 'until' ? run.schedule.untilNs! : world.digest.lastNs,
     faultsFired,
     firings,
-    exactlyReplayable: world.scheduler.parks === 0,
+    exactlyReplayable: world.scheduler.inexactParks === 0,
     crossings: run.crossings,
     waitStatus: nodes[0]!.lastWaitStatus,
   };

@@ -20,7 +20,6 @@ export interface NodeState {
   /** `stopping` and `down` are a fault's doing, and `exited` the node's own. */
   phase: 'waiting' | 'up' | 'stopping' | 'down' | 'exited';
   poweredOff: boolean;
-  diskErrorsAtStart: number;
   /** The end of what it has printed since it last started. */
   tail: Uint8Array[];
   tailBytes: number;
@@ -99,7 +98,6 @@ export function createRunState(schedule: Schedule, storage: Storage, attached: b
     nodes: nodes.map(() => ({
       phase: 'waiting',
       poweredOff: false,
-      diskErrorsAtStart: 0,
       tail: [],
       tailBytes: 0,
       printedBytes: 0,

@@ -23,7 +23,7 @@ export const SHIM_CALLS = {
   fault: 1000,
   /** mask: a signal handler has returned. */
   restoreMask: 1001,
-  /** The thread was spinning, and the broker chose to interrupt it. */
+  /** exact, count: the broker has stopped a thread that makes no call, as it has `count` times in a row before. */
   park: 1002,
   /** pid: blocks until that vfork child has called exec or ended. */
   awaitVfork: 1003,
@@ -37,8 +37,12 @@ export const FRAMES = {
   /** Followed by `regionCount` regions. `assumed` is the result that a posted call has already returned. */
   call: frame('tid', 'number', 'nowNs', 'assumed', 'regionCount', 'arg0', 'arg1', 'arg2', 'arg3', 'arg4', 'arg5'),
   region: frame('address', 'lengthBytes'),
-  /** Answers `fetch` or `fork`. Unasked, it says for how much CPU time the guest has made no call. */
+  /** Answers `fetch` or `fork`. Unasked, it says for how much CPU time the guest has made no call, and has its steps. */
   answer: frame('value'),
+  /** A thread's registers after one instruction. */
+  step: frame('address', 'generalHash', 'vectorHash'),
+  /** The reply to an unasked answer: take so many steps, and then park or answer again. */
+  spinOrder: frame('steps', 'park'),
   /** Part of the `datagrams` command. A name is the first word of a `sockaddr_in`. */
   datagram: frame('name', 'lengthBytes'),
 };

@@ -28,6 +28,7 @@ export const REPLY_OFFSET = REQUEST_OFFSET + AREA_BYTES;
 export const ANSWER_OFFSET = REPLY_OFFSET + AREA_BYTES;
 export const MAILBOX_BYTES = ANSWER_OFFSET + AREA_BYTES;
 export const HINT_LIMIT = 64;
+export const STEP_LIMIT = 10_240;
 
 /** Where guests see the preloaded library. */
 export const DOOR_PATH = '/etc/weft-door.so';

@@ -268,7 +268,7 @@ export const SYSCALLS = {
   pselect6: broker(270),
   ppoll: broker(271),
   unshare: forbidden(272),
-  set_robust_list: shim(273),
+  set_robust_list: broker(273),
   splice: absent(275),
   tee: absent(276),
   sync_file_range: broker(277),

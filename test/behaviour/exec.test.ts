@@ -3,12 +3,12 @@ import { chmodSync } from 'node:fs';
 import { constants } from 'node:os';
 import t from 'tap';
 import { compileGuest } from '../support/c-guest.ts';
-import { startCommand, succeeded } from '../support/command.ts';
+import { runCommand, startCommand, succeeded } from '../support/command.ts';
 import { temporaryFolder } from '../support/folders.ts';
 import { descendants, isAlive } from '../support/processes.ts';
 import { sameRuns } from '../support/repeats.ts';
 import { leftAfterWaiting } from '../support/wait.ts';
-import { WEFT_EXEC, weftEval, weftExec } from '../support/weft.ts';
+import { WEFT, WEFT_EXEC, weftEval, weftExec } from '../support/weft.ts';
 
 t.test("the exit status, stdout and stderr are the guest's", async (t) => {
   const run = await weftExec(['sh', '-c', 'echo out; echo err >&2; exit 42']);
@@ -19,6 +19,14 @@ t.test("the exit status, stdout and stderr are the guest's", async (t) => {
 t.test('arguments after -- arrive untouched', async (t) => {
   const args = ['1.10', '--seed', '', '--', 'é b'];
   t.equal((await weftExec(['printf', '[%s]', ...args])).stdout, '[1.10][--seed][][--][é b]');
+});
+
+t.test('arguments and variables that are not UTF-8 arrive byte for byte, in a replay too', async (t) => {
+  const cwd = temporaryFolder();
+  const guest = `sh -c 'printf %s "$WORD$0$1" | od -An -tx1' "$(printf '\\377\\303\\251')" '\uFFFD'`;
+  const shell = (script) => runCommand(['sh', '-c', `export WORD="$(printf '\\376')"; ${script}`], { cwd });
+  t.equal((await shell(`${WEFT_EXEC.join(' ')} --seed 1 --out run -- ${guest}`)).stdout, ' fe ff c3 a9 ef bf bd\n');
+  t.match(await shell(`${WEFT.join(' ')} replay run`), { status: 0, stderr: /the digest matches/ });
 });
 
 t.test('a missing program is named', async (t) => {

@@ -1,6 +1,7 @@
 import t from 'tap';
 import { succeeded } from '../support/command.ts';
 import { needs } from '../support/needs.ts';
+import { sameAsLinux } from '../support/same-as-linux.ts';
 import { weftEval, weftExec, weftRun, writeScenario } from '../support/weft.ts';
 
 const evaluate = async (expression) =>
@@ -58,6 +59,26 @@ t.test("ps lists the node's processes and no others", needs('ps'), async (t) => 
     listed.match(/^weft +\w+/gm).map((line) => line.split(/ +/)[1]),
     ['sh', 'sleep', 'ps', 'cut'],
   );
+});
+
+t.test("/proc shows a process's title, that it is stopped, its sockets and fresh UUIDs", (t) => {
+  const source = `
+    const read = (path) => fs.readFileSync('/proc/' + path, 'latin1');
+    process.title = 'titled';
+    console.log(read('self/cmdline').split('\\0')[0], new Set([1, 2, 3].map(() => read('sys/kernel/random/uuid'))).size);
+    const server = net.createServer().listen(0, '127.0.0.1', async () => {
+      const local = '0100007F:' + server.address().port.toString(16).toUpperCase().padStart(4, '0');
+      const client = net.connect(server.address().port, '127.0.0.1');
+      const child = child_process.spawn('sleep', ['100']);
+      await events.once(server, 'connection');
+      child.kill('SIGSTOP');
+      while (read(child.pid + '/stat').split(' ')[2] !== 'T') await timers.promises.setTimeout(5);
+      const rows = read('net/tcp').split('\\n').map((row) => row.trim().split(/ +/));
+      console.log(rows.filter((row) => row.includes(local)).map((row) => row.indexOf(local) + ' ' + row[3]).sort());
+      child.kill('SIGKILL');
+      process.exit();
+    });`;
+  return sameAsLinux(t, [process.execPath, '-e', source]);
 });
 
 t.test("nothing of the host's /dev and /sys shows", async (t) => {

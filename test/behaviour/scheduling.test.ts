@@ -47,27 +47,6 @@ t.test('a long computation keeps the run exact', async (t) => {
   t.notMatch(stderr, /replayable/);
 });
 
-const SPINS = {
-  'a vm timeout': `
-    try { vm.runInNewContext('for (;;);', {}, { timeout: 5 }); } catch { console.log('freed'); }`,
-  'a spin on Atomics.load': `
-    const flag = new Int32Array(new SharedArrayBuffer(4));
-    new worker_threads.Worker('Atomics.store(require("worker_threads").workerData, 0, 1)', { eval: true, workerData: flag });
-    while (Atomics.load(flag, 0) === 0);
-    console.log('freed');`,
-  'a Worker in an empty loop': `
-    const worker = new worker_threads.Worker('for (;;);', { eval: true });
-    worker.on('online', () => setTimeout(() => worker.terminate().then(() => console.log('freed')), 100));`,
-};
-
-for (const [name, source] of Object.entries(SPINS)) {
-  t.test(`${name} is parked at the spin limit, and the user is told`, async (t) => {
-    const { stdout, stderr } = succeeded(await weftEval(source, { flags: ['--spin-limit', '200ms'] }));
-    t.equal(stdout, 'freed\n');
-    t.match(stderr, /replay/);
-  });
-}
-
 t.test('a WebAssembly bounds trap and a stack overflow stay exceptions', async (t) => {
   // A module with one page of memory, which exports `load(address)`.
   const wasm = '0061736d0100000001060160017f017f030201000503010001070801046c6f616400000a0901070020002802000b';

@@ -1,6 +1,6 @@
 import t from 'tap';
 import { shellNode } from '../support/nodes.ts';
-import { writeScenario } from '../support/weft.ts';
+import { weftRun, writeScenario } from '../support/weft.ts';
 import { askCounter, assertion, counter, HTTP, observe, observeFile } from './cluster.ts';
 
 const workload = (script) => shellNode('client', script, { workload: true });
@@ -95,6 +95,18 @@ t.test('a checker module gets every sample, the logs and the files', async (t) =
     { 'check.mjs': module },
   );
   t.equal(reason, 'module: [[5,10,15,20,22],"listening\\n","mine",null]');
+});
+
+t.test('a checker module cannot pass a run by exiting or by never answering, and prints to stderr', async (t) => {
+  const check = (body) => {
+    const files = { 'check.mjs': `export const check = () => ${body};` };
+    const path = writeScenario({ nodes: [workload('true')], checks: { module: 'check.mjs' } }, files);
+    return weftRun(path, { flags: ['--json'] });
+  };
+  t.match(await check('process.exit(0)'), { status: 2, stderr: 'check.mjs: it called process.exit()' });
+  t.match(await check('new Promise(() => {})'), { status: 2, stderr: 'a promise that nothing can settle' });
+  const { stdout, stderr } = await check('console.log("looking")');
+  t.same([JSON.parse(stdout).verdict, stderr], ['passed', 'looking\n']);
 });
 
 t.test("a stalled workload is shown with the servers' last samples", async (t) => {

@@ -123,6 +123,15 @@ t.test('a check that saw no data is inconclusive', async (t) => {
   t.match((await judge({ liveness }, (name) => (name === 'a' ? checkpoint(0) : down))).reason, /no quorum lasted 30s/);
 });
 
+t.test('a stall in a run that is shorter than the bound is inconclusive', async (t) => {
+  const patient = { liveness: { ...liveness, within: '10m' } };
+  t.match(await judge(patient, (_, second) => checkpoint(Math.min(second, 20))), {
+    verdict: 'inconclusive',
+    reason: 'nothing advanced after 20s',
+  });
+  t.equal(await verdictOf(patient, (_, second) => checkpoint(second)), 'passed');
+});
+
 t.test('a known failure is reported as open and hides no new one', async (t) => {
   const checks = { safety, rejoin, known: [{ check: 'rejoin', match: '^d restarted', note: 'slow import' }] };
   t.match(await judge(checks, stuck), { verdict: 'passed', open: [{ note: 'slow import', count: 1 }] });

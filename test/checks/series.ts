@@ -25,5 +25,5 @@ export function judge(checks, viewAt) {
     // A snapshot copies the observer in mid-run.
     if (second === 100) observer = structuredClone(observer);
   }
-  return finish(observer);
+  return finish(observer, { endNs: 300n * SECOND });
 }

@@ -1,9 +1,10 @@
-import { lstatSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, linkSync, lstatSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { compileGuest } from '../support/c-guest.ts';
 import { runCommand, succeeded } from '../support/command.ts';
 import { temporaryFolder } from '../support/folders.ts';
+import { needs } from '../support/needs.ts';
 import { mapParallel } from '../support/parallel.ts';
 import { oneTo, sized } from '../support/size.ts';
 import { weftEval, weftExec } from '../support/weft.ts';
@@ -56,6 +57,29 @@ t.test('what a node wrote is in the run folder, and reaches the host only throug
   t.same(readdirSync(cwd, { recursive: true }), ['cover', 'cover/report']);
   t.equal(readFileSync(join(run.out, 'disks/node0', cwd, 'état'), 'utf8'), 'private');
   t.match(run.stderr, 'disks');
+});
+
+t.test('--write-through says what it changed, and spares other links to a file', async (t) => {
+  const cwd = temporaryFolder({ 'cover/report': 'old' });
+  linkSync(join(cwd, 'cover/report'), join(cwd, 'link'));
+  const { stderr } = await weftExec(['sh', '-c', 'printf new > cover/report'], {
+    cwd,
+    flags: ['--write-through', 'cover'],
+  });
+  t.match(stderr, /of yours, only those in \S*cover follow its changes/);
+  t.same(readdirSync(join(cwd, 'cover')), ['report']);
+  t.same(
+    ['cover/report', 'link'].map((path) => readFileSync(join(cwd, path), 'utf8')),
+    ['new', 'old'],
+  );
+});
+
+t.test('Python finds its bytecode caches fresh, so a power cut cannot tear them', needs('python3'), async (t) => {
+  const cwd = temporaryFolder({ 'module.py': 'import json' });
+  const command = ['env', '-u', 'PYTHONDONTWRITEBYTECODE', 'python3', '-S', '-c', 'import module'];
+  succeeded(await runCommand(command, { cwd }));
+  const { out } = succeeded(await weftExec(command, { cwd }));
+  t.notOk(existsSync(join(out, 'disks', 'node0', cwd)));
 });
 
 t.test("the seed decides the order in which the thread pool's file operations complete", async (t) => {

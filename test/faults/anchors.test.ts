@@ -62,3 +62,11 @@ t.test('a fault that never fires makes the run inconclusive', async (t) => {
     t.match(run.result, { verdict: 'inconclusive', reason: /no requested fault fired/, faults_fired: 0 });
   }
 });
+
+t.test("a connection fault on a Unix socket's call touches nothing", async (t) => {
+  const nodes = app(`const server = net.createServer((peer) => (peer.end(), server.close()));
+    server.listen('socket', () => net.connect('socket').resume());`);
+  const on = { node: 'app', call: 'accept', when: 'before' };
+  const events = ['reset', 'blackhole'].map((type) => ({ on, action: { type } }));
+  t.match((await weftRun(writeScenario({ nodes, events }))).result.reason, 'no requested fault fired');
+});

@@ -2,9 +2,10 @@ import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { packagePath } from '../../src/base/package-path.ts';
+import { startCommand } from '../support/command.ts';
 import { readJson, temporaryFolder } from '../support/folders.ts';
 import { oneTo, sized } from '../support/size.ts';
-import { weft, weftHunt } from '../support/weft.ts';
+import { WEFT, weft, weftHunt } from '../support/weft.ts';
 
 const hunt = (...args) => weftHunt(args);
 
@@ -79,4 +80,25 @@ t.test('--crash-points finds the missing fsync, and nothing once it is there', a
   t.match(torn, { status: 1, stdout: /FAIL: torn.*Just after node0's .* node0 loses power/s });
   const sound = await hunt('--crash-points', '--', 'sh', '-c', saver('sync new;'));
   t.match(sound, { status: 0, stdout: /power-loss \d+/ });
+});
+
+t.test('--match does not pass when every seed fails in another way', async (t) => {
+  const ended = await hunt('--seeds', '1..3', '--match', 'symptom', '--', 'sh', '-c', 'echo no config; exit 1');
+  t.match(ended, { status: 3, stdout: /failed without the symptom: .*no config/ });
+});
+
+t.test('chaos aims at calls that come late in a quiet run', async (t) => {
+  const late = 'if [ -e data ]; then test -s data || exit 1; fi; sleep 600; echo x > data';
+  const ended = await hunt('--seeds', '1..100', '--chaos', 'kill', '--no-shrink', '--', 'sh', '-c', late);
+  t.match(ended, { status: 1, stdout: /Just (before|after) node0's/ });
+  t.notMatch(ended.stdout, 'shrunk');
+});
+
+t.test('a seed that is stuck in a busy loop is named, and counted when the hunt ends', async (t) => {
+  const hunting = startCommand([...WEFT, 'hunt', '--seed', '7', '--', 'sh', '-c', 'until [ -e flag ]; do :; done'], {
+    cwd: temporaryFolder(),
+  });
+  await hunting.printed(/seed 7 has taken/, 'stderr');
+  hunting.child.kill('SIGINT');
+  t.match(await hunting.ended, { status: 3, stdout: /1 inconclusive.*cut short:\n +seed 7 .*node0: sh /s });
 });

@@ -56,3 +56,24 @@ t.test('a program that does not exist is a usage error', async (t) => {
   t.equal(ended.status, 2);
   t.match(ended.stderr, 'db: cannot run no-such-server: not found on PATH');
 });
+
+t.test('a disk error that a server got over does not excuse a crash much later', async (t) => {
+  const events = [{ at: '1s', for: '2s', action: { type: 'disk', node: 'db', eio_write: 1 } }];
+  const diesAfter = (seconds, words) => {
+    const db = shellNode('db', `sleep 2; echo x > data && exec sleep 9999; sleep ${seconds}; echo "${words}"; exit 1`);
+    return run({ nodes: [db, workload('sleep 900')], events });
+  };
+  t.equal((await diesAfter(600, 'TypeError: no')).result.reason, 'db exited with status 1: TypeError: no');
+  t.match(await diesAfter(600, 'Error: EIO'), { status: 0, stderr: /^$/ });
+  t.match(await diesAfter(5, 'TypeError: no'), {
+    status: 0,
+    stderr: /soon after an injected disk error.*TypeError: no/,
+  });
+});
+
+t.test('an error that a server throws while it shuts down is told', async (t) => {
+  const db = shellNode('db', 'trap "echo TypeError: no; exit 1" TERM; sleep 9999 & wait');
+  const events = [{ at: '1s', for: '1s', action: { type: 'stop', node: 'db' } }];
+  const ended = await run({ nodes: [db, workload('sleep 60')], events });
+  t.match(ended, { status: 0, stderr: /after it was told to stop.*TypeError: no/ });
+});

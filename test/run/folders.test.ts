@@ -18,6 +18,22 @@ t.test("--out never overwrites files that are not Weft's", async (t) => {
   t.equal((await weft(['run', path, '--out', own])).status, 0);
 });
 
+t.test("--out replaces an earlier run's or hunt's files, and keeps those that the user put among them", async (t) => {
+  const cwd = temporaryFolder();
+  const command = ['--', 'sh', '-c', 'echo x > written; exit 1'];
+  for (const [verb, out, runFolder] of [
+    ['exec', 'run', 'run'],
+    ['hunt', 'hunt', 'hunt/failure'],
+  ]) {
+    await weft([verb, '--seed', '1', '--out', out, ...command], { cwd });
+    const mine = ['mine', 'logs/mine.log', 'disks/mine'].map((name) => join(cwd, runFolder, name));
+    for (const path of mine) writeFileSync(path, 'mine');
+    t.equal((await weft([verb, '--seed', '1', '--out', out, '--', 'false'], { cwd })).status, 1);
+    t.same(readdirSync(join(cwd, runFolder, 'disks')), ['mine']);
+    for (const path of mine) t.equal(readFileSync(path, 'utf8'), 'mine');
+  }
+});
+
 t.test("an earlier run's folder does not change the next run", async (t) => {
   const cwd = temporaryFolder({ 'only-file': '' });
   for (const out of ['first', 'second']) {

@@ -40,12 +40,15 @@ static _Noreturn void return_to_guest(void) {
   resume_context(&current->frame.context);
 }
 
+long vector_state_bytes(const struct context *context) {
+  const struct _fpx_sw_bytes *extent = (const void *)((const char *)context->registers.fpregs + 464);
+  return extent->magic1 == FP_XSTATE_MAGIC1 ? extent->extended_size : 512;
+}
+
 static void save_frame(struct trap_frame *frame, const struct context *context) {
-  const char *vector_state = (const char *)context->registers.fpregs;
-  const struct _fpx_sw_bytes *extent = (const void *)(vector_state + 464);
-  frame->vector_state_bytes = extent->magic1 == FP_XSTATE_MAGIC1 ? extent->extended_size : 512;
+  frame->vector_state_bytes = vector_state_bytes(context);
   if (frame->vector_state_bytes > (long)sizeof frame->vector_state) die("this CPU's register state is too large");
-  memcpy(frame->vector_state, vector_state, frame->vector_state_bytes);
+  memcpy(frame->vector_state, context->registers.fpregs, frame->vector_state_bytes);
   frame->context = *context;
   frame->context.registers.fpregs = (void *)frame->vector_state;
 }
@@ -103,23 +106,38 @@ static bool emulate_timestamp_read(void) {
 
 static void handle_trap(long signal) {
   if (signal == SIGSYS) run_trapped_syscall();
-  else if (signal == PROBE_SIGNAL) report_spinning();
+  else if (signal == PROBE_SIGNAL) report_quiet();
   else if (signal != SIGSEGV || trap_info.si_code != SI_KERNEL || !emulate_timestamp_read())
     raise_fault(signal, trap_info.si_code, (long)trap_info.si_addr);
   return_to_guest();
 }
 
+static void handle_last_step(long step_count) {
+  report_steps(step_count);
+  return_to_guest();
+}
+
+static void on_step(struct context *context, bool in_shim) {
+  if (in_shim) stop_stepping(context);
+  if (in_shim || !note_step(context)) return;
+  long step_count = stop_stepping(context);
+  save_frame(&current->frame, context);
+  call_on_stack(step_count, handle_last_step, current->stack_top);
+}
+
 static void on_signal(int signal, siginfo_t *info, struct context *context) {
   greg_t *instruction = &context->registers.gregs[REG_RIP];
   bool in_shim = *instruction >= (long)__executable_start && *instruction < (long)etext;
+  if (signal == SIGTRAP && info->si_code == TRAP_TRACE && is_stepping()) return on_step(context, in_shim);
   if (signal == PROBE_SIGNAL) {
-    probed(!in_shim);
-    if (in_shim) return;
+    probed(!in_shim || is_stepping());
+    if (in_shim || is_stepping()) return;
   } else if (signal != SIGSYS && in_shim) {
     if (*instruction < (long)guarded_start || *instruction >= (long)guarded_failure) die("it crashed");
     *instruction = (long)guarded_failure;
     return;
   }
+  stop_stepping(context);
   save_frame(&current->frame, context);
   trap_info = *info;
   call_on_stack(signal, handle_trap, current->stack_top);

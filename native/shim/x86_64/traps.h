@@ -11,6 +11,16 @@ void return_from_signal(void);
 _Noreturn void call_on_stack(long argument, void (*function)(long), void *stack);
 void swap_stacks(void **save_to, void *load_from);
 
+// traps.c
+long vector_state_bytes(const struct context *context);
+
+// stepping.c
+bool is_stepping(void);
+// Returns whether that was the last one.
+bool note_step(struct context *context);
+// Returns how many steps were taken.
+long stop_stepping(struct context *context);
+
 // signal_frames.c
 void enter_signal_handler(void);
 void leave_signal_handler(void);

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { Model } from '../../../types/checks.d.ts';
 import { UsageError } from '../../base/errors.ts';
 import { suggest } from '../../base/suggest.ts';
-import { importUserModule } from '../user-module.ts';
+import { importUserModule, runUserCode } from '../user-module.ts';
 import { keyValue } from './key-value.ts';
 import { register } from './register.ts';
 
@@ -13,7 +13,7 @@ export async function loadModel(name: string): Promise<Model> {
   if (!/[./]/.test(name)) {
     throw new UsageError(`unknown model "${name}"; ${suggest(name, ['register', 'kv', './your-model.js'])}`);
   }
-  const model = await importUserModule<Model>(resolve(name), ['init', 'step']);
+  const model = await runUserCode(name, () => importUserModule<Model>(resolve(name), ['init', 'step']));
   const blame = <Result>(what: string, call: () => Result): Result => {
     try {
       return call();

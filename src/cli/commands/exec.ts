@@ -8,6 +8,7 @@ import { SIGPIPE } from '../../kernel/signals/numbers.ts';
 import { recordRun } from '../../record/record.ts';
 import { withSeeds } from '../../run/schedule.ts';
 import { scenarioFromCommand } from '../../scenario/command.ts';
+import { formatDuration } from '../../spec/duration.ts';
 import { formatStartTime } from '../../spec/start-time.ts';
 import { defineCommand } from '../command.ts';
 import { passOutputOn } from '../guest-output.ts';
@@ -49,13 +50,16 @@ export const execCommand = defineCommand({
       [output],
     );
 
-    if (disks.length > 0) {
-      say(`the files that it wrote are in ${shown(`${folder}/disks/${disks[0]}`)}, and yours are unchanged`);
-    }
+    const changed = schedule.writeThrough.map((path) => shown(path)).join(', ');
+    const yours = changed ? `of yours, only those in ${changed} follow its changes` : 'yours are unchanged';
+    if (disks.length > 0) say(`the files that it wrote are in ${shown(`${folder}/disks/${disks[0]}`)}, and ${yours}`);
     if (wasLive) say(`what came from outside is recorded; replay it with: weft replay ${shown(folder)}`);
     if (result.end === 'interrupted') return exitCode(output.readerGone ? SIGPIPE : interruptedBy!);
     if (result.verdict === 'inconclusive') say(`inconclusive: ${printable(result.reason)}`);
-    if (result.end === 'until') return 0;
+    if (result.end === 'until') {
+      say(`it was still running when --until ended it, at ${formatDuration(schedule.untilNs!)}`);
+      return 0;
+    }
     if (result.end === 'exit' && result.waitStatus !== undefined) {
       if (report && (schedule.chaos || wasLive) && !interruptedBy) say(`the report is ${shown(report)}`);
       if (report && schedule.chaos && !wasLive) say(`replay it with: weft replay ${shown(folder)}`);

@@ -1,6 +1,18 @@
 // Puts what a node wrote onto the host: into the run folder, or back where it belongs for `--write-through`.
 // Every file is made anew below directories that were checked, so a symlink is never followed.
-import { chmodSync, lstatSync, mkdirSync, readdirSync, rmdirSync, symlinkSync, unlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  lchownSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  type Stats,
+  symlinkSync,
+  unlinkSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import { blobOf } from '../../disk/bytes.ts';
 import { joinPath, listNames, lookup } from '../../disk/directory.ts';
@@ -40,18 +52,37 @@ function writtenBelow(storage: Storage, inode: Inode, path: string): Written[] {
   return isNew || below.length > 0 ? [{ path, inode }, ...below] : [];
 }
 
-function put(blobs: BlobStore, inode: Inode, hostPath: string): void {
+function create(blobs: BlobStore, inode: Inode, hostPath: string): void {
   const path = fsPath(hostPath);
-  const existing = lstatSync(path, { throwIfNoEntry: false });
-  if (existing?.isDirectory()) {
-    if (inode.type === 'directory' || !removeIfEmpty(hostPath)) return;
-  } else if (existing) unlinkSync(path);
   if (inode.type === 'directory') mkdirSync(path);
   else if (inode.type === 'symlink') symlinkSync(fsPath(inode.target), path);
   else if (inode.type === 'file') {
     blobs.saveAs(inode.blob!, hostPath);
     chmodSync(path, (inode.mode & 0o777) | 0o600);
   }
+}
+
+/** The real file stays until its successor is whole. Its other hard links, which may lie anywhere, keep the old bytes. */
+function replace(blobs: BlobStore, inode: Inode, hostPath: string, { uid, gid }: Stats): void {
+  const successor = `${dirname(hostPath)}/.weft-${process.pid}.new`;
+  try {
+    create(blobs, inode, successor);
+    if (process.getuid!() === 0) lchownSync(fsPath(successor), uid, gid);
+    renameSync(fsPath(successor), fsPath(hostPath));
+  } finally {
+    rmSync(fsPath(successor), { force: true });
+  }
+}
+
+function put(blobs: BlobStore, inode: Inode, hostPath: string): void {
+  const existing = lstatSync(fsPath(hostPath), { throwIfNoEntry: false });
+  if (existing?.isDirectory()) {
+    if (inode.type === 'directory' || !removeIfEmpty(hostPath)) return;
+  } else if (existing) {
+    if (inode.type !== 'directory') return replace(blobs, inode, hostPath, existing);
+    unlinkSync(fsPath(hostPath));
+  }
+  create(blobs, inode, hostPath);
 }
 
 function removeIfEmpty(hostPath: string): boolean {

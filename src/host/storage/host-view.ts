@@ -1,10 +1,11 @@
 // The host's files as guests may see them. Nothing here writes.
-import { constants, lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs';
+import { constants, existsSync, lstatSync, readdirSync, readlinkSync, realpathSync, type Stats } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { isInside } from '../../base/paths.ts';
 import { joinPath } from '../../disk/directory.ts';
 import { fromBytePath, toBytePath } from '../../disk/path-text.ts';
 import type { HostEntry } from '../../disk/storage.ts';
+import { SECOND } from '../../timeline/time.ts';
 import { isWefts } from '../folder-mark.ts';
 import { hostPathOf, type RootMap } from '../root-map.ts';
 import { fsPath } from './fs-path.ts';
@@ -22,6 +23,17 @@ function canonical(path: string): string {
   } catch {
     return join(canonical(dirname(path)), basename(path));
   }
+}
+
+/**
+ * Python's bytecode caches hold their source's date, in seconds. With any other, a guest would write the whole standard
+ * library's caches anew, and a power cut would tear them.
+ */
+function shownDateNs(hostPath: string, { mtimeMs }: Stats): bigint | undefined {
+  if (!hostPath.endsWith('.py')) return undefined;
+  // The standard library links to its settings, which are cached beside the link.
+  const isCached = isInside(hostPath, '/etc') || existsSync(fsPath(`${dirname(hostPath)}/__pycache__`));
+  return isCached ? BigInt(Math.floor(mtimeMs / 1000)) * SECOND : undefined;
 }
 
 export class HostView {
@@ -114,7 +126,9 @@ export class HostView {
       if (!stats) return null;
       // Guests write only to their own copy, and what root could change natively they must be able to as well.
       const mode = (stats.mode & 0o7777) | OWNER_MAY_WRITE;
-      if (stats.isFile()) return { type: 'file', mode, sizeBytes: stats.size };
+      if (stats.isFile()) {
+        return { type: 'file', mode, sizeBytes: stats.size, modifiedNs: shownDateNs(hostPath, stats) };
+      }
       if (stats.isDirectory()) return { type: 'directory', mode };
       return stats.isSymbolicLink() ? { type: 'symlink', target: readlinkSync(fsPath(hostPath), 'latin1') } : null;
     } catch {

@@ -33,7 +33,7 @@ export function runProgram(kernel: Kernel, process: Process, program: Program, e
   }
   dropPosixTimers(process);
   resetForExec(process.settings, path);
-  Object.assign(process, { executable: elf.file.path, argv, environment, execs: process.execs + 1 });
+  Object.assign(process, { executable: elf.file.path, environment, execs: process.execs + 1 });
 
   const space = createSpace(world, process);
   createThread(process, space, process.pid, mask);
@@ -59,9 +59,10 @@ export function runProgram(kernel: Kernel, process: Process, program: Program, e
     [AT.PLATFORM, 'x86_64'],
     [AT.RANDOM, String.fromCharCode(...Array.from({ length: 16 }, () => drawInteger(draw, 256)))],
   ]);
+  process.argumentArea = stack.argumentArea;
   link.clock(process.node.clock);
   sendKeys(kernel, space);
-  link.start(process.pid, interpreter ? interpreterBase + interpreter.entry : base + elf.entry, stack);
+  link.start(process.pid, interpreter ? interpreterBase + interpreter.entry : base + elf.entry, stack.pointer);
   enqueue(world, space);
 }
 

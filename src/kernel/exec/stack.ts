@@ -27,8 +27,7 @@ export const AT = {
 /** A string is placed on the stack, and its address becomes the value. */
 export type AuxiliaryVector = [type: number, value: number | string][];
 
-/** Returns the stack pointer. */
-export function buildStack(link: Link, argv: string[], environment: string[], auxiliary: AuxiliaryVector): number {
+export function buildStack(link: Link, argv: string[], environment: string[], auxiliary: AuxiliaryVector) {
   // libuv writes the process title over the arguments, so they come first and lie together.
   const strings = [
     ...argv,
@@ -50,5 +49,5 @@ export function buildStack(link: Link, argv: string[], environment: string[], au
   link.map({ address: STACK_TOP - STACK_SIZE_BYTES, sizeBytes: STACK_SIZE_BYTES, protection, flags });
   link.store(textAddress, text);
   link.store(pointer, new Uint8Array(BigInt64Array.from(words, BigInt).buffer));
-  return pointer;
+  return { pointer, argumentArea: { address: textAddress, sizeBytes: argv.join('\0').length + 1 } };
 }

@@ -2,16 +2,19 @@
 import { PAGE_BYTES } from '../../base/pages.ts';
 import { monotonicNs } from '../../clock/clock.ts';
 import { STACK_SIZE_BYTES, STACK_TOP } from '../../wire/layout.ts';
+import { PIECE_BYTES } from '../../wire/link.ts';
 import { currentDirectory } from '../files/context.ts';
-import type { Process } from '../process/process.ts';
+import { firstThread, type Process } from '../process/process.ts';
 import { GUEST_GID, GUEST_UID, RESIDENT_BYTES, VIRTUAL_BYTES } from './identity.ts';
 import { threadName } from './prctl.ts';
+import { networkFolder } from './proc-net.ts';
 import { RESOURCES, UNLIMITED } from './settings.ts';
 import { CPU_RANGE } from './sys.ts';
 import { type Entries, entriesOf, type Entry, file, folder, lines, symlink, text, type Viewer } from './tree.ts';
 import { clockTicks } from './usage.ts';
 
 const STAT_FIELD_COUNT = 52;
+const IO_COUNTERS = ['rchar', 'wchar', 'syscr', 'syscw', 'read_bytes', 'write_bytes', 'cancelled_write_bytes'];
 const MOUNTS = [
   { source: '/dev/root', path: '/', type: 'ext4' },
   { source: 'proc', path: '/proc', type: 'proc' },
@@ -26,6 +29,7 @@ export function sizeLine(name: string, sizeBytes: number): string {
 
 function state(process: Process, viewer: Viewer): string {
   if (process.waitStatus !== undefined) return 'Z (zombie)';
+  if (process.stopped) return 'T (stopped)';
   return process === viewer.process ? 'R (running)' : 'S (sleeping)';
 }
 
@@ -88,8 +92,11 @@ function descriptorEntries({ slots }: Process): Entries {
   return entries;
 }
 
-function terminated(strings: string[]): string {
-  return strings.map((string) => `${string}\0`).join('');
+/** Read from its memory, where a program may have put a title of its own. */
+function commandLine(process: Process, { outside }: Viewer): string {
+  const { address, sizeBytes } = process.argumentArea;
+  const link = process.waitStatus === undefined && outside.guests.linkOf(firstThread(process)!.space.id);
+  return (link && link.fetch(address, Math.min(sizeBytes, PIECE_BYTES))?.toString('latin1')) || '';
 }
 
 function threadEntries(process: Process, tid: number): Entries {
@@ -101,10 +108,12 @@ function threadEntries(process: Process, tid: number): Entries {
     stat: lines((viewer) => [statLine(process, tid, viewer)]),
     statm: text(`${VIRTUAL_BYTES / PAGE_BYTES} ${RESIDENT_BYTES / PAGE_BYTES} 0 0 0 0 0`),
     status: lines((viewer) => statusLines(process, tid, viewer)),
-    cmdline: file(() => (process.waitStatus === undefined ? terminated(process.argv) : '')),
-    environ: file(() => terminated(process.environment)),
+    cmdline: file((viewer) => commandLine(process, viewer)),
+    environ: file(() => process.environment.map((variable) => `${variable}\0`).join('')),
     comm: text(threadName(process, tid)),
     cgroup: text('0::/'),
+    io: text(...IO_COUNTERS.map((name) => `${name}: 0`)),
+    net: networkFolder,
     oom_score_adj: text(0),
     limits: lines(() => limitLines(process)),
     maps: lines(() => [stackLine()]),

@@ -2,7 +2,7 @@ import { monotonicNs, wallNs } from '../../clock/clock.ts';
 import { EPHEMERAL_PORTS, FIRST_EPHEMERAL_PORT } from '../../net/ports.ts';
 import { LARGEST_BACKLOG } from '../../net/tcp/listener.ts';
 import { SECOND } from '../../timeline/time.ts';
-import { asUuid, identifier } from './identifiers.ts';
+import { asUuid, freshIdentifier, identifier } from './identifiers.ts';
 import {
   CPU_COUNT,
   CPU_MHZ,
@@ -77,6 +77,7 @@ const tunables = folder({
     cap_last_cap: text(HIGHEST_CAPABILITY),
     random: folder({
       boot_id: lines((viewer) => [asUuid(identifier(viewer, `boot-id:${viewer.process.node.boots}`))]),
+      uuid: lines((viewer) => [asUuid(freshIdentifier(viewer))]),
     }),
   }),
   net: folder({
@@ -92,6 +93,7 @@ const tunables = folder({
 const machineEntries: Entries = {
   self: symlink(({ process }) => `${process.pid}`),
   mounts: symlink(() => 'self/mounts'),
+  net: symlink(() => 'self/net'),
   cpuinfo,
   meminfo,
   stat,

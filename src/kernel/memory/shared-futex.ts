@@ -3,7 +3,8 @@ import { EINTR, ENOSYS, ETIMEDOUT } from '../../base/errno.ts';
 import { NEVER } from '../../timeline/time.ts';
 import { notify, type Waitable } from '../../timeline/timeline.ts';
 import type { Call } from '../call.ts';
-import type { Thread } from '../process/process.ts';
+import type { Space, Thread } from '../process/process.ts';
+import type { World } from '../world.ts';
 import { sharedAt } from './mappings.ts';
 
 const FUTEX_WAIT = 0;
@@ -14,21 +15,32 @@ function isWaiting({ watchers }: Waitable): boolean {
   return (watchers as Thread[]).some((thread) => thread.blocked?.woken === false);
 }
 
-export function futex(call: Call): number {
-  const { sharedFutexes, timeline } = call.world;
-  const address = call.long(0);
-  const operation = call.int(1);
-  const [mapping] = sharedAt(call.thread.space, address, 1);
-  const key = mapping ? `${mapping.key}+${mapping.offset}` : `space:${call.thread.space.id}+${address}`;
+function keyOf(space: Space, address: number): string {
+  const [mapping] = sharedAt(space, address, 1);
+  return mapping ? `${mapping.key}+${mapping.offset}` : `space:${space.id}+${address}`;
+}
+
+/** Returns how many it woke. */
+export function wakeSharedFutex(
+  { sharedFutexes, timeline }: World,
+  space: Space,
+  address: number,
+  most: number,
+): number {
+  const key = keyOf(space, address);
   const waiters = sharedFutexes.get(key)?.filter(isWaiting) ?? [];
+  const woken = waiters.splice(0, most);
   if (waiters.length > 0) sharedFutexes.set(key, waiters);
   else sharedFutexes.delete(key);
+  for (const waiter of woken) notify(timeline, waiter);
+  return woken.length;
+}
 
-  if (operation === FUTEX_WAKE) {
-    const woken = waiters.splice(0, Math.max(call.int(2), 1));
-    for (const waiter of woken) notify(timeline, waiter);
-    return woken.length;
-  }
+export function futex(call: Call): number {
+  const { world, thread } = call;
+  const address = call.long(0);
+  const operation = call.int(1);
+  if (operation === FUTEX_WAKE) return wakeSharedFutex(world, thread.space, address, Math.max(call.int(2), 1));
   if (operation !== FUTEX_WAIT) {
     call.outside.unsupported(`futex operation ${operation & 0x7f}`);
     return -ENOSYS;
@@ -38,7 +50,8 @@ export function futex(call: Call): number {
   if (call.nowNs >= deadlineNs) return -ETIMEDOUT;
   if (call.retried && !call.signalled) return 0;
   const waiter = { watchers: [] };
-  sharedFutexes.set(key, [...waiters, waiter]);
+  const key = keyOf(thread.space, address);
+  world.sharedFutexes.set(key, [...(world.sharedFutexes.get(key)?.filter(isWaiting) ?? []), waiter]);
   const interrupted = deadlineNs === NEVER ? undefined : -EINTR;
   return call.block({ on: [waiter], what: 'a lock in shared memory', deadlineNs, interrupted });
 }

@@ -27,7 +27,7 @@ export function createProcess(world: World, node: GuestNode, files: FileContext)
     childrenCpuNs: 0n,
     executable: '',
     execs: 0,
-    argv: [],
+    argumentArea: { address: 0, sizeBytes: 0 },
     environment: [],
     threads: new Map(),
     slots: [],
@@ -48,8 +48,8 @@ export function createProcess(world: World, node: GuestNode, files: FileContext)
 
 export function createChild(world: World, parent: Process): Process {
   const child = createProcess(world, parent.node, { ...parent.files });
-  const { groupId, sessionId, executable, argv, environment } = parent;
-  Object.assign(child, { parent, groupId, sessionId, executable, argv, environment });
+  const { groupId, sessionId, executable, argumentArea, environment } = parent;
+  Object.assign(child, { parent, groupId, sessionId, executable, argumentArea, environment });
   child.settings = copySettings(parent.settings);
   child.signalActions = new Map(parent.signalActions);
   child.slots = parent.slots.map((slot) => slot && { ...slot });
@@ -65,6 +65,7 @@ export function createSpace(world: World, owner: Process): Space {
     threads: new Map(),
     blocked: [],
     idleUntilNs: 0n,
+    parkedUntilNs: 0n,
     deadlineNs: NEVER,
     armedNs: [],
     needsAttention: false,
@@ -86,6 +87,7 @@ export function createThread(process: Process, space: Space, tid: number, signal
     pendingSignals: [],
     // The shim knows nothing of the thread yet.
     signalInFlight: true,
+    robustList: 0,
     ended: false,
   };
   process.threads.set(tid, thread);

@@ -3,6 +3,7 @@ import { notify } from '../../timeline/timeline.ts';
 import type { Handlers } from '../call.ts';
 import { closeFd } from '../descriptors/table.ts';
 import { dropMappings } from '../memory/mappings.ts';
+import { releaseRobustFutexes } from '../memory/robust-futex.ts';
 import { undoSemaphores } from '../memory/semaphores.ts';
 import { unblock } from '../scheduling/blocking.ts';
 import { dequeue } from '../scheduling/run-queue.ts';
@@ -33,6 +34,7 @@ export function leaveSpace(kernel: Kernel, process: Process, powerCut = false): 
     for (const thread of process.threads.values()) endThread(kernel, thread);
     return notify(kernel.world.timeline, space.owner.childChanged);
   }
+  if (!powerCut) releaseRobustFutexes(kernel, space);
   const borrowers = [...space.threads.values()].map((thread) => thread.process).filter((other) => other !== process);
   for (const thread of space.threads.values()) forgetThread(thread);
   space.ended = true;

@@ -31,6 +31,8 @@ export interface Thread {
   pendingSignals: SignalInfo[];
   /** The shim has room for one signal for each thread. The thread's next call shows that it has been used. */
   signalInFlight: boolean;
+  /** The address of its list of robust mutexes, or 0. */
+  robustList: number;
   ended: boolean;
 }
 
@@ -42,6 +44,8 @@ export interface Space {
   blocked: Thread[];
   /** When a thread that is not blocked in the broker can next run. */
   idleUntilNs: bigint;
+  /** When its latest thread that made no call goes on. */
+  parkedUntilNs: bigint;
   /** The earliest deadline among the blocked calls. */
   deadlineNs: bigint;
   /** The times of its wake events on the timeline, latest first. */
@@ -69,7 +73,8 @@ export interface Process {
   executable: string;
   /** How many programs it has run, so that none repeats the random numbers of the one before. */
   execs: number;
-  argv: string[];
+  /** Where its arguments lie in its memory. */
+  argumentArea: { address: number; sizeBytes: number };
   environment: string[];
   threads: Map<number, Thread>;
   slots: (Slot | undefined)[];

@@ -1,6 +1,7 @@
 // Makes a run folder ready to run again: finds its project, rebuilds its surroundings and sees what has changed.
 import { existsSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
+import { exactEnvironment } from '../../base/own-invocation.ts';
 import { ancestorsOf, isInside, movePath } from '../../base/paths.ts';
 import { listed } from '../../base/words.ts';
 import type { TransportName } from '../../host/guests.ts';
@@ -46,7 +47,7 @@ function changesSince({ manifest, result }: RunFolder, hostRoot: string, env: No
     ),
     ...listed('environment variables have changed', variables),
     ...machineDifferences(machineFingerprint(), fingerprint),
-    ...(result.exactly_replayable ? [] : ['a spinning guest was parked, at a point that cannot be repeated']),
+    ...(result.exactly_replayable ? [] : ['a busy guest was parked, at a point that cannot be repeated']),
   ];
 }
 
@@ -57,7 +58,7 @@ export interface Reopening {
 }
 
 export function openStoredRun(path: string, reopening: Reopening): StoredRun {
-  const { transport = 'mailbox', env = process.env } = reopening;
+  const { transport = 'mailbox', env = exactEnvironment() } = reopening;
   const stored = readRunFolder(path);
   const { root, attached, terminal, environment, environment_salt: salt } = stored.manifest;
   const hostRoot = findRoot(stored);

@@ -82,7 +82,7 @@ export class FolderWriter implements Extension {
     this.writeSchedule(schedule);
     // A folder with a manifest is one that readers will open.
     this.write(FILES.manifest, this.manifest);
-    mkdirSync(join(folder, FILES.logs));
+    mkdirSync(join(folder, FILES.logs), { recursive: true });
     this.logs = schedule.nodes.map(
       ({ name }) => new Appender(join(folder, FILES.logs, `${name}.log`), LOG_LIMIT_BYTES),
     );

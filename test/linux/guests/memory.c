@@ -113,3 +113,29 @@ CASE(a_system_v_semaphore_blocks_until_it_is_raised) {
   SHOW(semctl(id, 0, IPC_RMID));
   SHOW(semctl(id, 0, GETVAL));
 }
+
+CASE(a_robust_mutex_tells_of_its_owners_death) {
+  pthread_mutex_t *mutex = mmap(NULL, sizeof *mutex, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  pthread_mutexattr_t attributes;
+  pthread_mutexattr_init(&attributes);
+  pthread_mutexattr_setpshared(&attributes, PTHREAD_PROCESS_SHARED);
+  pthread_mutexattr_setrobust(&attributes, PTHREAD_MUTEX_ROBUST);
+  pthread_mutex_init(mutex, &attributes);
+  for (int killed = 0; killed < 2; killed++) {
+    int locked[2];
+    char byte;
+    SHOW(pipe(locked));
+    pid_t owner = fork();
+    if (owner == 0) {
+      pthread_mutex_lock(mutex);
+      if (write(locked[1], "", 1) == 1) usleep(killed ? 900000 : 20000);
+      _exit(0);
+    }
+    SHOW(read(locked[0], &byte, 1));
+    if (killed) kill(owner, SIGKILL);
+    SHOW(pthread_mutex_lock(mutex) == EOWNERDEAD);
+    SHOW(pthread_mutex_consistent(mutex));
+    SHOW(pthread_mutex_unlock(mutex));
+    waitpid(owner, NULL, 0);
+  }
+}

@@ -1,0 +1,42 @@
+// The broker probes a guest that has been quiet for a while. Unless it parks the thread, that leaves no trace in the
+// run.
+#include "shim.h"
+
+bool called_since_probe;
+static long cpu_at_first_probe_ns;
+static bool parks_after_steps;
+
+static long host_cpu_ns(void) {
+  struct timespec time;
+  HOST(clock_gettime, CLOCK_PROCESS_CPUTIME_ID, &time);
+  return time.tv_sec * SECOND_NS + time.tv_nsec;
+}
+
+// The guest crosses at its next call, so that the broker can attend to the outside world.
+void probed(bool in_guest_code) {
+  grant.horizon_ns = 0;
+  called_since_probe |= !in_guest_code;
+}
+
+static void park(bool exact) {
+  bool report_at_once = ask_broker(&(struct call){SHIM_CALL_PARK, {exact, current->parks++}}) > 0;
+  if (!report_at_once || current->signalled) return;
+  cpu_at_first_probe_ns = host_cpu_ns();
+  report_steps(0);
+}
+
+void report_steps(long step_count) {
+  if (step_count > 0 && parks_after_steps) return park(true);
+  send_answer(host_cpu_ns() - cpu_at_first_probe_ns, step_count * sizeof(struct step_frame));
+  receive_message();
+  const struct spin_order_frame *order = (void *)(MAILBOX_ADDRESS + REPLY_OFFSET);
+  parks_after_steps = order->park;
+  if (order->steps > 0) start_stepping(order->steps);
+  else if (order->park) park(false);
+}
+
+void report_quiet(void) {
+  if (!called_since_probe) return report_steps(0);
+  called_since_probe = false;
+  cpu_at_first_probe_ns = host_cpu_ns();
+}

@@ -1,0 +1,49 @@
+// Loops that make no call.
+import t from 'tap';
+import { compileGuest } from '../support/c-guest.ts';
+import { succeeded } from '../support/command.ts';
+import { repeats } from '../support/repeats.ts';
+import { sized } from '../support/size.ts';
+import { weftEval, weftExec } from '../support/weft.ts';
+
+const loops = compileGuest('test/behaviour/guests/loops.c', ['-O2']);
+
+const SPINS = {
+  'a vm timeout': `
+    try { vm.runInNewContext('for (;;);', {}, { timeout: 5 }); } catch { console.log('freed'); }`,
+  'a spin on Atomics.load': `
+    const flag = new Int32Array(new SharedArrayBuffer(4));
+    new worker_threads.Worker('Atomics.store(require("worker_threads").workerData, 0, 1)', { eval: true, workerData: flag });
+    while (Atomics.load(flag, 0) === 0);
+    console.log('freed');`,
+  'a Worker in an empty loop': `
+    const worker = new worker_threads.Worker('for (;;);', { eval: true });
+    worker.on('online', () => setTimeout(() => worker.terminate().then(() => console.log('freed')), 100));`,
+};
+
+for (const [name, source] of Object.entries(SPINS)) {
+  t.test(`${name} gets free, and repeats exactly`, async (t) => {
+    const { stdout, result } = await repeats(t, sized(2, 30), (flags) => weftEval(source, { flags }));
+    t.strictSame([stdout, result.exactly_replayable], ['freed\n', true]);
+  });
+}
+
+t.test('a spin is stopped at the same instruction each time', async (t) => {
+  const { stdout } = await repeats(t, sized(4, 30), (flags) => weftExec([loops, 'spin'], { flags }));
+  t.match(stdout, /^freed at \w+$/m);
+});
+
+for (const loop of ['count', 'count-in-memory', 'count-in-floats', 'push-flags']) {
+  t.test(`a loop that does work (${loop}) is parked only at the spin limit, and the user is told`, async (t) => {
+    const { stdout, stderr, result } = succeeded(await weftExec([loops, loop], { flags: ['--spin-limit', '200ms'] }));
+    t.match(stdout, 'freed');
+    t.match(stderr, 'cannot be replayed exactly');
+    t.equal(result.exactly_replayable, false);
+  });
+}
+
+t.test('a spin that never ends is named, and reaches the limit of the run', async (t) => {
+  const { status, stderr } = await weftEval('for (;;);', { flags: ['--until', '1h'] });
+  t.equal(status, 0);
+  t.match(stderr, /node on node0 is busy: it spins.*--until ended it, at 1h/s);
+});
