@@ -44,7 +44,13 @@ export default defineConfig(
       'imports/imports': ['error', { groups: [['^node:', '^', '^\\.']] }],
     },
   },
-  { files: ['test/**/*.ts'], extends: [typescript.configs.recommended] },
+  // Tests are not type-checked, so nothing else would catch a name that is gone.
+  {
+    files: ['test/**/*.ts'],
+    extends: [typescript.configs.recommended],
+    languageOptions: { globals: { NodeJS: 'readonly' } },
+    rules: { 'no-undef': 'error' },
+  },
   {
     files: ['{src,scripts,bench}/**/*.ts'],
     extends: [typescript.configs.recommendedTypeChecked],

@@ -23,3 +23,7 @@ export const indented = (lines: string[]) => lines.map((line) => `  ${line}`);
 export function section(title: string, lines: string[]): string[] {
   return lines.length > 0 ? [title, ...indented(lines)] : [];
 }
+
+export function shortList(lines: string[], most: number): string[] {
+  return lines.length > most ? [...lines.slice(0, most), `and ${lines.length - most} more`] : lines;
+}

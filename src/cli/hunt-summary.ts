@@ -25,7 +25,7 @@ export function summariseHunt(
   const causes = tally.sortedCauses.map(
     ({ count, first }) => `${counted(count, 'seed')}, from seed ${first.seed}: ${first.reason}`,
   );
-  const other = tally.firstOther;
+  const other = failure ? undefined : tally.firstOther;
   const nothingFound =
     tally.verdict === 'passed' ? 'passed: no failure found' : `inconclusive: ${whyInconclusive(tally)}`;
   return [

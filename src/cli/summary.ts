@@ -1,6 +1,6 @@
 // How a run is told to the user: what broke, the faults that came before, and how to see it again.
 import { shown } from '../base/quote.ts';
-import { counted, indented, section } from '../base/words.ts';
+import { counted, indented, section, shortList } from '../base/words.ts';
 import { describeEvent, isFault } from '../faults/describe.ts';
 import type { ShrunkRun } from '../hunt/shrink-run.ts';
 import type { RecordedRun } from '../record/record.ts';
@@ -8,6 +8,7 @@ import { roughDuration } from '../spec/duration.ts';
 import { printable } from './output.ts';
 
 const FAULTS_SHOWN = 8;
+const LOSSES_SHOWN = 4;
 
 function describeFirings({ schedule, result }: RecordedRun): string[] {
   const fired = result.firings.filter((firing) => firing.fired);
@@ -29,6 +30,7 @@ export function summarise(recorded: RecordedRun, offerReplay = true): string[] {
       ({ check, message, note }) => `known and still open: ${check}: ${message}${note ? ` (${note})` : ''}`,
     ),
     ...section('faults:', faults),
+    ...section('the last power cut:', failed ? shortList(recorded.losses, LOSSES_SHOWN) : []),
     `seed ${result.seed}, ${roughDuration(result.virtualTimeNs)} of virtual time, ${counted(result.faultsFired, 'fault')} fired, digest ${result.digest}`,
     ...(result.exactlyReplayable ? [] : ['a busy guest was parked, so this run cannot be replayed exactly']),
     `logs${disks.length > 0 ? ` and the files written by ${disks.join(', ')}` : ''} are in ${shown(folder)}`,

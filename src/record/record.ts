@@ -1,6 +1,7 @@
 // Runs one schedule into a run folder. Every command that keeps a run goes through here.
 import { saveDetail } from '../report/detail/detail.ts';
 import { DetailRecorder } from '../report/detail/recorder.ts';
+import { describeLosses } from '../report/entries/faults.ts';
 import { writeReport } from '../report/report.ts';
 import { endlessRunNotice } from '../run/endless-run.ts';
 import { createFolder } from '../run/folder/create.ts';
@@ -27,6 +28,8 @@ export interface RecordedRun {
   disks: string[];
   /** The page that a failed run gets. */
   report?: string;
+  /** What the latest power cut threw away, for people. */
+  losses: string[];
   interruptedBy?: number;
   wasLive?: boolean;
 }
@@ -43,7 +46,9 @@ async function runInto(writer: FolderWriter, schedule: Schedule, setup: RunSetup
     return result;
   });
   const report = result.verdict === 'failed' ? writeReport(readRunFolder(folder)) : undefined;
-  return { schedule, result, folder, disks, report };
+  const cut = run.state.powerCuts.at(-1);
+  const losses = cut ? describeLosses(cut.discarded, schedule.nodes[cut.node]!.cwd) : [];
+  return { schedule, result, folder, disks, report, losses };
 }
 
 /** Draws the chaos, if there is any, and runs with the outside world attached. */

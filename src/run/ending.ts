@@ -1,4 +1,5 @@
 // The outcome of a run that no node ended.
+import { shortList } from '../base/words.ts';
 import { describeWaiting } from '../kernel/waiting.ts';
 import { listeners } from '../net/network.ts';
 import { roughDuration } from '../spec/duration.ts';
@@ -8,15 +9,10 @@ import { tailLines } from './tail.ts';
 
 const PROCESSES_SHOWN = 20;
 
-function shortened(lines: string[], name: string): string[] {
-  const more = lines.splice(PROCESSES_SHOWN).length;
-  return more > 0 ? [...lines, `${name}: and ${more} more`] : lines;
-}
-
 export function describeNodes({ world, nodes }: RunState): string[] {
   return world.nodes.flatMap((node) => {
     const { name, startAfter } = node.spec;
-    if (nodes[node.index]!.phase !== 'waiting') return shortened(describeWaiting(world, node), name);
+    if (nodes[node.index]!.phase !== 'waiting') return shortList(describeWaiting(world, node), PROCESSES_SHOWN);
     const ports = startAfter.map((listener) => `${world.nodes[listener.node]!.spec.name}:${listener.port}`);
     return `${name}: has not started, since it waits for ${ports.join(' and ')} to listen`;
   });

@@ -77,7 +77,10 @@ t.test('--crash-points finds the missing fsync, and nothing once it is there', a
   const saver = (sync) => `if [ -e state ] && [ "$(cat state)" != saved ]; then echo FAIL: torn; exit 1; fi
     echo saved > new; ${sync} mv new state; sync .`;
   const torn = await hunt('--crash-points', '--seeds', '1..100', '--', 'sh', '-c', saver(''));
-  t.match(torn, { status: 1, stdout: /FAIL: torn.*Just after node0's .* node0 loses power/s });
+  t.match(torn, {
+    status: 1,
+    stdout: /FAIL: torn.*Just after node0's .* node0 loses power.*the last power cut:\n +(undid|discarded \d)/s,
+  });
   const sound = await hunt('--crash-points', '--', 'sh', '-c', saver('sync new;'));
   t.match(sound, { status: 0, stdout: /power-loss \d+/ });
 });

@@ -45,7 +45,7 @@ export interface Watch {
   closing: boolean;
 }
 
-export type ObserverEvent = { owner: 'observer'; step: 'timer' } | { owner: 'observer'; step: 'socket'; probe: Probe };
+type ObserverEvent = { owner: 'observer'; step: 'timer' } | { owner: 'observer'; step: 'socket'; probe: Probe };
 
 declare module '../../timeline/timeline.ts' {
   interface EventsByOwner {

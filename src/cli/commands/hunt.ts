@@ -87,7 +87,7 @@ export const huntCommand = defineCommand({
         progress.show(() =>
           phase === 'searching'
             ? describeCounts(tally, performance.now() - startMs)
-            : `shrinking seed ${tally.sortedCauses[0]!.first.seed}`,
+            : `shrinking seed ${tally.sortedCauses[0]!.first.seed}, ${Math.round((performance.now() - startMs) / 1000)}s into the hunt`,
         ),
     }).finally(() => progress.stop());
 

@@ -62,7 +62,7 @@ export function standingConditions({ network, nodes }: Scenario): string[] {
   ].flat();
 }
 
-function describeLosses({ names, files }: Discarded, cwd: string): string[] {
+export function describeLosses({ names, files }: Discarded, cwd: string): string[] {
   const shown = (path: string) => pathFrom(cwd, path);
   const losses = [
     ...names.map(
