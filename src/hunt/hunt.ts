@@ -6,6 +6,7 @@ import type * as Api from '../../types/index.d.ts';
 import { UsageError, WeftError } from '../base/errors.ts';
 import { onceEach } from '../base/once-each.ts';
 import { setupFor, type Surroundings } from '../record/surroundings.ts';
+import { clearHunt } from '../run/folder/clear.ts';
 import { createFolder } from '../run/folder/create.ts';
 import { HUNT_FILES } from '../run/folder/layout.ts';
 import { DEFAULT_UNTIL_NS } from '../spec/defaults.ts';
@@ -71,7 +72,7 @@ export async function hunt(scenario: Scenario, options: HuntOptions): Promise<Hu
   if (scenario.allow) throw new UsageError('a hunt is sealed, so it takes no "allow"; run that service as a node');
   const startMs = performance.now();
   const { seeds, signal = new AbortController().signal, keepGoing = false, jobs = availableParallelism() } = options;
-  const folder = createFolder(options.out, `hunt-${scenario.name}`, Object.values(HUNT_FILES));
+  const folder = createFolder(options.out, `hunt-${scenario.name}`, clearHunt);
   const plan = planHunt(scenario, options, [folder]);
   const tally = new Tally();
   const notice = onceEach((text) => options.notice(text));

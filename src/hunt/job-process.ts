@@ -7,7 +7,8 @@ import { survey } from './survey.ts';
 export function serveAsJob(): void {
   const send = (message: FromJob) => process.connected && process.send!(message, undefined, {}, () => {});
   let hunter: Hunter;
-  process.on('disconnect', () => process.exit());
+  // Bound now, since `exit` does nothing while a user's checker runs.
+  process.on('disconnect', process.exit.bind(process, 0));
   process.on('message', (message: ToJob) => {
     if ('plan' in message) {
       hunter = new Hunter(message.plan, (notice) => send({ notice }));

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { createFolder } from '../../src/run/folder/create.ts';
@@ -32,6 +32,15 @@ t.test("--out replaces an earlier run's or hunt's files, and keeps those that th
     t.same(readdirSync(join(cwd, runFolder, 'disks')), ['mine']);
     for (const path of mine) t.equal(readFileSync(path, 'utf8'), 'mine');
   }
+});
+
+t.test('--out does not follow a symlink in an earlier run', async (t) => {
+  const cwd = temporaryFolder({ 'elsewhere/node0/mine': 'mine' });
+  const run = () => weft(['exec', '--seed', '1', '--out', 'run', '--', 'true'], { cwd });
+  await run();
+  symlinkSync('../elsewhere', join(cwd, 'run/disks'));
+  t.equal((await run()).status, 0);
+  t.same(readdirSync(join(cwd, 'elsewhere/node0')), ['mine']);
 });
 
 t.test("an earlier run's folder does not change the next run", async (t) => {

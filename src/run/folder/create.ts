@@ -1,6 +1,5 @@
 import {
   existsSync,
-  lstatSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
@@ -9,9 +8,10 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { isDiskFull, isSystemError, UsageError } from '../../base/errors.ts';
 import { isWefts, MARK, MARK_NAME } from '../../host/folder-mark.ts';
+import { clearRun } from './clear.ts';
 import type { ResultFile } from './format.ts';
 import { FILES, HUNT_FILES } from './layout.ts';
 
@@ -19,7 +19,6 @@ const DEFAULT_PARENT = '.weft';
 /** Date, time, scenario, the pid that writes it, and a random end. */
 const DEFAULT_NAME = /^\d{8}-\d{6}-.*-(\d+)-\w{6}$/;
 const KEPT_RUNS = 20;
-const SHARED_FOLDERS = [FILES.logs, FILES.disks, HUNT_FILES.failure];
 
 function claim(folder: string): void {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -57,43 +56,21 @@ function createDefault(name: string): string {
   return mkdtempSync(join(parent, `${stamp}-${name.replace(/[^\w.-]+/g, '_').slice(0, 40)}-${process.pid}-`));
 }
 
-function nodeNamesIn(folder: string): string[] {
-  try {
-    const { nodes } = JSON.parse(readFileSync(join(folder, FILES.schedule), 'utf8')) as { nodes: { name: string }[] };
-    return nodes.map(({ name }) => basename(name)).filter((name) => !/^\.*$/.test(name));
-  } catch {
-    return [];
-  }
-}
-
-/** What the user has put beside an earlier run's files stays, in `logs` and `disks` too. */
-function removeOwnFiles(folder: string, ownNames: string[]): void {
-  const names = ownNames.includes(FILES.logs) ? nodeNamesIn(folder) : [];
-  const nodesFiles = names.flatMap((name) => [join(FILES.logs, `${name}.log`), join(FILES.disks, name)]);
-  for (const name of [...nodesFiles, ...ownNames]) {
-    const path = join(folder, name);
-    const isShared = SHARED_FOLDERS.includes(name) && lstatSync(path, { throwIfNoEntry: false })?.isDirectory();
-    if (isShared && name === HUNT_FILES.failure) removeOwnFiles(path, Object.values(FILES));
-    if (!isShared || readdirSync(path).length === 0) rmSync(path, { recursive: true, force: true });
-    else if (name === HUNT_FILES.failure) claim(path);
-  }
-}
-
-function emptyOut(folder: string, ownNames: string[]): void {
+function emptyOut(folder: string, clear: (folder: string) => void): void {
   if (!statSync(folder).isDirectory()) throw new UsageError(`--out: ${folder} is a file; name a new or empty folder`);
   const names = readdirSync(folder);
   const foreign = isWefts(folder) ? undefined : names[0];
   if (foreign) {
     throw new UsageError(`--out: ${folder} holds ${foreign}, which is not Weft's; name a new or empty folder`);
   }
-  removeOwnFiles(folder, ownNames);
+  clear(folder);
 }
 
 /** A folder that only the user can read, and that git ignores. In one that Weft made before, its own files go. */
-export function createFolder(out: string | undefined, name: string, ownNames = Object.values(FILES)): string {
+export function createFolder(out: string | undefined, name: string, clear = clearRun): string {
   try {
     const folder = out === undefined ? createDefault(name) : resolve(out);
-    if (out !== undefined && existsSync(folder)) emptyOut(folder, ownNames);
+    if (out !== undefined && existsSync(folder)) emptyOut(folder, clear);
     claim(folder);
     return folder;
   } catch (error) {

@@ -1,5 +1,4 @@
 // The files of a run folder. `format.ts` says what is in them.
-import { MARK_NAME } from '../../host/folder-mark.ts';
 
 export const FORMAT_VERSION = 1;
 
@@ -15,7 +14,6 @@ export const FILES = {
   packets: 'packets.pcapng',
   logs: 'logs',
   disks: 'disks',
-  ignore: MARK_NAME,
 };
 
 export const HUNT_FILES = { summary: 'hunt.json', failure: 'failure' };
