@@ -37,7 +37,7 @@ static long compare(long address, int expected) {
   return guarded_copy(&value, (void *)address, sizeof value) ? -EFAULT : value == expected ? 0 : -EAGAIN;
 }
 
-static long wait(long address, long bits, long deadline_ns) {
+long wait_on_futex(long address, long bits, long deadline_ns) {
   current->futex_address = address;
   current->futex_bits = bits;
   current->futex_ticket = tickets++;
@@ -61,7 +61,7 @@ long futex(const struct call *call) {
     int clock = flags & FUTEX_CLOCK_REALTIME ? CLOCK_REALTIME : CLOCK_MONOTONIC;
     if ((result = compare(address, value))) return result;
     if (call->args[3] && (result = load_deadline(&deadline_ns, (void *)call->args[3], clock, by_bits))) return result;
-    if (!between_processes) return wait(address, bits, deadline_ns);
+    if (!between_processes) return wait_on_futex(address, bits, deadline_ns);
     current->wall_deadline_ns = 0;
     return ask_broker(&(struct call){SYS_futex, {address, FUTEX_WAIT, 0, deadline_ns}});
   }

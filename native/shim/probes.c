@@ -19,15 +19,20 @@ void probed(bool in_guest_code) {
 }
 
 static void park(bool exact) {
-  bool report_at_once = ask_broker(&(struct call){SHIM_CALL_PARK, {exact, current->parks++}}) > 0;
-  if (!report_at_once || current->signalled) return;
+  // A spin that has ended may have made a store, which is news to other spins.
+  long work_before_ns = note_work();
+  long patience_ns = ask_broker(&(struct call){SHIM_CALL_PARK, {exact, current->parks++}});
+  if (patience_ns > 0 && cpu_ns == work_before_ns && !current->signalled) await_another_thread(now_ns + patience_ns);
   cpu_at_first_probe_ns = host_cpu_ns();
-  report_steps(0);
+  if (patience_ns > 0 && !current->signalled) report_steps(0);
 }
 
 void report_steps(long step_count) {
   if (step_count > 0 && parks_after_steps) return park(true);
-  send_answer(host_cpu_ns() - cpu_at_first_probe_ns, step_count * sizeof(struct step_frame));
+  struct report_frame *report = (void *)(MAILBOX_ADDRESS + ANSWER_OFFSET);
+  report->quiet_ns = host_cpu_ns() - cpu_at_first_probe_ns;
+  report->address = instruction_pointer();
+  send_message(ANSWER_OFFSET, sizeof *report + step_count * sizeof(struct step_frame));
   receive_message();
   const struct spin_order_frame *order = (void *)(MAILBOX_ADDRESS + REPLY_OFFSET);
   parks_after_steps = order->park;

@@ -15,6 +15,8 @@ enum purpose { PICK, SLICE, WAKE_DELAY };
 long now_ns, cpu_ns;
 static long next_pick_ns = NEVER;
 static struct thread *woken_helper;
+// Threads that spin wait on this as on a futex.
+static int has_spinners;
 
 // Up to 2^bits calls, with each power of two as likely as the next.
 static long draw_span_ns(long purpose, int bits) {
@@ -28,9 +30,20 @@ static void switch_to(struct thread *thread) {
   if (thread != from) switch_stacks(from, thread);
 }
 
+long note_work(void) {
+  if (has_spinners) wake_futex((long)&has_spinners, THREAD_LIMIT, -1);
+  has_spinners = false;
+  return cpu_ns += CALL_COST_NS;
+}
+
+void await_another_thread(long deadline_ns) {
+  has_spinners = true;
+  wait_on_futex((long)&has_spinners, -1, deadline_ns);
+}
+
 void charge(void) {
   now_ns += CALL_COST_NS;
-  cpu_ns += CALL_COST_NS;
+  note_work();
   if (now_ns >= grant.horizon_ns) cross(REASON_SYNC);
   // The broker may have ended this thread meanwhile.
   if (now_ns >= next_pick_ns || current->wake_ns == NEVER) run_next_thread();

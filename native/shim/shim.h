@@ -71,6 +71,7 @@ void switch_stacks(struct thread *from, struct thread *to);
 void copy_registers(struct thread *child, long stack, long tls);
 long set_thread_pointer(long operation, long address);
 long stack_pointer(void);
+long instruction_pointer(void);
 
 // x86_64/stepping.c
 void start_stepping(long count);
@@ -126,6 +127,9 @@ bool on_alternate_stack(long address);
 // scheduler.c
 extern long now_ns, cpu_ns;
 void charge(void);
+// Returns the new cpu_ns.
+long note_work(void);
+void await_another_thread(long deadline_ns);
 void run_next_thread(void);
 void wake_at(struct thread *thread, long at_ns);
 void wake_from_futex(struct thread *thread);
@@ -135,6 +139,7 @@ bool wait_locally(int waiting, long deadline_ns);
 
 // futex.c
 long futex(const struct call *call);
+long wait_on_futex(long address, long bits, long deadline_ns);
 long wake_futex(long address, long count, long bits);
 
 // clocks.c

@@ -10,6 +10,14 @@ export function describeCounts({ runs, failures, inconclusive, others }: Tally, 
   return `${counted(runs, 'seed')} in ${(elapsedMs / 1000).toFixed(1)}s: ${failures} failed, ${inconclusive} inconclusive${without}`;
 }
 
+function describeCoverage({ runs, crashPoints }: Tally): string[] {
+  if (crashPoints === undefined) return [];
+  const all = counted(crashPoints, 'crash point');
+  return [
+    runs < crashPoints ? `only ${runs} of ${all} were tried; --budget and --seeds set the limit` : `there are ${all}`,
+  ];
+}
+
 function whyInconclusive({ inconclusiveReason, others }: Tally): string {
   if (others > 0) return 'no run passed, and none showed the symptom';
   return inconclusiveReason ?? 'no run finished before the search ended; --budget sets its time';
@@ -30,6 +38,7 @@ export function summariseHunt(
     tally.verdict === 'passed' ? 'passed: no failure found' : `inconclusive: ${whyInconclusive(tally)}`;
   return [
     `tried ${describeCounts(tally, searchMs)}`,
+    ...(failure ? [] : describeCoverage(tally)),
     `faults fired: ${fired || `none${hint}`}`,
     ...(tally.neverHeld.length > 0 ? [`"sometimes" assertions that never held: ${tally.neverHeld.join(', ')}`] : []),
     ...[...tally.open].map(([known, count]) => `known and still open, in ${counted(count, 'seed')}: ${known}`),

@@ -6,20 +6,12 @@ import { Link, type Transport } from '../wire/link.ts';
 import { corruptMailbox } from '../wire/request.ts';
 import { wordsFor } from '../wire/words.ts';
 import { addon, type Channel } from './addon.ts';
-import type { SpinOrder, Step } from './spins.ts';
+import { type QuietReport, SpinFinder, type SpinOrder, type Step } from './spins.ts';
 
 const PATIENCE_MS = 50;
+/** A guest that has spun once is likely to again, as Go does in each collection. */
+const SPINNERS_PATIENCE_MS = 2;
 const ANSWER_LIMIT_MS = 120_000;
-
-/** From a guest that makes no call. */
-export interface QuietReport {
-  /** In CPU time. */
-  quietNs: bigint;
-  /** How many probes in a row have found it so. */
-  probes: number;
-  /** Those that it was last ordered to take. */
-  steps: Step[];
-}
 
 /** A shim on the host, and the broker's end of its channel. */
 export class GuestProcess implements Transport {
@@ -28,7 +20,7 @@ export class GuestProcess implements Transport {
   readonly link: Link;
   /** 0 until it is started, and again once it is reaped, since the host may then give the pid to another. */
   hostPid = 0;
-  private quietProbes = 0;
+  readonly spins = new SpinFinder();
   /** Where in the mailbox the latest message is, and its length in bytes. */
   private readonly envelope: Uint32Array;
 
@@ -44,7 +36,9 @@ export class GuestProcess implements Transport {
   }
 
   private receive(): boolean {
-    if (this.channel.receive(PATIENCE_MS)) return this.envelope[1]! <= AREA_BYTES || corruptMailbox();
+    if (this.channel.receive(this.spins.hasFoundOne ? SPINNERS_PATIENCE_MS : PATIENCE_MS)) {
+      return this.envelope[1]! <= AREA_BYTES || corruptMailbox();
+    }
     const status = addon().reap(this.hostPid, false);
     if (status < 0) return false;
     this.hostPid = 0;
@@ -68,20 +62,20 @@ export class GuestProcess implements Transport {
     if (this.envelope[0] === ANSWER_OFFSET) return this.readReport();
     if (this.envelope[0] !== REQUEST_OFFSET) corruptMailbox();
     this.link.request.open(this.envelope[1]!);
-    this.quietProbes = 0;
+    this.spins.noteCall();
     return 'request';
   }
 
   private readReport(): QuietReport {
-    const { answer, step } = FRAMES;
+    const { report, step } = FRAMES;
     const words = new BigInt64Array(this.memory, ANSWER_OFFSET, wordsFor(this.envelope[1]!));
     const steps: Step[] = [];
-    for (let at = answer.words; at + step.words <= words.length; at += step.words) {
+    for (let at = report.words; at + step.words <= words.length; at += step.words) {
       const field = (name: keyof Step) => words[at + step[name]]!;
       steps.push({ address: field('address'), generalHash: field('generalHash'), vectorHash: field('vectorHash') });
     }
-    if (steps.length === 0) this.quietProbes++;
-    return { quietNs: words[answer.value] ?? corruptMailbox(), probes: this.quietProbes, steps };
+    if (words.length < report.words) corruptMailbox();
+    return { quietNs: words[report.quietNs]!, address: words[report.address]!, steps };
   }
 
   sendOrder({ steps, park }: SpinOrder): void {

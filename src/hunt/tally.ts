@@ -19,6 +19,8 @@ export class Tally {
   /** Failures without the symptom that was asked for. */
   others = 0;
   inconclusiveReason: string | undefined;
+  /** How many there are, when the hunt goes through them. */
+  crashPoints: number | undefined;
   firstOther: SeedReport | undefined;
   /** What is known of each seed that took far too long, and that the end of the search cut short. */
   readonly unfinished: string[] = [];
@@ -30,6 +32,7 @@ export class Tally {
 
   add(report: SeedReport): void {
     this.runs++;
+    this.crashPoints = report.crashPoints;
     for (const kind of report.fired) addOne(this.fired, kind);
     for (const known of report.open) addOne(this.open, known);
     for (const [name, held] of Object.entries(report.sometimes)) {

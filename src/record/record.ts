@@ -3,6 +3,7 @@ import { saveDetail } from '../report/detail/detail.ts';
 import { DetailRecorder } from '../report/detail/recorder.ts';
 import { describeLosses } from '../report/entries/faults.ts';
 import { writeReport } from '../report/report.ts';
+import { crawlNotice } from '../run/crawl.ts';
 import { endlessRunNotice } from '../run/endless-run.ts';
 import { createFolder } from '../run/folder/create.ts';
 import { readRunFolder } from '../run/folder/reader.ts';
@@ -68,7 +69,7 @@ export async function recordRun(
   }
 
   const outside = new OutsideWorld((input) => writer.recordInput(input));
-  const extensions = [...more, outside];
+  const extensions = [...more, outside, crawlNotice()];
   if (schedule.writeThrough.length > 0) extensions.push(writeThrough());
   if (schedule.untilNs === undefined) extensions.push(endlessRunNotice());
   const recorded = await runInto(writer, schedule, setup, extensions);

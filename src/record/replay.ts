@@ -1,8 +1,10 @@
 // Runs a stored run again, and says what that shows.
 import { join } from 'node:path';
 import type { ReplayResult } from '../../types/index.d.ts';
+import { listed } from '../base/words.ts';
 import { createFolder } from '../run/folder/create.ts';
 import { FILES } from '../run/folder/layout.ts';
+import { readRunFolder } from '../run/folder/reader.ts';
 import type { StoredRun } from '../run/folder/stored.ts';
 import { firstDifference } from '../run/folder/trace-text.ts';
 import type { RunResult } from '../run/result.ts';
@@ -66,6 +68,13 @@ async function retryFailure(stored: StoredRun, first: RecordedRun, out: string |
   return { run, finding: isSame(failing.result) ? 'still-fails' : 'fails-otherwise', ...counts };
 }
 
+/** Folders change far too often for that to count before a digest has differed. */
+function changedListings({ manifest: { listings = {} } }: StoredRun, { folder }: RecordedRun): string[] {
+  const now = Object.entries(readRunFolder(folder).manifest.listings ?? {});
+  const changed = now.flatMap(([path, hash]) => ((listings[path] ?? hash) === hash ? [] : path));
+  return listed('folders that guests list hold other names now', changed);
+}
+
 export async function replay(
   stored: StoredRun,
   out: string | undefined,
@@ -74,6 +83,10 @@ export async function replay(
   const { schedule, setup, inputs, result } = stored;
   const run = await recordAgain(schedule, setup, createFolder(out, schedule.name), inputs, extensions);
   if (run.result.digest === result.digest) return { run, finding: 'same' };
+  for (const change of changedListings(stored, run)) {
+    setup.notice(change);
+    stored.changes.push(change);
+  }
   if (stored.changes.length === 0) {
     return {
       run,

@@ -74,7 +74,7 @@ export function resultOf(run: Run): RunResult {
     virtualTimeNs: outcome!.end === 'until' ? run.schedule.untilNs! : world.digest.lastNs,
     faultsFired,
     firings,
-    exactlyReplayable: world.scheduler.inexactParks === 0,
+    exactlyReplayable: !world.scheduler.parkedInexactly,
     crossings: run.crossings,
     waitStatus: nodes[0]!.lastWaitStatus,
   };

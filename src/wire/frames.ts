@@ -37,11 +37,13 @@ export const FRAMES = {
   /** Followed by `regionCount` regions. `assumed` is the result that a posted call has already returned. */
   call: frame('tid', 'number', 'nowNs', 'assumed', 'regionCount', 'arg0', 'arg1', 'arg2', 'arg3', 'arg4', 'arg5'),
   region: frame('address', 'lengthBytes'),
-  /** Answers `fetch` or `fork`. Unasked, it says for how much CPU time the guest has made no call, and has its steps. */
+  /** Answers `fetch` or `fork`. */
   answer: frame('value'),
+  /** In the place of an answer, from a probed guest that makes no call. Followed by its steps. */
+  report: frame('quietNs', 'address'),
   /** A thread's registers after one instruction. */
   step: frame('address', 'generalHash', 'vectorHash'),
-  /** The reply to an unasked answer: take so many steps, and then park or answer again. */
+  /** The reply to a report: take so many steps, and then park or report again. */
   spinOrder: frame('steps', 'park'),
   /** Part of the `datagrams` command. A name is the first word of a `sockaddr_in`. */
   datagram: frame('name', 'lengthBytes'),

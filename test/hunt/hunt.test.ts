@@ -82,7 +82,7 @@ t.test('--crash-points finds the missing fsync, and nothing once it is there', a
     stdout: /FAIL: torn.*Just after node0's .* node0 loses power.*the last power cut:\n +(undid|discarded \d)/s,
   });
   const sound = await hunt('--crash-points', '--', 'sh', '-c', saver('sync new;'));
-  t.match(sound, { status: 0, stdout: /power-loss \d+/ });
+  t.match(sound, { status: 0, stdout: /there are \d+ crash points\n.*power-loss \d+/ });
 });
 
 t.test('--match does not pass when every seed fails in another way', async (t) => {

@@ -83,3 +83,10 @@ t.test('a folder that is no run, or is damaged or too new, is refused by name', 
   t.match(await weftReplay(temporaryFolder({ 'run.json': '{' })), { status: 2, stderr: 'run.json is damaged' });
   t.match(await weftReplay(temporaryFolder({ 'run.json': '{"format":99}' })), { status: 2, stderr: 'upgrade Weft' });
 });
+
+t.test('a new name in a folder that a guest lists is a change, and is named', async (t) => {
+  const cwd = temporaryFolder({ 'plugins/one': '' });
+  const { out } = await weftExec(['ls', 'plugins'], { cwd });
+  writeFileSync(join(cwd, 'plugins/two'), '');
+  t.match(await weftReplay(out, { cwd }), { status: 0, stderr: `hold other names now: ${cwd}/plugins` });
+});

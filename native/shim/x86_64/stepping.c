@@ -4,7 +4,7 @@
 #define TRAP_FLAG 0x100
 #define RESUME_FLAG 0x10000
 
-static struct step_frame *const steps = (void *)(MAILBOX_ADDRESS + ANSWER_OFFSET + sizeof(struct answer_frame));
+static struct step_frame *const steps = (void *)(MAILBOX_ADDRESS + ANSWER_OFFSET + sizeof(struct report_frame));
 static long steps_wanted, steps_taken;
 
 bool is_stepping(void) { return steps_wanted > 0; }

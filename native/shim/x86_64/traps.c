@@ -29,6 +29,8 @@ long set_thread_pointer(long operation, long address) {
 
 long stack_pointer(void) { return REGISTER(current, RSP); }
 
+long instruction_pointer(void) { return REGISTER(current, RIP); }
+
 void switch_stacks(struct thread *from, struct thread *to) {
   from->tls = read_tls();
   write_tls(to->tls);

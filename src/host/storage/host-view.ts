@@ -39,7 +39,7 @@ function shownDateNs(hostPath: string, { mtimeMs }: Stats): bigint | undefined {
 export class HostView {
   // The first answer stands for the whole run, so that all nodes see one host.
   private readonly entries = new Map<string, HostEntry | null>();
-  private readonly listings = new Map<string, string[]>();
+  readonly listings = new Map<string, string[]>();
   private readonly loaded = new Set<string>();
   private readonly hidden = new Set<string>();
   private readonly rootMap: RootMap | undefined;

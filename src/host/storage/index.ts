@@ -19,6 +19,8 @@ export interface HostStorage extends Storage {
   fork(scratchDir: string): HostStorage;
   /** The host files whose content guests of this storage, or of its forks, read or mapped. */
   loadedFiles(): string[];
+  /** The host's names in each folder that was listed. */
+  listings: ReadonlyMap<string, string[]>;
   /** Puts what the node wrote into `dir`, under its absolute path. False if it wrote nothing. */
   exportDisk(files: FileSystem, dir: string): boolean;
   /** Makes these folders on the host match the node's, deletions included. */
@@ -55,6 +57,7 @@ function assemble(view: HostView, blobs: BlobStore): HostStorage {
       return assemble(view, blobs.fork(scratchDir));
     },
     loadedFiles: () => view.loadedFiles(),
+    listings: view.listings,
     exportDisk: (files, dir) => exportDisk(storage, blobs, files, dir),
     writeThrough: (files, dirs) => dirs.forEach((dir) => writeThrough(storage, blobs, view, files, dir)),
     dispose() {

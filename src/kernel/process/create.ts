@@ -88,6 +88,7 @@ export function createThread(process: Process, space: Space, tid: number, signal
     // The shim knows nothing of the thread yet.
     signalInFlight: true,
     robustList: 0,
+    spinsSinceNs: 0n,
     ended: false,
   };
   process.threads.set(tid, thread);

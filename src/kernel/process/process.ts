@@ -33,6 +33,8 @@ export interface Thread {
   signalInFlight: boolean;
   /** The address of its list of robust mutexes, or 0. */
   robustList: number;
+  /** When its latest spin was first parked. */
+  spinsSinceNs: bigint;
   ended: boolean;
 }
 

@@ -17,12 +17,12 @@ export interface Scheduler {
   /** How far the running guest's own clock has come. Events up to here are due before anything runs. */
   reachedNs: bigint;
   lastSpaceId: number;
-  /** How often a thread was parked at a point that the host's speed chose. */
-  inexactParks: number;
+  /** Whether a thread was parked at a point that the host's speed chose. */
+  parkedInexactly: boolean;
 }
 
 export function createScheduler(): Scheduler {
-  return { running: undefined, queue: [], preemptNs: NEVER, reachedNs: 0n, lastSpaceId: 0, inexactParks: 0 };
+  return { running: undefined, queue: [], preemptNs: NEVER, reachedNs: 0n, lastSpaceId: 0, parkedInexactly: false };
 }
 
 export function isHeld(space: Space): boolean {

@@ -3,6 +3,7 @@ import { createHmac } from 'node:crypto';
 import { closeSync, fstatSync, openSync, readFileSync, readSync } from 'node:fs';
 import { xxh64 } from '@node-rs/xxhash';
 import { packagePath } from '../../base/package-path.ts';
+import { fromBytePath } from '../../disk/path-text.ts';
 import { guestPathOf, type RootMap } from '../../host/root-map.ts';
 import type { Fingerprint } from './format.ts';
 
@@ -41,6 +42,13 @@ export function machineFingerprint(): Machine {
 export function takeFingerprint(hostPaths: string[], rootMap: RootMap | undefined): Fingerprint {
   const files = Object.fromEntries(hostPaths.map((path) => [guestPathOf(path, rootMap), hashFile(path)]));
   return { ...machineFingerprint(), files };
+}
+
+export function hashListings(listings: ReadonlyMap<string, string[]>): Record<string, string> {
+  const hashes = [...listings].map(
+    ([path, names]) => [fromBytePath(path), hashText(names.toSorted().join('/'))] as const,
+  );
+  return Object.fromEntries(hashes);
 }
 
 export function machineDifferences(here: Machine, other: Machine): string[] {

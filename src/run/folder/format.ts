@@ -31,6 +31,8 @@ const manifest = Type.Object({
   environment_salt: Type.Optional(text),
   /** Absent until the run has ended. */
   fingerprint: Type.Optional(fingerprintFormat),
+  /** The hash of the names in each host folder that guests listed. */
+  listings: Type.Optional(texts),
 });
 
 const operation = Type.Object({

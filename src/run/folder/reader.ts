@@ -33,6 +33,9 @@ export function findRunFolder(path: string): string | undefined {
 
 export function readRunFolder(path: string): RunFolder {
   const folder = findRunFolder(path);
+  if (!folder && existsSync(join(path, HUNT_FILES.summary))) {
+    throw new UsageError(`${path} is the folder of a hunt that found no failure, so it holds no run`);
+  }
   if (!folder) throw new UsageError(`${path} is not a run folder, or is incomplete: it has no ${FILES.manifest}`);
   const { format } = readJsonFile(join(folder, FILES.manifest), 'versioned');
   if (format > FORMAT_VERSION) {

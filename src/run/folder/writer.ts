@@ -10,7 +10,7 @@ import type { Run } from '../run.ts';
 import type { Schedule } from '../schedule.ts';
 import type { Extension, RunSetup } from '../setup.ts';
 import { Appender } from './appender.ts';
-import { hashSecret, takeFingerprint } from './fingerprint.ts';
+import { hashListings, hashSecret, takeFingerprint } from './fingerprint.ts';
 import type { Manifest, ResultFile, SampleLine } from './format.ts';
 import { FILES, FORMAT_VERSION } from './layout.ts';
 import { projectRoot } from './project-root.ts';
@@ -140,7 +140,7 @@ export class FolderWriter implements Extension {
       if (storage.exportDisk(files, join(this.folder, FILES.disks, spec.name))) this.disks.push(spec.name);
     }
     const fingerprint = takeFingerprint(storage.loadedFiles(), this.setup.rootMap);
-    this.write(FILES.manifest, { ...this.manifest, fingerprint });
+    this.write(FILES.manifest, { ...this.manifest, fingerprint, listings: hashListings(storage.listings) });
     this.write(FILES.result, resultToFile(result));
   }
 

@@ -13,12 +13,17 @@ static void note_instruction(int signal, siginfo_t *info, void *context) {
   interrupted_at = ((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
 }
 
+__attribute__((noinline)) static long look(void) {
+  __asm__ volatile(".rept 100; nop; .endr");
+  return interrupted_at;
+}
+
 int main(int count, char **words) {
   const char *loop = words[count - 1];
   sigaction(SIGALRM, &(struct sigaction){.sa_sigaction = note_instruction, .sa_flags = SA_SIGINFO}, NULL);
   ualarm(5000, 0);
   if (!strcmp(loop, "spin"))
-    while (!interrupted_at) __asm__ volatile(".rept 150; nop; .endr");
+    while (!look() && !look()) continue;
   else if (!strcmp(loop, "count"))
     while (!interrupted_at) counter++;
   // Only the flags show this one, and they repeat after four laps.
