@@ -1,5 +1,4 @@
-// The broker probes a guest that has been quiet for a while. Unless it parks the thread, that leaves no trace in the
-// run.
+// The broker probes a guest that has been quiet for a while. Only a park leaves a trace in the run.
 #include "shim.h"
 
 bool called_since_probe;
