@@ -1,8 +1,7 @@
 // `npm start`: hunts a real bug, replays it, and shows that its fix survives the same hunt.
 import { spawnSync } from 'node:child_process';
+import { EXIT } from '../src/base/exit-status.ts';
 
-const PASSED = 0;
-const FAILED = 1;
 const FOUND = '.weft/demo';
 
 function step(title: string, expectedStatus: number, ...args: string[]): void {
@@ -15,11 +14,11 @@ function step(title: string, expectedStatus: number, ...args: string[]): void {
 
 step(
   "Look for a race in Node's HTTP keep-alive, given only: latency",
-  FAILED,
+  EXIT.failed,
   'hunt',
   'scenarios/keep-alive/buggy.yaml',
   '--out',
   FOUND,
 );
-step('It fails the same way every time', FAILED, 'replay', `${FOUND}/failure`);
-step('The fixed client passes', PASSED, 'hunt', 'scenarios/keep-alive/fixed.yaml', '--seeds', '1..30');
+step('It fails the same way every time', EXIT.failed, 'replay', `${FOUND}/failure`);
+step('The fixed client passes', EXIT.passed, 'hunt', 'scenarios/keep-alive/fixed.yaml', '--seeds', '1..30');

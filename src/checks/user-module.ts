@@ -6,13 +6,13 @@ import type * as Importer from '../base/import-module.ts';
 import { packagePath, requireFromPackage } from '../base/package-path.ts';
 
 const PATIENCE_MS = 30_000;
+const exit = process.exit.bind(process);
 
 /** A user's code runs in Weft's own process, where it must not end Weft, hold it up unseen or print into its answer. */
 export async function runUserCode<Result>(path: string, work: () => Promise<Result>): Promise<Result> {
   globalThis.console = new Console(process.stderr);
   let refuse!: (why: string) => void;
   const refusal = new Promise<never>((_, reject) => (refuse = (why) => reject(new UsageError(`${path}: ${why}`))));
-  const exit = process.exit.bind(process);
   process.exit = (() => refuse('it called process.exit(); return a value or throw instead')) as typeof exit;
   const onIdle = () => refuse('it waits for a promise that nothing can settle');
   const timer = setTimeout(() => refuse(`it has not finished after ${PATIENCE_MS / 1000}s`), PATIENCE_MS).unref();
@@ -21,7 +21,8 @@ export async function runUserCode<Result>(path: string, work: () => Promise<Resu
     return await Promise.race([refusal, work()]);
   } finally {
     clearTimeout(timer);
-    process.off('beforeExit', onIdle).exit = exit;
+    process.off('beforeExit', onIdle);
+    process.exit = exit;
   }
 }
 

@@ -2,7 +2,7 @@
 //
 // One thread runs at a time, so a loop whose every lap leaves all registers the same can never end by itself. Nor does
 // it matter how many laps it has done. Stopped at a chosen instruction, it is in the same state on every host.
-import { MILLISECOND } from '../timeline/time.ts';
+import { earlier, MILLISECOND } from '../timeline/time.ts';
 import { STEP_LIMIT } from '../wire/layout.ts';
 
 /** A counter in memory may show only in the parity flag, which can stay the same for 18 laps. */
@@ -48,9 +48,7 @@ function orderToPark(lastLap: Step[]): SpinOrder | undefined {
   const hashes = lastLap.map(({ generalHash }) => generalHash);
   // A function that a lap calls twice may have the same registers both times.
   const unique = hashes.filter((hash) => hashes.indexOf(hash) === hashes.lastIndexOf(hash));
-  return unique.length > 0
-    ? { steps: hashes.indexOf(unique.reduce((a, b) => (a < b ? a : b))) + 1, park: true }
-    : undefined;
+  return unique.length > 0 ? { steps: hashes.indexOf(unique.reduce(earlier)) + 1, park: true } : undefined;
 }
 
 /** Watches one guest. What it remembers only makes it faster, and so shows in no run. */

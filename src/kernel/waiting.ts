@@ -40,6 +40,10 @@ function waitsOf(world: World, process: Process): string {
   return (text.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE)}...` : text) + timer;
 }
 
+export function nameOnNode({ settings, node }: Process): string {
+  return `${settings.name} on ${node.spec.name}`;
+}
+
 /** One line for each living process. */
 export function describeWaiting(world: World, node: GuestNode): string[] {
   return [...node.processes.values()]

@@ -13,6 +13,10 @@ export type IpSocket = TcpSocket | UdpSocket;
 export const FIRST_EPHEMERAL_PORT = 32_768;
 export const EPHEMERAL_PORTS = 28_232;
 
+export function remoteOf(socket: IpSocket): Endpoint | undefined {
+  return socket.protocol === 'tcp' ? socket.end?.remote : socket.remote;
+}
+
 function portsOf(socket: IpSocket): Map<number, Set<IpSocket>> {
   return socket.host.ports[socket.protocol];
 }

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import type { ReplayResult } from '../../types/index.d.ts';
 import { listed } from '../base/words.ts';
 import { createFolder } from '../run/folder/create.ts';
+import { readJsonFile } from '../run/folder/json-files.ts';
 import { FILES } from '../run/folder/layout.ts';
-import { readRunFolder } from '../run/folder/reader.ts';
 import type { StoredRun } from '../run/folder/stored.ts';
 import { firstDifference } from '../run/folder/trace-text.ts';
 import type { RunResult } from '../run/result.ts';
@@ -70,7 +70,7 @@ async function retryFailure(stored: StoredRun, first: RecordedRun, out: string |
 
 /** Folders change far too often for that to count before a digest has differed. */
 function changedListings({ manifest: { listings = {} } }: StoredRun, { folder }: RecordedRun): string[] {
-  const now = Object.entries(readRunFolder(folder).manifest.listings ?? {});
+  const now = Object.entries(readJsonFile(join(folder, FILES.manifest), 'manifest').listings ?? {});
   const changed = now.flatMap(([path, hash]) => ((listings[path] ?? hash) === hash ? [] : path));
   return listed('folders that guests list hold other names now', changed);
 }

@@ -1,3 +1,4 @@
+import { nameOnNode } from '../kernel/waiting.ts';
 import { roughDuration } from '../spec/duration.ts';
 import { MILLISECOND } from '../timeline/time.ts';
 import type { Run } from './run.ts';
@@ -25,9 +26,9 @@ export function crawlNotice(): Extension {
       if (progressNs > LEAST_PROGRESS_NS || !scheduler.running) return startAfresh();
       if (said || performance.now() - sinceMs < PATIENCE_MS) return;
       said = true;
-      const { settings, node } = scheduler.running.owner;
+      const who = nameOnNode(scheduler.running.owner);
       run.notice(
-        `${settings.name} on ${node.spec.name} is busy: virtual time has moved only ${roughDuration(progressNs)} in ` +
+        `${who} is busy: virtual time has moved only ${roughDuration(progressNs)} in ` +
           `${PATIENCE_MS / 1000}s. Computing takes none, so a loop that polls for a timer's effect needs a sleep in it`,
       );
     },

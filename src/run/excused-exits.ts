@@ -15,6 +15,12 @@ function lastWordsOf(run: Run, node: GuestNode): string {
   return lastWords(tailLines(run.state.nodes[node.index]!));
 }
 
+function remarkOnThrownError(run: Run, node: GuestNode, waitStatus: number, words: string, excuse: string): void {
+  if (!THROWN_ERROR.test(words)) return;
+  const exit = `${node.spec.name} ${describeExit(waitStatus)}`;
+  run.notice(`${exit} ${excuse}, so that is no failure; its last words were: ${words}`);
+}
+
 /** Stopping on a disk that fails is correct behaviour for a server. An error that it got over long ago is no excuse. */
 export function stoppedOnDiskError(run: Run, node: GuestNode, waitStatus: number): boolean {
   const { lastErrorNs, timeline } = node.files;
@@ -22,16 +28,11 @@ export function stoppedOnDiskError(run: Run, node: GuestNode, waitStatus: number
   const words = lastWordsOf(run, node);
   if (DISK_ERROR.test(words)) return true;
   if (timeline.nowNs - lastErrorNs > SHUTDOWN_NS) return false;
-  if (THROWN_ERROR.test(words)) {
-    const exit = `${node.spec.name} ${describeExit(waitStatus)}`;
-    run.notice(`${exit} soon after an injected disk error, so that is no failure; its last words were: ${words}`);
-  }
+  remarkOnThrownError(run, node, waitStatus, words, 'soon after an injected disk error');
   return true;
 }
 
 export function remarkOnShutdown(run: Run, node: GuestNode, waitStatus: number): void {
-  const words = lastWordsOf(run, node);
-  if (killingSignal(waitStatus) || waitStatus === 0 || !THROWN_ERROR.test(words)) return;
-  const exit = `${node.spec.name} ${describeExit(waitStatus)}`;
-  run.notice(`${exit} after it was told to stop, so that is no failure; its last words were: ${words}`);
+  if (killingSignal(waitStatus) || waitStatus === 0) return;
+  remarkOnThrownError(run, node, waitStatus, lastWordsOf(run, node), 'after it was told to stop');
 }

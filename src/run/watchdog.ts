@@ -1,6 +1,7 @@
 // Deals with a guest that makes no call. Unless it spins, there is no repeatable point to stop it at, so that comes last.
 import type { GuestProcess } from '../host/guest-process.ts';
 import type { Space } from '../kernel/process/process.ts';
+import { nameOnNode } from '../kernel/waiting.ts';
 import { roughDuration } from '../spec/duration.ts';
 import { MILLISECOND } from '../timeline/time.ts';
 import type { Run } from './run.ts';
@@ -11,7 +12,7 @@ const LEAST_QUIET_NS = 20n * MILLISECOND;
 function isOutOfPatience(run: Run, { owner }: Space, quietNs: bigint): boolean {
   if (quietNs < LEAST_QUIET_NS) return false;
   const { scenario, scheduler } = run.state.world;
-  const who = `${owner.settings.name} on ${owner.node.spec.name}`;
+  const who = nameOnNode(owner);
   if (quietNs > scenario.spinLimitNs / 2n) run.notice(`${who} is busy: it has been computing without any call`);
   // Once a run cannot be replayed exactly, there is nothing to gain from more patience.
   const tooLong = quietNs > scenario.spinLimitNs || scheduler.parkedInexactly;

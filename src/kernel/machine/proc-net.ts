@@ -1,7 +1,7 @@
 // /proc/net, which `netstat`, `ss`, `lsof` and health checks read.
 import { ANY, type Endpoint, type IpFamily } from '../../net/address.ts';
 import { interfacesOf } from '../../net/interfaces.ts';
-import type { IpSocket } from '../../net/ports.ts';
+import { type IpSocket, remoteOf } from '../../net/ports.ts';
 import { socketOf } from '../sockets/index.ts';
 import { writeAddress } from '../sockets/names.ts';
 import { GUEST_UID } from './identity.ts';
@@ -47,10 +47,7 @@ function socketTable(protocol: IpSocket['protocol'], family: IpFamily): Entry {
     const inodes = inodeNumbers(viewer);
     const listed = [...socketsOf(viewer, protocol)].filter((socket) => socket.family === family && stateOf(socket));
     const rows = listed.map((socket, slot) => {
-      const remote = (socket.protocol === 'tcp' ? socket.end?.remote : socket.remote) ?? {
-        address: ANY[family],
-        port: 0,
-      };
+      const remote = remoteOf(socket) ?? { address: ANY[family], port: 0 };
       const ends = `${endpointText(socket.local, family)} ${endpointText(remote, family)} ${hex(stateOf(socket)!, 2)}`;
       const idle = '00000000:00000000 00:00000000 00000000';
       return `${`${slot}`.padStart(4)}: ${ends} ${idle}  ${GUEST_UID}        0 ${inodes.get(socket) ?? 0} 1 ${hex(0, 16)}`;

@@ -20,15 +20,15 @@ function keyOf(space: Space, address: number): string {
   return mapping ? `${mapping.key}+${mapping.offset}` : `space:${space.id}+${address}`;
 }
 
+function waitersAt({ sharedFutexes }: World, key: string): Waitable[] {
+  return sharedFutexes.get(key)?.filter(isWaiting) ?? [];
+}
+
 /** Returns how many it woke. */
-export function wakeSharedFutex(
-  { sharedFutexes, timeline }: World,
-  space: Space,
-  address: number,
-  most: number,
-): number {
+export function wakeSharedFutex(world: World, space: Space, address: number, most: number): number {
+  const { sharedFutexes, timeline } = world;
   const key = keyOf(space, address);
-  const waiters = sharedFutexes.get(key)?.filter(isWaiting) ?? [];
+  const waiters = waitersAt(world, key);
   const woken = waiters.splice(0, most);
   if (waiters.length > 0) sharedFutexes.set(key, waiters);
   else sharedFutexes.delete(key);
@@ -51,7 +51,7 @@ export function futex(call: Call): number {
   if (call.retried && !call.signalled) return 0;
   const waiter = { watchers: [] };
   const key = keyOf(thread.space, address);
-  world.sharedFutexes.set(key, [...(world.sharedFutexes.get(key)?.filter(isWaiting) ?? []), waiter]);
+  world.sharedFutexes.set(key, [...waitersAt(world, key), waiter]);
   const interrupted = deadlineNs === NEVER ? undefined : -EINTR;
   return call.block({ on: [waiter], what: 'a lock in shared memory', deadlineNs, interrupted });
 }

@@ -1,6 +1,7 @@
 // Lets the rest of the world run while a thread makes no call. Parks in a row get longer, so that any deadline is reached.
 import { earlier, MICROSECOND, MILLISECOND, SECOND } from '../../timeline/time.ts';
 import type { Call } from '../call.ts';
+import { nameOnNode } from '../waiting.ts';
 
 const FIRST_SPIN_PARK_NS = 128n * MICROSECOND;
 /** A spin that is looked at in vain is late by under a tenth of its wait. */
@@ -27,8 +28,7 @@ function parkSpin(call: Call, count: number): number {
   const { process, thread, nowNs } = call;
   if (count === 0) thread.spinsSinceNs = nowNs;
   if (nowNs - thread.spinsSinceNs > REMARKABLE_SPIN_NS) {
-    const who = `${process.settings.name} on ${process.node.spec.name}`;
-    call.outside.notice(`${who} is busy: it spins in a loop that makes no call and changes nothing`);
+    call.outside.notice(`${nameOnNode(process)} is busy: it spins in a loop that makes no call and changes nothing`);
   }
   const leastNs = doubled(FIRST_SPIN_PARK_NS, count / SPIN_PARKS_PER_DOUBLING);
   // Another process can change shared memory unseen.

@@ -1,3 +1,4 @@
+import { remoteOf } from '../../net/ports.ts';
 import { MICROSECOND } from '../../timeline/time.ts';
 import type { Handlers } from '../call.ts';
 import type { Description, Operations } from '../descriptors/description.ts';
@@ -54,6 +55,6 @@ export function socketOf(description: Description): object | undefined {
 export function socketPorts(description: Description): number[] | undefined {
   if (description.kind !== 'socket' || !('local' in description.socket)) return undefined;
   const { socket } = description;
-  const remote = socket.protocol === 'tcp' ? socket.end?.remote : socket.remote;
+  const remote = remoteOf(socket);
   return remote ? [socket.local.port, remote.port] : [socket.local.port];
 }

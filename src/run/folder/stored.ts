@@ -53,12 +53,12 @@ function changesSince({ manifest, result }: RunFolder, hostRoot: string, env: No
 
 export interface Reopening {
   transport?: TransportName;
-  env?: NodeJS.ProcessEnv;
   notice(text: string): void;
 }
 
 export function openStoredRun(path: string, reopening: Reopening): StoredRun {
-  const { transport = 'mailbox', env = exactEnvironment() } = reopening;
+  const { transport = 'mailbox' } = reopening;
+  const env = exactEnvironment();
   const stored = readRunFolder(path);
   const { root, attached, terminal, environment, environment_salt: salt } = stored.manifest;
   const hostRoot = findRoot(stored);
