@@ -2,6 +2,8 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -61,6 +63,38 @@ static void store_through_mapping(int fd, int offset) {
   munmap(mapping, status.st_size);
 }
 
+/** The absolute path of a name, without following the name itself. Empty if its folder is not there. */
+static void locate(const char *path, char *place) {
+  char folder[16], name[16];
+  if (!realpath(dirname(strcpy(folder, path)), place)) *place = 0;
+  else strcat(strcat(place, "/"), basename(strcpy(name, path)));
+}
+
+static int lies_below(const char *place, const char *top) {
+  return *top && strncmp(place, top, strlen(top)) == 0 && place[strlen(top)] == '/';
+}
+
+static int is_no_folder(const char *place) {
+  struct stat status;
+  return lstat(place, &status) == 0 && !S_ISDIR(status.st_mode);
+}
+
+/** A slash after a file's name is ENOTDIR. Kernels differ in whether that or a rename within itself is told first. */
+static int rename_with_one_error(const char *path, const char *other, int flags) {
+  char from[PATH_MAX], to[PATH_MAX];
+  int result = flags ? renameat2(AT_FDCWD, path, AT_FDCWD, other, flags) : rename(path, other);
+  if (result == 0 || errno != ENOTDIR) return result;
+  locate(path, from);
+  locate(other, to);
+  int exchange = flags == RENAME_EXCHANGE;
+  int has_stray_slash = (path[strlen(path) - 1] == '/' && is_no_folder(from)) ||
+                        (other[strlen(other) - 1] == '/' && is_no_folder(exchange ? to : from));
+  errno = ENOTDIR;
+  if (has_stray_slash && lies_below(to, from)) errno = EINVAL;
+  if (has_stray_slash && lies_below(from, to)) errno = exchange ? EINVAL : ENOTEMPTY;
+  return result;
+}
+
 static void call_on_path(int fd, int size) {
   static const int accesses[] = {O_RDONLY, O_WRONLY, O_RDWR, O_RDWR};
   static const int extras[] = {0,          O_CREAT,     O_CREAT, O_CREAT | O_EXCL, O_TRUNC, O_APPEND,
@@ -85,10 +119,10 @@ static void call_on_path(int fd, int size) {
     break;
   case 4:
   case 5:
-    SHOW(rename(path, other));
+    SHOW(rename_with_one_error(path, other, 0));
     break;
   case 6:
-    SHOW(renameat2(AT_FDCWD, path, AT_FDCWD, other, size % 2 ? RENAME_EXCHANGE : RENAME_NOREPLACE));
+    SHOW(rename_with_one_error(path, other, size % 2 ? RENAME_EXCHANGE : RENAME_NOREPLACE));
     break;
   case 7:
     SHOW(link(path, other));
