@@ -18,7 +18,7 @@ const layers = [
   ['report'],
   ['record'],
   ['hunt'],
-  ['queue'],
+  ['queue', 'replay'],
   ['cli', 'library'],
 ];
 const pure = ['timeline', 'net', 'disk', 'clock', 'kernel', 'faults'];

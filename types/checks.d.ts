@@ -64,6 +64,8 @@ export interface Model<State = unknown> {
   failureObserves?(operation: Operation): boolean;
   /** Why the operation is not one of this model's, if it is not. */
   reject?(operation: Operation): string | undefined;
+  /** Short text that only equal states share. It saves reading a large state whole at every step. */
+  fingerprint?(state: State): string;
   /** A state, for people. */
   describe?(state: State): string;
 }

@@ -47,6 +47,12 @@ export interface HuntOptions extends RunOptions {
   queue?: string;
 }
 
+/** They bound the search around a failure that follows a change. */
+export interface ReplayOptions extends CommonOptions {
+  budget?: string;
+  jobs?: number;
+}
+
 export interface Result {
   /** As the command's exit status has it. */
   verdict: Verdict;
@@ -72,7 +78,10 @@ export interface RunResult extends Result {
 
 export interface ReplayResult extends RunResult {
   /** `same` and `diverged` are about the digest. The rest say what became of the run after a change. */
-  finding: 'same' | 'diverged' | 'changed' | 'still-fails' | 'fails-otherwise' | 'gone' | 'faults-did-not-fire';
+  finding:
+    'same' | 'diverged' | 'changed' | 'still-fails' | 'fails-otherwise' | 'gone' | 'faults-did-not-fire' | 'unproven';
+  /** How many runs that rests on. */
+  tried: number;
   /** What differs from when the run was recorded. */
   changes: string[];
 }
@@ -94,5 +103,5 @@ export interface HuntResult extends Result {
 export function run(scenario: ScenarioSource, options?: RunOptions): Promise<RunResult>;
 /** Tries many seeds, stops at the first failure and shrinks it. */
 export function hunt(scenario: ScenarioSource, options?: HuntOptions): Promise<HuntResult>;
-/** Runs a run folder again. A saved failure passes once its faults still fire and nothing fails. */
-export function replay(run: string | URL, options?: CommonOptions): Promise<ReplayResult>;
+/** Runs a run folder again. After a change, a saved failure passes once a search around it finds nothing. */
+export function replay(run: string | URL, options?: ReplayOptions): Promise<ReplayResult>;

@@ -23,11 +23,20 @@ export function exactArguments(words: string[]): string[] {
   return words.some(isDamaged) ? exactStrings('cmdline').slice(-words.length) : words;
 }
 
+/** The commands' first line moves these aside, since Node would obey them for Weft itself, outside the simulation. */
+export const GUESTS_ONLY = ['NODE_OPTIONS', 'NODE_V8_COVERAGE'];
+
 export function exactEnvironment(): NodeJS.ProcessEnv {
   const variables = { ...process.env };
   for (const name of Object.keys(variables).filter((name) => isDamaged(variables[name]))) {
     const exact = exactStrings('environ').find((variable) => variable.startsWith(`${name}=`));
     if (exact) variables[name] = exact.slice(name.length + 1);
+  }
+  for (const name of GUESTS_ONLY) {
+    const value = variables[`WEFT_GUEST_${name}`] || variables[name];
+    delete variables[`WEFT_GUEST_${name}`];
+    delete variables[name];
+    if (value) variables[name] = value;
   }
   return variables;
 }

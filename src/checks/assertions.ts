@@ -1,7 +1,7 @@
 // Assertions in the JSON Lines format that the Antithesis SDKs write.
 import { abbreviate } from '../base/words.ts';
 import type { Failure } from './failure.ts';
-import { isRecord } from './json.ts';
+import { isRecord, parseExactJson } from './json.ts';
 
 const MOST_ASSERTIONS = 10_000;
 
@@ -15,17 +15,25 @@ export interface Assertion {
   holds: number;
 }
 
-/** By the assertion's id. */
-export type Assertions = Map<string, Assertion>;
+export interface Assertions {
+  byId: Map<string, Assertion>;
+  /** The first line that could not be understood, and so may have told of a broken one. */
+  unreadable?: string;
+}
 
 export function judgeAssertionLine(assertions: Assertions, node: string, line: string, atNs: bigint): Failure[] {
   const record = parseRecord(line);
+  if (record === 'no assertion') return [];
   const kind = record && kindOf(record);
-  if (!record || !kind || typeof record.message !== 'string') return [];
+  if (!record || !kind || typeof record.message !== 'string') {
+    assertions.unreadable ??= `${node} wrote a line that is no assertion that Weft can read: ${abbreviate(line, 200)}`;
+    return [];
+  }
+  const { byId } = assertions;
   const { message, hit, condition, location, details } = record;
   const id = typeof record.id === 'string' ? record.id : message;
-  const assertion = assertions.get(id) ?? { kind, message, mustHit: record.must_hit !== false, hits: 0, holds: 0 };
-  if (assertions.size < MOST_ASSERTIONS) assertions.set(id, assertion);
+  const assertion = byId.get(id) ?? { kind, message, mustHit: record.must_hit !== false, hits: 0, holds: 0 };
+  if (byId.size < MOST_ASSERTIONS) byId.set(id, assertion);
   // A line that is no hit only declares that the assertion exists.
   if (hit === false) return [];
   assertion.hits++;
@@ -56,17 +64,20 @@ export function sometimesHeld(assertions: Assertion[]): Record<string, boolean> 
   );
 }
 
-export function assertionsLack(assertions: Assertions): string | undefined {
-  const sawData = [...assertions.values()].some(({ hits, mustHit }) => hits > 0 || !mustHit);
-  return sawData ? undefined : 'no guest evaluated an assertion';
+export function assertionsLack({ byId, unreadable }: Assertions): string | undefined {
+  const sawData = [...byId.values()].some(({ hits, mustHit }) => hits > 0 || !mustHit);
+  return unreadable ?? (sawData ? undefined : 'no guest evaluated an assertion');
 }
 
-function parseRecord(line: string): Record<string, unknown> | undefined {
+function parseRecord(line: string): Record<string, unknown> | 'no assertion' | undefined {
+  if (line.trim() === '') return 'no assertion';
   try {
-    const value: unknown = JSON.parse(line);
-    return isRecord(value) && isRecord(value.antithesis_assert) ? value.antithesis_assert : undefined;
+    const value = parseExactJson(line);
+    if (!isRecord(value)) return undefined;
+    // The SDKs also write events and a greeting there.
+    if (!('antithesis_assert' in value)) return 'assert_type' in value ? undefined : 'no assertion';
+    return isRecord(value.antithesis_assert) ? value.antithesis_assert : undefined;
   } catch {
-    // A crash can cut a line short, and that is not the guest's fault.
     return undefined;
   }
 }

@@ -1,5 +1,5 @@
 import type { Observations } from '../../types/checks.d.ts';
-import type { Verdict } from '../../types/index.d.ts';
+import { checkDemand, type Evidence } from '../run/verdict.ts';
 import type { CheckName } from '../spec/checks.ts';
 import { type Assertion, assertionsLack } from './assertions.ts';
 import type { Failure, Judgement } from './failure.ts';
@@ -18,53 +18,41 @@ export interface Ending extends Omit<Observations, 'rounds'> {
 }
 
 export interface Conclusion {
-  verdict: Verdict;
-  /** `check: message`, unless it passed. */
-  reason?: string;
+  evidence: Evidence;
   failure?: Failure;
   /** The known failures that happened in this run. */
   open: OpenFailure[];
   assertions: Assertion[];
 }
 
-/** Runs the checks that need the whole run, and gives the observer's verdict. */
+/** Runs the checks that need the whole run, and says what each has to show. */
 export async function conclude(observer: Observer, ending: Ending): Promise<Conclusion> {
   for (const node of observer.output.keys()) observeOutputEnd(observer, node, ending.endNs);
   // A run that a failure cut short owes nothing that was due only by its end.
-  return conclusionSoFar(observer, observer.findings.failure ? [] : await judgeEnd(observer, ending));
+  return conclusionSoFar(observer, observer.findings.failure ? {} : await judgeEnd(observer, ending));
 }
 
-export function conclusionSoFar(observer: Observer, lacking: string[] = []): Conclusion {
-  const { checks, findings } = observer;
-  const { failure } = findings;
-  const summary = {
+export function conclusionSoFar({ checks, findings, assertions }: Observer, evidence: Evidence = {}): Conclusion {
+  return {
+    evidence,
+    failure: findings.failure,
     open: findings.known.filter(({ count }) => count > 0),
-    assertions: checks.assertions ? [...observer.assertions.values()] : [],
+    assertions: checks.assertions ? [...assertions.byId.values()] : [],
   };
-  if (failure) return { verdict: 'failed', reason: `${failure.check}: ${failure.message}`, failure, ...summary };
-  return lacking.length > 0
-    ? { verdict: 'inconclusive', reason: lacking.join('; '), ...summary }
-    : { verdict: 'passed', ...summary };
 }
 
-/** Returns what kept checks from reaching a verdict. */
-async function judgeEnd(observer: Observer, ending: Ending): Promise<string[]> {
+async function judgeEnd(observer: Observer, ending: Ending): Promise<Evidence> {
   const { checks, liveness, rejoin, rounds } = observer;
-  const lacking: string[] = [];
-  function note(check: CheckName, { failure, lacks }: Judgement): void {
+  const evidence: Evidence = {};
+  function note(check: CheckName | 'sample', { failure, lacks }: Judgement, index?: number): void {
     if (failure) report(observer, [failure]);
-    if (lacks !== undefined) lacking.push(`${check}: ${lacks}`);
+    evidence[checkDemand(check, index)] = lacks === undefined || `${check}: ${lacks}`;
   }
-
-  for (const safety of observer.safety) note('safety', { lacks: safetyLacks(safety) });
+  observer.safety.forEach((safety, index) => note('safety', { lacks: safetyLacks(safety) }, index));
   if (liveness) note('liveness', { lacks: livenessLacks(liveness, ending.endNs) });
   if (rejoin) note('rejoin', { lacks: rejoinLacks(rejoin) });
-  const views = rounds.at(-1)?.nodes ?? [];
-  if (lacking.length > 0 && views[0] && views.every(({ error }) => error)) {
-    lacking.push(`${views[0].name} gave no sample: ${views[0].error}`);
-  }
-
-  for (const log of observer.logs) report(observer, judgeLogEnd(log, ending.endNs));
+  if (checks.sample) note('sample', { lacks: samplesLack(observer) });
+  observer.logs.forEach((log, index) => note('logs', { failure: judgeLogEnd(log, ending.endNs)[0] }, index));
   if (checks.assertions) note('assertions', { lacks: assertionsLack(observer.assertions) });
   if (checks.final) note('final', judgeFinal(checks.final.command, ending));
   if (checks.linearizable) {
@@ -73,7 +61,15 @@ async function judgeEnd(observer: Observer, ending: Ending): Promise<string[]> {
     note('linearizable', await judgeHistory(checks.linearizable, history, ending.endNs));
   }
   if (checks.module) note('module', await runChecker(checks.module, { ...ending, rounds }));
-  return lacking;
+  return evidence;
+}
+
+function samplesLack({ rounds, answered }: Observer): string | undefined {
+  const silent = rounds.at(-1)?.nodes.find(({ name }) => !answered.has(name));
+  if (silent) {
+    return `${silent.name} gave no sample: ${silent.error}; check how it is sampled, or leave it out of "nodes"`;
+  }
+  return rounds.length > 0 ? undefined : 'none was taken';
 }
 
 function judgeFinal(command: string[], { final, endNs }: Ending): Judgement {

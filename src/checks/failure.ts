@@ -8,6 +8,8 @@ export interface Failure {
   message: string;
   /** What two failures share when they are the same, if that is less than the message. */
   gist?: string;
+  /** The forbidden log pattern that a line matched. */
+  pattern?: string;
   /** The nodes whose state explains it. */
   nodes: string[];
   details?: string[];

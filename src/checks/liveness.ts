@@ -2,6 +2,7 @@
 import type { Round } from '../../types/checks.d.ts';
 import type { LivenessSpec } from '../spec/checks.ts';
 import { roughDuration } from '../spec/duration.ts';
+import { later } from '../timeline/time.ts';
 import type { Failure } from './failure.ts';
 import { describeMarker, isAhead, type Marker, markerOf, newestMarker } from './marker.ts';
 import { quorumAround } from './quorum.ts';
@@ -12,12 +13,16 @@ export interface Liveness {
   /** Since when progress has been due. Absent before genesis and while there is no quorum. */
   dueSinceNs?: bigint;
   hasAdvanced: boolean;
+  /** The longest wait that progress has ended. */
+  longestWaitNs: bigint;
+  /** Nothing has advanced since the quorum was last lost. */
+  owesRecovery: boolean;
   /** The present stall has been reported. */
   isStalled: boolean;
 }
 
 export function createLiveness(spec: LivenessSpec): Liveness {
-  return { spec, hasAdvanced: false, isStalled: false };
+  return { spec, hasAdvanced: false, longestWaitNs: 0n, owesRecovery: false, isStalled: false };
 }
 
 export function judgeLiveness(liveness: Liveness, round: Round): Failure[] {
@@ -26,10 +31,12 @@ export function judgeLiveness(liveness: Liveness, round: Round): Failure[] {
   if (newest && (!frontier || isAhead(newest, frontier))) {
     liveness.frontier = newest;
     liveness.hasAdvanced ||= frontier !== undefined;
-    liveness.isStalled = false;
+    liveness.longestWaitNs = later(liveness.longestWaitNs, round.atNs - (liveness.dueSinceNs ?? round.atNs));
+    liveness.isStalled = liveness.owesRecovery = false;
     liveness.dueSinceNs = undefined;
   }
   if (round.atNs < spec.genesisNs || !round.nodes.some((node) => quorumAround(node, round, spec.quorum))) {
+    liveness.owesRecovery ||= liveness.dueSinceNs !== undefined;
     liveness.dueSinceNs = undefined;
     return [];
   }
@@ -52,8 +59,10 @@ export function livenessLacks(liveness: Liveness, endNs: bigint): string | undef
   if (!frontier) return `no sample had a number at ${spec.progress.join(' and ')}`;
   if (isStalled) return undefined;
   if (!hasAdvanced) return `nothing advanced, but no quorum lasted ${within} either`;
-  const couldNotFail = spec.genesisNs + spec.withinNs >= endNs && dueSinceNs < endNs / 2n;
-  return couldNotFail
-    ? `nothing advanced after ${roughDuration(dueSinceNs)}, but the whole run was shorter than the bound of ${within}`
+  // A run ends in some wait for progress. That is no stall if the cluster has come out of such waits before.
+  const waitNs = endNs - dueSinceNs;
+  const isOpen = waitNs > 2n * liveness.longestWaitNs || (liveness.owesRecovery && waitNs > 0n);
+  return isOpen
+    ? `nothing advanced after ${roughDuration(dueSinceNs)}, but the run ended before the bound of ${within}; raise "until"`
     : undefined;
 }

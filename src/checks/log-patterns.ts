@@ -18,7 +18,7 @@ export function judgeLogLine(log: LogPattern, node: string, line: string, atNs: 
   log.hasMatched = true;
   if (log.expect === 'eventually') return [];
   const gist = `printed ${log.pattern}: ${abbreviate(line, 300)}`;
-  return [{ check: 'logs', atNs, message: `${node} ${gist}`, gist, nodes: [node] }];
+  return [{ check: 'logs', atNs, message: `${node} ${gist}`, gist, pattern: log.pattern.source, nodes: [node] }];
 }
 
 export function judgeLogEnd({ expect, pattern, nodes, hasMatched }: LogPattern, atNs: bigint): Failure[] {

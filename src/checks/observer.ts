@@ -28,6 +28,8 @@ export interface Observer {
   assertions: Assertions;
   /** All of them if a user's module will read them, else the last few. */
   rounds: Round[];
+  /** The nodes that have given a sample. */
+  answered: Set<string>;
   output: Map<string, { buffers: Record<Stream, LineBuffer>; lastLines: string[] }>;
 }
 
@@ -37,11 +39,17 @@ export function createObserver(checks: ChecksSpec, names: string[]): Observer {
   return {
     checks,
     findings: createFindings(checks.known),
-    safety: checks.safety.map(createSafety),
+    safety: checks.safety.map((spec) =>
+      createSafety(
+        spec,
+        checks.sample!.nodes.map((node) => names[node]!),
+      ),
+    ),
     liveness: checks.liveness && createLiveness(checks.liveness),
     rejoin: checks.rejoin && createRejoin(checks.rejoin, checks.liveness?.quorum ?? 'majority'),
     logs: checks.logs.map((spec) => createLogPattern(spec, names)),
-    assertions: new Map(),
+    assertions: { byId: new Map() },
+    answered: new Set(),
     rounds: [],
     output: new Map(names.map((name) => [name, { buffers: buffers(), lastLines: [] }])),
   };
@@ -50,6 +58,7 @@ export function createObserver(checks: ChecksSpec, names: string[]): Observer {
 export function observeRound(observer: Observer, round: Round): void {
   const { safety, liveness, rejoin, rounds } = observer;
   if (rounds.push(round) > LAST_ROUNDS_KEPT && !observer.checks.module) rounds.shift();
+  for (const { name, sample } of round.nodes) if (sample !== undefined) observer.answered.add(name);
   for (const judge of safety) report(observer, judgeSafety(judge, round));
   if (liveness) report(observer, judgeLiveness(liveness, round));
   if (rejoin) report(observer, judgeRejoin(rejoin, round));
@@ -64,7 +73,10 @@ export function observeOutput(observer: Observer, node: string, stream: Stream, 
 export function observeOutputEnd(observer: Observer, node: string, atNs: bigint): void {
   const { buffers } = observer.output.get(node)!;
   for (const stream of Object.keys(buffers) as Stream[]) {
+    const { unreadable } = observer.assertions;
     for (const line of takeRest(buffers[stream])) observeLine(observer, node, stream, line, atNs);
+    // A crash can cut a line short, and that is not the guest's fault.
+    observer.assertions.unreadable = unreadable;
   }
 }
 

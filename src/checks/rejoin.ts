@@ -14,15 +14,20 @@ export interface Rejoin {
   due: Map<string, { boots: number; sinceNs: bigint }>;
   /** What each node last reported in an earlier round. */
   markers: Map<string, Marker>;
+  /** Whether a restarted node has been seen to catch up, or to fail to. */
+  hasJudged: boolean;
+  /** The restarted nodes that the latest round left undecided. */
+  undecided: string[];
 }
 
 export function createRejoin(spec: RejoinSpec, quorum: Quorum): Rejoin {
-  return { spec, quorum, settledBoots: new Map(), due: new Map(), markers: new Map() };
+  return { spec, quorum, settledBoots: new Map(), due: new Map(), markers: new Map(), hasJudged: false, undecided: [] };
 }
 
 export function judgeRejoin(rejoin: Rejoin, round: Round): Failure[] {
   const restarted = round.nodes.filter(({ name, boots }) => boots > (rejoin.settledBoots.get(name) ?? 1));
   const failures = restarted.flatMap((node) => judgeNode(rejoin, node, round) ?? []);
+  rejoin.undecided = restarted.flatMap(({ name, boots }) => (rejoin.settledBoots.get(name) === boots ? [] : name));
   for (const { name, sample } of round.nodes) {
     const marker = markerOf(sample, rejoin.spec.progress);
     if (marker) rejoin.markers.set(name, marker);
@@ -30,8 +35,12 @@ export function judgeRejoin(rejoin: Rejoin, round: Round): Failure[] {
   return failures;
 }
 
-export function rejoinLacks({ spec, markers }: Rejoin): string | undefined {
-  return markers.size > 0 ? undefined : `no sample had a number at ${spec.progress.join(' and ')}`;
+export function rejoinLacks({ spec, markers, hasJudged, undecided }: Rejoin): string | undefined {
+  if (markers.size === 0) return `no sample had a number at ${spec.progress.join(' and ')}`;
+  if (undecided.length > 0) {
+    return `the run ended before ${undecided.join(' and ')} had caught up or used up ${roughDuration(spec.withinNs)}; raise "until"`;
+  }
+  return hasJudged ? undefined : 'no sampled node restarted; add a crash or a stop, or such chaos';
 }
 
 function judgeNode(rejoin: Rejoin, node: NodeView, round: Round): Failure | undefined {
@@ -50,6 +59,7 @@ function judgeNode(rejoin: Rejoin, node: NodeView, round: Round): Failure | unde
   const hasRejoined = marker && !isAhead(frontier, marker);
   if (!hasRejoined && waitedNs <= rejoin.spec.withinNs) return undefined;
   rejoin.settledBoots.set(name, boots);
+  rejoin.hasJudged = true;
   if (hasRejoined) return undefined;
 
   const position = marker ? `is at ${describeMarker(marker)}` : 'is not reported';

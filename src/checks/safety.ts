@@ -21,10 +21,13 @@ export interface Safety {
   /** The first report of each key. A key is forgotten when no node has mentioned it for a whole generation. */
   recent: Map<string, Report>;
   older: Map<string, Report>;
+  /** The sampled nodes of which no report has met another node's. A node that is sampled alone needs only its own. */
+  uncompared: Set<string>;
+  isAlone: boolean;
 }
 
-export function createSafety(spec: SafetySpec): Safety {
-  return { spec, recent: new Map(), older: new Map() };
+export function createSafety(spec: SafetySpec, sampled: string[]): Safety {
+  return { spec, recent: new Map(), older: new Map(), uncompared: new Set(sampled), isAlone: sampled.length === 1 };
 }
 
 export function judgeSafety(safety: Safety, { atNs, nodes }: Round): Failure[] {
@@ -33,14 +36,21 @@ export function judgeSafety(safety: Safety, { atNs, nodes }: Round): Failure[] {
     for (const [key, value] of claimsIn(sample, safety.spec)) {
       const report = { node: name, value, atNs };
       const first = remember(safety, key, report);
+      if (first.node !== name || (safety.isAlone && first !== report)) {
+        safety.uncompared.delete(name);
+        safety.uncompared.delete(first.node);
+      }
       if (first.value !== value) failures.push(conflict(safety.spec, key, first, report));
     }
   }
   return failures;
 }
 
-export function safetyLacks({ spec, recent }: Safety): string | undefined {
-  if (recent.size > 0) return undefined;
+export function safetyLacks({ spec, recent, uncompared }: Safety): string | undefined {
+  if (uncompared.size === 0) return undefined;
+  if (recent.size > 0) {
+    return `no report of ${[...uncompared].join(' or ')} shared its key with another; sample more often, or several keys with "each"`;
+  }
   return `no sample had ${[...(spec.key ?? []), spec.value].join(' and ')}${spec.each ? ` in an item of ${spec.each}` : ''}`;
 }
 

@@ -13,7 +13,6 @@ export function passOutputOn(): Extension & { readerGone: boolean } {
       if (writeAll(stream, bytes)) return;
       this.readerGone = true;
       run.end({
-        verdict: 'inconclusive',
         reason: 'the reader of the output has gone',
         end: 'interrupted',
         details: [],

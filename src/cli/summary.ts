@@ -5,6 +5,7 @@ import { describeEvent, isFault } from '../faults/describe.ts';
 import type { ShrunkRun } from '../hunt/shrink-run.ts';
 import type { RecordedRun } from '../record/record.ts';
 import { roughDuration } from '../spec/duration.ts';
+import { formatStartTime } from '../spec/start-time.ts';
 import { printable } from './output.ts';
 
 const FAULTS_SHOWN = 8;
@@ -20,7 +21,7 @@ function describeFirings({ schedule, result }: RecordedRun): string[] {
 }
 
 export function summarise(recorded: RecordedRun, offerReplay = true): string[] {
-  const { result, folder, disks, report } = recorded;
+  const { schedule, result, folder, disks, report } = recorded;
   const failed = result.verdict === 'failed';
   const faults = failed ? describeFirings(recorded) : [];
   return [
@@ -31,7 +32,7 @@ export function summarise(recorded: RecordedRun, offerReplay = true): string[] {
     ),
     ...section('faults:', faults),
     ...section('the last power cut:', failed ? shortList(recorded.losses, LOSSES_SHOWN) : []),
-    `seed ${result.seed}, ${roughDuration(result.virtualTimeNs)} of virtual time, ${counted(result.faultsFired, 'fault')} fired, digest ${result.digest}`,
+    `seed ${result.seed}, start time ${formatStartTime(schedule.startTimeNs)}, ${roughDuration(result.virtualTimeNs)} of virtual time, ${counted(result.faultsFired, 'fault')} fired, digest ${result.digest}`,
     ...(result.exactlyReplayable ? [] : ['a busy guest was parked, so this run cannot be replayed exactly']),
     `logs${disks.length > 0 ? ` and the files written by ${disks.join(', ')}` : ''} are in ${shown(folder)}`,
     ...(report ? [`the report is ${shown(report)}`] : []),

@@ -2,19 +2,54 @@
 import { NO_BYTES } from '../base/bytes.ts';
 import { createExtents, type Extents, setExtent } from './extents.ts';
 import type { Inode, RegularFile } from './inode.ts';
-import { type BlobId, CHUNK_BYTES, type Storage } from './storage.ts';
+import { type BlobId, CHUNK_BYTES, type HostEntry, type Storage } from './storage.ts';
 
 /** Stops at the end of the file and after one chunk. The result is valid until the next use of the storage. */
 export function readBytes(storage: Storage, file: RegularFile, offset: number, lengthBytes: number): Uint8Array {
   const countBytes = Math.min(lengthBytes, file.sizeBytes - offset, CHUNK_BYTES);
   if (countBytes <= 0) return NO_BYTES;
   if (file.blob !== undefined) return storage.readBlob(file.blob, offset, countBytes);
-  return file.text?.subarray(offset, offset + countBytes) ?? storage.readHost(file.origin!, offset, countBytes);
+  return (
+    file.text?.subarray(offset, offset + countBytes) ??
+    storage.readHost(file.origin!, offset, countBytes, file.sizeBytes)
+  );
+}
+
+/** Whether its bytes are still those of the host's file. */
+function isHosts(file: RegularFile): boolean {
+  return file.origin !== undefined && file.blob === undefined && (file.sizeBytes > 0 || !file.touched);
+}
+
+/** The user may have saved the file since a guest first looked it up. */
+function follow(file: RegularFile, entry: HostEntry | undefined): void {
+  if (entry?.type !== 'file') return;
+  if (file.sizeBytes !== entry.sizeBytes) {
+    file.sizeBytes = entry.sizeBytes;
+    file.chargedBytes = isReachable(file) ? entry.sizeBytes : 0;
+    file.extents = undefined;
+  }
+  if (!file.touched && entry.modifiedNs !== undefined) file.modifiedNs = file.changedNs = entry.modifiedNs;
+}
+
+/** Call it before a guest is shown the inode's size and dates. */
+export function noteStat(storage: Storage, inode: Inode): void {
+  if (inode.origin === undefined) return;
+  const entry = storage.statHost(inode.origin);
+  if (inode.type === 'file' && isHosts(inode)) follow(inode, entry);
+}
+
+/** Says whether the bytes can be read: a guest's rights end where those of the user who runs Weft do. */
+export function openBacking(storage: Storage, inode: Inode): boolean {
+  if (inode.type !== 'file' || !isHosts(inode)) return true;
+  const entry = storage.openHost(inode.origin!);
+  follow(inode, entry);
+  return entry !== undefined;
 }
 
 /** The file's own bytes, which are copied from the host on first use. */
 export function blobOf(storage: Storage, file: RegularFile): BlobId {
   if (file.blob === undefined) {
+    if (file.sizeBytes > 0) openBacking(storage, file);
     file.blob = storage.createBlob(file.sizeBytes > 0 ? file.origin : undefined);
     if (file.text) storage.writeBlob(file.blob, 0, file.text);
     storage.resizeBlob(file.blob, file.sizeBytes);

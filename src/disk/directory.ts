@@ -12,7 +12,7 @@ export function lookup(storage: Storage, directory: Directory, name: string): In
   const origin = joinPath(directory.origin, name);
   const entry = storage.inspect(origin);
   if (!entry) return undefined;
-  const inode = createInode(directory.device, origin, entry, entry.type === 'file' ? entry.modifiedNs : undefined);
+  const inode = createInode(directory.device, origin, entry, entry.modifiedNs);
   inode.origin = origin;
   setEntry(directory, name, inode);
   return inode;

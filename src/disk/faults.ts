@@ -17,10 +17,11 @@ export interface FaultLayer {
   usedAtStartBytes: number;
   fsyncs: number;
   slowed: boolean;
+  hasHit: boolean;
 }
 
 export function createLayer(id: string | undefined, faults: DiskFaults, usedAtStartBytes: number): FaultLayer {
-  return { id, faults, usedAtStartBytes, fsyncs: 0, slowed: false };
+  return { id, faults, usedAtStartBytes, fsyncs: 0, slowed: false, hasHit: false };
 }
 
 /** Opens the window with this id, or with `undefined` closes it. */
@@ -34,7 +35,7 @@ export function layerWith(files: FileSystem, fault: keyof DiskFaults): FaultLaye
 }
 
 export function countHit(files: FileSystem, layer: FaultLayer): void {
-  files.faultsFired++;
+  layer.hasHit = true;
   if (layer.id !== undefined) files.firedIds.add(layer.id);
 }
 

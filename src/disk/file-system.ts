@@ -6,7 +6,7 @@ import type { Device } from './device.ts';
 import { joinPath, lookup } from './directory.ts';
 import type { Salts } from './fates.ts';
 import type { FaultLayer } from './faults.ts';
-import type { Directory, Place } from './inode.ts';
+import type { Directory, Inode, Place } from './inode.ts';
 import type { Storage } from './storage.ts';
 
 export const MOST_SYMLINKS = 40;
@@ -29,8 +29,7 @@ export interface FileSystem {
   powerCuts: number;
   /** Pairs the two halves of a rename for inotify. */
   renames: number;
-  /** Injected faults that hit something. */
-  faultsFired: number;
+
   /** When a guest last saw an injected fault as EIO, ENOSPC or a short write, since the node started. */
   lastErrorNs: bigint | undefined;
   /** The windows whose faults hit something. */
@@ -67,12 +66,10 @@ export function resolveOnHost(storage: Storage, path: string, linksLeft = MOST_S
 }
 
 /** Follows no symlink. */
-export function findDirectory(storage: Storage, files: FileSystem, path: string): Directory | undefined {
-  let directory = files.root;
+export function findInode(storage: Storage, files: FileSystem, path: string): Inode | undefined {
+  let inode: Inode | undefined = files.root;
   for (const name of path.split('/').filter(Boolean)) {
-    const child = lookup(storage, directory, name);
-    if (child?.type !== 'directory') return undefined;
-    directory = child;
+    inode = inode?.type === 'directory' ? lookup(storage, inode, name) : undefined;
   }
-  return directory;
+  return inode;
 }

@@ -4,7 +4,7 @@ import type { Extents } from './extents.ts';
 import type { SavedPages } from './saved-pages.ts';
 import type { BlobId, HostEntry } from './storage.ts';
 
-/** Every time of an untouched host file, 2020-01-01, so that a checkout's age cannot change a run. */
+/** The date, 2020-01-01, of what has none of its own: the machine's files, and folders that the host lacks. */
 export const HOST_TIME_NS = 1_577_836_800n * SECOND;
 
 /** A name in a directory. The root, and files that never had a name, have no parent. */

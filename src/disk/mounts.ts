@@ -39,7 +39,7 @@ export function createFileSystems(
       salts: undefined,
       powerCuts: 0,
       renames: 0,
-      faultsFired: 0,
+
       lastErrorNs: undefined,
       firedIds: new Set(),
     };

@@ -1,9 +1,10 @@
 // What the disk model asks of the host. Paths are guest paths, one character for each byte, with no symlink in them.
 
+export type HostFile = { type: 'file'; mode: number; sizeBytes: number; modifiedNs?: bigint };
 export type HostEntry =
-  | { type: 'file'; mode: number; sizeBytes: number; modifiedNs?: bigint }
-  | { type: 'directory'; mode: number }
-  | { type: 'symlink'; target: string };
+  | HostFile
+  | { type: 'directory'; mode: number; modifiedNs?: bigint }
+  | { type: 'symlink'; target: string; modifiedNs?: bigint };
 
 /** Names a run of bytes that is kept outside the world. */
 export type BlobId = number;
@@ -13,8 +14,12 @@ export interface Storage {
   /** The host's FIFOs, sockets and devices do not exist for guests. */
   inspect(path: string): HostEntry | undefined;
   list(path: string): readonly string[];
-  isReadable(path: string): boolean;
-  readHost(path: string, offset: number, lengthBytes: number): Uint8Array;
+  /** For a guest that is shown the entry's date and size. A file that nobody has opened yet may have changed. */
+  statHost(path: string): HostEntry | undefined;
+  /** Settles which version of a file guests read. Undefined if the user may not read it. */
+  openHost(path: string): HostFile | undefined;
+  /** `sizeBytes` is that of the version which the caller has. */
+  readHost(path: string, offset: number, lengthBytes: number, sizeBytes: number): Uint8Array;
   /** Where the file really is, for the shim to map. */
   exposeHost(path: string): string;
 

@@ -2,7 +2,8 @@
 import { countBelow } from '../base/numbers.ts';
 import type { Action, Anchor, CallFamily, EventSpec, Scenario } from '../spec/scenario.ts';
 import { drawInteger, drawMagnitude, drawOne, type Fate } from '../timeline/fate.ts';
-import type { Profile, Site } from './profile.ts';
+import type { Profile } from './profile.ts';
+import { anchorAt, type Site } from './sites/sites.ts';
 
 export const NS_PER_SECOND = 1e9;
 export const NS_PER_MINUTE = 60 * NS_PER_SECOND;
@@ -73,7 +74,8 @@ function drawTime({ draw, startNs, endNs }: Aim): Spot {
 function drawCall(aim: Aim, sites: Site[], when?: Anchor['when']): Spot {
   const { draw } = aim;
   if (sites.length === 0) return drawTime(aim);
-  const { node, filter, timesNs } = drawOne(draw, sites);
+  const site = drawOne(draw, sites);
+  const { filter, timesNs } = site;
   const first = countBelow(timesNs, aim.startNs);
   const count = countBelow(timesNs, aim.endNs) - first;
   // Handshakes and set-up come first, and would otherwise be lost among the rest.
@@ -81,7 +83,7 @@ function drawCall(aim: Aim, sites: Site[], when?: Anchor['when']): Spot {
     first + (draw() < SHARES.early ? Math.floor(drawMagnitude(draw, 1, count + 1)) - 1 : drawInteger(draw, count));
   // Before a connect there is no connection yet.
   when ??= filter.call === 'connect' || draw() < 0.5 ? 'after' : 'before';
-  return { trigger: { on: { ...filter, node, nth: index + 1, when } }, atNs: timesNs[index]! };
+  return { trigger: anchorAt(site, index, when), atNs: timesNs[index]! };
 }
 
 /** Mostly at one of these calls. A rehearsal sees only the start of a long run, so there it is mostly at a time. */

@@ -3,7 +3,7 @@ import type { Call } from '../kernel/call.ts';
 import type { GuestNode } from '../kernel/world.ts';
 import type { Anchor } from '../spec/scenario.ts';
 import { later } from '../timeline/time.ts';
-import type { CallLog } from './call-log.ts';
+import { type CallLog, workingFolderOf } from './call-log.ts';
 import { factsOf, matches } from './families.ts';
 import { fire } from './fire.ts';
 import type { ArmedAnchor, Stage } from './stage.ts';
@@ -18,6 +18,8 @@ export function updateWatch({ faults }: Stage, node: GuestNode, logged: boolean)
   const watch = { postBudget: Infinity, clockCountdown: Infinity };
   let watched = logged || faults.awaitingReturn.length > 0;
   for (const { anchor, left } of faults.armed) {
+    // A server's calls are named for what its client sent.
+    watched ||= anchor.role === 'server';
     if (anchor.node !== node.index) continue;
     watched = true;
     if (anchor.call === 'clock') watch.clockCountdown = Math.min(watch.clockCountdown, left);
@@ -41,7 +43,7 @@ export function beforeCall(stage: Stage, call: Call, log: CallLog | undefined): 
   for (const { event, anchor } of countDown(
     stage,
     1,
-    (anchor) => anchor.node === node.index && matches(anchor, facts),
+    (anchor) => anchor.node === node.index && matches(anchor, facts, workingFolderOf(node)),
   )) {
     if (anchor.when === 'before') fire(stage, event, facts.socket);
     else stage.faults.awaitingReturn.push({ thread: call.thread, event, socket: facts.socket });

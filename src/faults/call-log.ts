@@ -1,4 +1,6 @@
+import { fromBytePath } from '../disk/path-text.ts';
 import type { Call } from '../kernel/call.ts';
+import type { GuestNode } from '../kernel/world.ts';
 import type { Anchor } from '../spec/scenario.ts';
 import { SYSCALLS } from '../wire/syscalls.ts';
 import { type CallFacts, type CallFilter, matches } from './families.ts';
@@ -10,10 +12,14 @@ const TIMEOUT_ARGS = new Map([
   [SYSCALLS.poll.number, 2],
 ]);
 
-export interface LoggedCall extends Omit<CallFacts, 'socket'> {
+export interface LoggedCall extends CallFacts {
   node: number;
   atNs: number;
+  /** The node's working directory. */
+  cwd: string;
 }
+
+export const workingFolderOf = ({ files }: GuestNode) => fromBytePath(files.startFolder);
 
 /** What a run did, for aiming faults at it and for counting anchors that begin before a snapshot. */
 export class CallLog {
@@ -37,7 +43,7 @@ export class CallLog {
     const atNs = Number(call.nowNs);
     const timeoutArg = TIMEOUT_ARGS.get(call.number);
     this.callCount++;
-    if (facts) this.calls.push({ node, atNs, family: facts.family, paths: facts.paths, ports: facts.ports });
+    if (facts) this.calls.push({ ...facts, socket: undefined, node, atNs, cwd: workingFolderOf(call.process.node) });
     if (timeoutArg && call.int(timeoutArg) > 0) this.waits.push({ node, atNs, timeoutMs: call.int(timeoutArg) });
   }
 
@@ -53,7 +59,7 @@ export class CallLog {
   }
 
   matching(node: number, filter: CallFilter): LoggedCall[] {
-    return this.calls.filter((call) => call.node === node && matches(filter, call));
+    return this.calls.filter((call) => call.node === node && matches(filter, call, call.cwd));
   }
 
   /** How much of an anchor's count has gone by. */

@@ -66,7 +66,7 @@ export function drawChaos(scenario: Scenario, seed: bigint, profile: Profile, no
         first: index === 0,
       });
       const healing = forNs === undefined ? {} : { forNs: toNs(forNs) };
-      return { id, trigger: spot.trigger, action, ...healing, untilNs: chaos.untilNs };
+      return { id, drawn: kind, trigger: spot.trigger, action, ...healing, untilNs: chaos.untilNs };
     });
   });
 }

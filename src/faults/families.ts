@@ -2,30 +2,45 @@
 import { isInside } from '../base/paths.ts';
 import { fromBytePath } from '../disk/path-text.ts';
 import { type Call, CallFailure } from '../kernel/call.ts';
-import { AT_FDCWD, AT_REMOVEDIR } from '../kernel/files/constants.ts';
+import { bufferArgument, vectorArgument } from '../kernel/descriptors/buffers.ts';
+import { AT_FDCWD, AT_REMOVEDIR, O_CREAT, O_TRUNC } from '../kernel/files/constants.ts';
 import { pathOfDescription } from '../kernel/files/open-file.ts';
 import { absolutePath } from '../kernel/files/resolve.ts';
 import { AF_INET, AF_INET6 } from '../kernel/sockets/constants.ts';
-import { socketOf, socketPorts } from '../kernel/sockets/index.ts';
+import { loadHeader } from '../kernel/sockets/messages.ts';
 import type { Anchor, CallFamily } from '../spec/scenario.ts';
 import { type SyscallName, SYSCALLS } from '../wire/syscalls.ts';
+import { fitsShape, mask } from './sites/mask.ts';
+import { type Sent, socketFacts } from './sites/sockets.ts';
 
-export interface CallFacts {
+export interface CallFacts extends Pick<Anchor, 'peer' | 'role' | 'request'> {
   family: CallFamily;
   paths?: string[];
+  /** An `open` that may create or change its file. */
+  opensToWrite?: boolean;
   ports?: number[];
+  /** The port that names what is talked to. */
+  service?: number;
   socket?: object;
 }
 
 type Classify = (call: Call) => CallFacts | undefined;
 
 /** Pipes, eventfds and the standard streams belong to no family: how often they are used shifts with every edit. */
-function onDescriptor(fileFamily?: CallFamily, socketFamily?: CallFamily): Classify {
+function onDescriptor(fileFamily?: CallFamily, socketFamily?: CallFamily, sent?: Sent): Classify {
   return (call) => {
     const description = call.process.slots[call.int(0)]?.description;
-    const [socket, path] = description ? [socketOf(description), pathOfDescription(description)] : [];
-    if (socket) return socketFamily && { family: socketFamily, ports: socketPorts(description!), socket };
+    if (description?.kind === 'socket') return socketFamily && socketFacts(call, description, socketFamily, sent);
+    const path = description && pathOfDescription(description);
     return fileFamily && path !== undefined ? { family: fileFamily, paths: [fromBytePath(path)] } : undefined;
+  };
+}
+
+function opening(classify: Classify, flagsArg?: number): Classify {
+  return (call) => {
+    const facts = classify(call);
+    const opensToWrite = flagsArg === undefined || (call.int(flagsArg) & (O_CREAT | O_TRUNC)) !== 0;
+    return facts && { ...facts, opensToWrite };
   };
 }
 
@@ -43,18 +58,19 @@ const connect: Classify = (call) => {
   const facts = onDescriptor(undefined, 'connect')(call);
   const address = call.load(call.long(1), 4);
   const isInternet = [AF_INET, AF_INET6].includes(address.readUInt16LE(0));
-  return facts && { ...facts, ports: isInternet ? [address.readUInt16BE(2)] : undefined };
+  const service = isInternet ? address.readUInt16BE(2) : undefined;
+  return facts && { ...facts, service, ports: service === undefined ? undefined : [service] };
 };
 
 const CLASSIFIERS: [SyscallName[], Classify][] = [
-  [['open', 'creat'], onPaths('open', false, 0)],
-  [['openat'], onPaths('open', true, 1)],
+  [['open'], opening(onPaths('open', false, 0), 1)],
+  [['creat'], opening(onPaths('open', false, 0))],
+  [['openat'], opening(onPaths('open', true, 1), 2)],
   [['read', 'readv', 'pread64', 'preadv', 'preadv2', 'recvfrom', 'recvmsg', 'recvmmsg'], onDescriptor('read', 'recv')],
-  [
-    ['write', 'writev', 'pwrite64', 'pwritev', 'pwritev2', 'sendto', 'sendmsg', 'sendmmsg'],
-    onDescriptor('write', 'send'),
-  ],
-  [['sendfile', 'ftruncate', 'fallocate'], onDescriptor('write', 'send')],
+  [['write', 'pwrite64', 'sendto'], onDescriptor('write', 'send', bufferArgument)],
+  [['writev', 'pwritev', 'pwritev2'], onDescriptor('write', 'send', vectorArgument)],
+  [['sendmsg', 'sendmmsg'], onDescriptor('write', 'send', (call) => loadHeader(call, call.long(1)).spans)],
+  [['sendfile', 'ftruncate', 'fallocate'], onDescriptor('write', 'send', () => [])],
   [['fsync', 'fdatasync'], onDescriptor('fsync')],
   [['rename'], onPaths('rename', false, 0, 1)],
   [['renameat', 'renameat2'], onPaths('rename', true, 1, 3)],
@@ -85,10 +101,20 @@ export function factsOf(call: Call): CallFacts | undefined {
   }
 }
 
-export type CallFilter = Pick<Anchor, 'call' | 'path' | 'port'>;
+export type CallFilter = Omit<Anchor, 'node' | 'nth' | 'when'>;
+
+/** A path's shape starts at the node's working directory, whose own name says nothing and may be random. */
+export function fileShape(path: string, cwd: string): string {
+  return mask(path === cwd ? '.' : isInside(path, cwd) && cwd !== '/' ? path.slice(cwd.length + 1) : path);
+}
 
 /** A path matches itself and everything under it. */
-export function matches({ call, path, port }: CallFilter, { family, paths, ports }: CallFacts): boolean {
-  if (call !== family || (port !== undefined && !ports?.includes(port))) return false;
-  return path === undefined || (paths ?? []).some((used) => isInside(used, path));
+export function matches(filter: CallFilter, facts: CallFacts, cwd: string): boolean {
+  const { call, path, port, file, peer = facts.peer, role = facts.role, request } = filter;
+  const { family, paths = [], ports } = facts;
+  if (call !== family || peer !== facts.peer || role !== facts.role) return false;
+  if (port !== undefined && !ports?.includes(port)) return false;
+  if (request !== undefined && !fitsShape(request, facts.request)) return false;
+  if (file !== undefined && !fitsShape(file, paths[0] && fileShape(paths[0], cwd))) return false;
+  return path === undefined || paths.some((used) => isInside(used, path));
 }

@@ -1,6 +1,7 @@
-import { DISK_CHANGES, type Profile } from '../faults/profile.ts';
+import { type Profile } from '../faults/profile.ts';
+import { anchorAt, DISK_CHANGES } from '../faults/sites/sites.ts';
 import { defaultChaosNodes } from '../spec/defaults.ts';
-import type { EventSpec, Scenario } from '../spec/scenario.ts';
+import type { Action, EventSpec, Scenario } from '../spec/scenario.ts';
 import { SECOND } from '../timeline/time.ts';
 
 export interface CrashPoint {
@@ -13,15 +14,10 @@ export function crashPointsOf(scenario: Scenario, { sites }: Profile): CrashPoin
   const changing = sites.filter(({ filter }) => filter.call === 'open' || DISK_CHANGES.includes(filter.call));
   const preferred = scenario.chaos?.nodes ?? defaultChaosNodes(scenario.nodes);
   const chosen = changing.filter(({ node }) => preferred.includes(node));
-  const points = (chosen.length > 0 ? chosen : changing).flatMap(({ node, filter, timesNs }) =>
-    timesNs.map((atNs, index): CrashPoint => {
-      const trigger = { on: { ...filter, node, nth: index + 1, when: 'after' as const } };
-      return {
-        atNs,
-        event: { id: 'power-loss-1', trigger, action: { type: 'crash', nodes: [node], mode: 'power' }, forNs: SECOND },
-      };
-    }),
-  );
-  // A folder's site also counts the calls in the folders under it.
-  return [...new Map(points.map((point) => [point.atNs, point])).values()].sort((a, b) => a.atNs - b.atNs);
+  const points = (chosen.length > 0 ? chosen : changing).flatMap((site) => {
+    const action: Action = { type: 'crash', nodes: [site.node], mode: 'power' };
+    const cut = { id: 'power-loss-1', drawn: 'power-loss', action, forNs: SECOND };
+    return site.timesNs.map((atNs, index) => ({ atNs, event: { ...cut, trigger: anchorAt(site, index, 'after') } }));
+  });
+  return points.sort((a, b) => a.atNs - b.atNs);
 }

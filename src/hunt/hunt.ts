@@ -3,21 +3,31 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import type * as Api from '../../types/index.d.ts';
-import { UsageError, WeftError } from '../base/errors.ts';
+import { UsageError } from '../base/errors.ts';
 import { onceEach } from '../base/once-each.ts';
+import { indented } from '../base/words.ts';
 import { setupFor, type Surroundings } from '../record/surroundings.ts';
-import { clearHunt } from '../run/folder/clear.ts';
-import { createFolder } from '../run/folder/create.ts';
+import { createFolder, unusedPath } from '../run/folder/create.ts';
+import type { Origin } from '../run/folder/format.ts';
 import { HUNT_FILES } from '../run/folder/layout.ts';
+import { failuresIn } from '../run/folder/reader.ts';
+import { nextMidnightMs } from '../run/schedule.ts';
+import type { Decision } from '../run/verdict.ts';
 import { DEFAULT_UNTIL_NS } from '../spec/defaults.ts';
 import type { Scenario } from '../spec/scenario.ts';
+import { formatStartTime } from '../spec/start-time.ts';
+import { MILLISECOND } from '../timeline/time.ts';
+import { confirmFailure } from './confirm.ts';
+import type { WorkEnd } from './crew.ts';
 import type { HuntPlan } from './plan.ts';
 import { type Search, searchLocally } from './search.ts';
-import { DEFAULT_SHRINK_BUDGET_MS, shrinkInto, type ShrunkRun } from './shrink-run.ts';
+import { DEFAULT_SHRINK_BUDGET_MS, shrinkRecorded, type ShrunkRun } from './shrink-run.ts';
 import { withSymptom } from './symptom.ts';
 import { Tally } from './tally.ts';
 
 const DEFAULT_BUDGET_MS = 60_000;
+/** Shrinking gets as long as the search had, within these bounds. */
+const SHORTEST_SHRINK_MS = 10_000;
 
 type Switches = Pick<Api.HuntOptions, 'match' | 'keepGoing' | 'crashPoints' | 'snapshots' | 'shrink'>;
 
@@ -27,12 +37,16 @@ export interface HuntOptions extends Surroundings, Switches {
   jobs?: number;
   signal?: AbortSignal;
   /** Where seeds are tried, if not on this machine's cores. */
-  search?(search: Search): Promise<void>;
+  search?(search: Search): Promise<WorkEnd>;
   /** Called once with the live tally, and again with `shrinking` when the search is over. */
   watch?(tally: Tally, phase: 'searching' | 'shrinking'): void;
 }
 
-export interface Hunt {
+export interface Hunt extends Decision {
+  /** The date on which its runs start. */
+  startTimeNs: bigint;
+  /** The failures that earlier hunts saved in its folder. */
+  earlier: string[];
   tally: Tally;
   wallMs: number;
   searchMs: number;
@@ -41,20 +55,32 @@ export interface Hunt {
   failure: ShrunkRun | undefined;
 }
 
-export function huntToFile({ tally, wallMs, searchMs, failure }: Hunt) {
+export function huntToFile({ verdict, lacks, tally, startTimeNs, wallMs, searchMs, failure }: Hunt) {
   return {
-    verdict: tally.verdict,
+    verdict,
+    lacks,
+    start_time: formatStartTime(startTimeNs),
     runs: tally.runs,
     failures: tally.failures,
     inconclusive: tally.inconclusive,
     failures_without_the_symptom: tally.others,
-    cut_short: tally.unfinished,
+    inconclusive_reasons: tally.sortedDoubts.map(({ count, reports }) => ({
+      reason: reports[0].reason,
+      count,
+      seeds: reports.map(({ seed }) => `${seed}`),
+    })),
+    cut_short: tally.stuck.map(({ reason, details }) => [reason, ...indented(details)].join('\n')),
+    unrepeatable: tally.unrepeatable.map((lines) => lines.join('\n')),
     wall_ms: Math.round(wallMs),
     search_ms: Math.round(searchMs),
     faults_fired: Object.fromEntries(tally.fired),
     sometimes_never_held: tally.neverHeld,
     open: Object.fromEntries(tally.open),
-    causes: tally.sortedCauses.map(({ count, first }) => ({ reason: first.reason, count, seed: `${first.seed}` })),
+    causes: tally.sortedCauses.map(({ count, reports: [first] }) => ({
+      reason: first.reason,
+      count,
+      seed: `${first.seed}`,
+    })),
     failure: failure && { folder: failure.folder, seed: `${failure.result.seed}`, reason: failure.result.reason },
   };
 }
@@ -65,42 +91,60 @@ export function planHunt(given: Scenario, options: HuntOptions, hiddenPaths: str
   const scenario = match === undefined ? bounded : withSymptom(bounded, match);
   const { transport, attached, environment } = setupFor(scenario, options, hiddenPaths);
   const setup = { transport, attached, environment, hiddenPaths };
-  return { scenario, setup, match, crashPoints, snapshots, firstSeed: seeds?.first ?? 1n };
+  return {
+    scenario,
+    setup,
+    match,
+    crashPoints,
+    snapshots,
+    firstSeed: seeds?.first ?? 1n,
+    midnightMs: nextMidnightMs(),
+  };
+}
+
+function originOf({ scenario: { chaos }, match }: HuntPlan, tally: Tally): Origin {
+  const failures = tally.sortedCauses[0]?.count ?? 1;
+  return { runs: tally.runs, failures, chaos: chaos && { nodes: chaos.nodes, until_ns: `${chaos.untilNs}` }, match };
 }
 
 export async function hunt(scenario: Scenario, options: HuntOptions): Promise<Hunt> {
   if (scenario.allow) throw new UsageError('a hunt is sealed, so it takes no "allow"; run that service as a node');
   const startMs = performance.now();
   const { seeds, signal = new AbortController().signal, keepGoing = false, jobs = availableParallelism() } = options;
-  const folder = createFolder(options.out, `hunt-${scenario.name}`, clearHunt);
-  const plan = planHunt(scenario, options, [folder]);
+  const folder = createFolder(options.out, `hunt-${scenario.name}`, (old) =>
+    rmSync(join(old, HUNT_FILES.summary), { force: true }),
+  );
+  const earlier = failuresIn(folder);
+  const plan = { ...planHunt(scenario, options, [folder]), keptIn: join(folder, `hunted-${process.pid}`) };
   const tally = new Tally();
   const notice = onceEach((text) => options.notice(text));
   const budgetMs = options.budgetMs ?? (seeds || plan.crashPoints ? Infinity : DEFAULT_BUDGET_MS);
-  let failure: ShrunkRun | undefined;
+  let isKept = options.out !== undefined;
   try {
     options.watch?.(tally, 'searching');
     const search = { plan, lastSeed: seeds?.last, budgetMs, jobs, keepGoing, tally, signal, notice };
-    await (options.search ? options.search(search) : searchLocally(search));
+    const end = await (options.search ?? searchLocally)(search);
     const searchMs = performance.now() - startMs;
-
-    const first = tally.sortedCauses[0]?.first;
-    if (first) {
-      options.watch?.(tally, 'shrinking');
-      const limits = { budgetMs: options.shrink === false ? 0 : DEFAULT_SHRINK_BUDGET_MS, signal };
-      const createFailureFolder = () => createFolder(join(folder, HUNT_FILES.failure), scenario.name);
-      failure = await shrinkInto(createFailureFolder, first.schedule!, { ...plan.setup, notice }, [], limits);
-      if (!failure) {
-        throw new WeftError(
-          `seed ${first.seed} failed once and not again (${first.reason}); did a file change meanwhile?`,
-        );
-      }
-    }
-    const kept = options.out !== undefined || failure !== undefined;
-    const found = { tally, searchMs, wallMs: performance.now() - startMs, folder: kept ? folder : undefined, failure };
+    isKept ||= tally.failures > 0;
+    if (tally.failures > 0) options.watch?.(tally, 'shrinking');
+    const setup = { ...plan.setup, origin: originOf(plan, tally), notice };
+    const start = { setup, inputs: [], folder: unusedPath(folder, HUNT_FILES.failure) };
+    const confirmed = await confirmFailure(tally, start, folder);
+    const shrinkMs = Math.min(DEFAULT_SHRINK_BUDGET_MS, Math.max(SHORTEST_SHRINK_MS, budgetMs));
+    const limits = { budgetMs: options.shrink === false ? 0 : shrinkMs, signal };
+    const found: Hunt = {
+      failure: confirmed && (await shrinkRecorded(confirmed, start, limits)),
+      ...tally.decide(plan.crashPoints ? { ...plan.scenario, chaos: undefined } : plan.scenario, end),
+      tally,
+      startTimeNs: scenario.startTimeNs ?? BigInt(plan.midnightMs) * MILLISECOND,
+      earlier,
+      searchMs,
+      wallMs: performance.now() - startMs,
+      folder: isKept ? folder : undefined,
+    };
     writeFileSync(join(folder, HUNT_FILES.summary), `${JSON.stringify(huntToFile(found), null, 2)}\n`, { mode: 0o600 });
     return found;
   } finally {
-    if (options.out === undefined && !failure) rmSync(folder, { recursive: true, force: true });
+    rmSync(isKept ? plan.keptIn : folder, { recursive: true, force: true });
   }
 }

@@ -1,43 +1,52 @@
 // Tries seeds one after another in this process. What a seed does depends on the plan and the seed alone.
+import { join } from 'node:path';
 import { UsageError } from '../base/errors.ts';
 import { Launcher } from '../record/launcher.ts';
+import { recordedInputs } from '../run/live/recorded.ts';
 import { type Rehearsal, rehearse } from '../run/rehearse.ts';
 import type { RunResult } from '../run/result.ts';
 import { completeSchedule, needsRehearsal, type Schedule, withSeeds } from '../run/schedule.ts';
 import type { RunSetup } from '../run/setup.ts';
 import { type CrashPoint, crashPointsOf } from './crash-points.ts';
-import { watchOverdue } from './overdue.ts';
-import { batchStart, type HuntPlan, type SeedReport, startsWarm } from './plan.ts';
+import { Patience } from './patience.ts';
+import { batchStart, type HuntPlan, type SeedReport, startsWarm, type Trial } from './plan.ts';
 import { showsSymptom } from './symptom.ts';
 
+/** A boot with fewer calls on files and sockets costs too little to be worth one `Math.random` for a whole batch. */
+const CHEAP_BOOT_CALLS = 250;
+const MOST_CAUSES_KEPT = 20;
+
 export class Hunter {
+  readonly patience: Patience;
   private readonly setup: RunSetup;
   private readonly launcher: Launcher;
   private rehearsed: (Rehearsal & { bootSeed: bigint }) | undefined;
-  private slowestMs = 0;
   private crashPoints: CrashPoint[] | undefined;
+  /** By signature: the lowest seed whose run is on disk. */
+  private readonly kept = new Map<string | undefined, bigint>();
 
   constructor(
     readonly plan: HuntPlan,
     notice: (text: string) => void,
   ) {
-    this.setup = { ...plan.setup, notice };
-    this.launcher = new Launcher(this.setup, [], plan.snapshots);
+    const { setup, inputs, snapshots } = plan;
+    this.setup = { ...setup, notice };
+    this.patience = new Patience(notice);
+    this.launcher = new Launcher(this.setup, { inputs, snapshots, extensions: [this.patience] });
   }
 
   private async rehearsalFor(schedule: Schedule): Promise<Rehearsal> {
     const { bootSeed, untilNs } = schedule;
-    if (this.rehearsed?.bootSeed !== bootSeed) {
-      this.rehearsed = {
-        ...(await rehearse(schedule, this.setup, this.plan.crashPoints ? untilNs : undefined)),
-        bootSeed,
-      };
-    }
-    return this.rehearsed;
+    if (this.rehearsed?.bootSeed === bootSeed) return this.rehearsed;
+    const extensions = [this.patience, recordedInputs(this.plan.inputs ?? [])];
+    const rehearsal = await rehearse(schedule, this.setup, extensions, this.plan.crashPoints ? untilNs : undefined);
+    if (!this.patience.hasRunOut) this.rehearsed = { ...rehearsal, bootSeed };
+    return rehearsal;
   }
 
   private async withCrashPoint(seeded: Schedule): Promise<Schedule> {
     const { profile, bootPointNs } = await this.rehearsalFor(seeded);
+    if (this.patience.hasRunOut) return seeded;
     const points = (this.crashPoints ??= crashPointsOf(seeded, profile));
     if (points.length === 0) {
       throw new UsageError('--crash-points: no node changes its disk, so there is nothing to try');
@@ -52,16 +61,18 @@ export class Hunter {
   }
 
   async scheduleOf(seed: bigint): Promise<Schedule> {
-    const { scenario, crashPoints, firstSeed } = this.plan;
-    const seeded = withSeeds({
-      ...scenario,
-      seed,
-      bootSeed: scenario.bootSeed ?? batchStart(crashPoints ? firstSeed : seed),
-    });
+    const { scenario, crashPoints, firstSeed, midnightMs } = this.plan;
+    const bootedBy = (bootSeed: bigint) => withSeeds({ ...scenario, seed, bootSeed }, midnightMs);
+    const seeded = bootedBy(scenario.bootSeed ?? batchStart(crashPoints ? firstSeed : seed));
     if (crashPoints) return this.withCrashPoint(seeded);
     if (!needsRehearsal(seeded)) return seeded;
     const { profile, bootPointNs, warmPointNs } = await this.rehearsalFor(seeded);
-    return completeSchedule(seeded, profile, startsWarm(seed) ? warmPointNs : bootPointNs);
+    const bootsAlone = scenario.bootSeed === undefined && profile.bootCallCount < CHEAP_BOOT_CALLS;
+    return completeSchedule(
+      bootsAlone ? bootedBy(seed) : seeded,
+      profile,
+      startsWarm(seed) ? warmPointNs : bootPointNs,
+    );
   }
 
   private verdictOf(result: RunResult): SeedReport['verdict'] {
@@ -71,29 +82,46 @@ export class Hunter {
       : result.verdict;
   }
 
-  async try(seed: bigint, overdue: (description: string) => void = () => {}): Promise<SeedReport> {
+  private folderFor(result: RunResult): string | undefined {
+    const { seed, signature } = result;
+    if (this.plan.keptIn === undefined || this.verdictOf(result) !== 'failed') return undefined;
+    if (seed >= (this.kept.get(signature) ?? seed + 1n) || this.kept.size >= MOST_CAUSES_KEPT) return undefined;
+    this.kept.set(signature, seed);
+    return join(this.plan.keptIn, `${seed}-${process.pid}`);
+  }
+
+  /** `slowestMs` is the time of the slowest run that any job has finished. */
+  try(trial: Trial, slowestMs = 0): Promise<SeedReport> {
     const startMs = performance.now();
-    const schedule = await this.scheduleOf(seed);
-    // A rehearsal tells what to expect of a job's first seed.
-    const expectedMs = Math.max(this.slowestMs, performance.now() - startMs);
-    const result = await this.launcher.run(schedule, [watchOverdue(expectedMs, overdue)]);
-    this.slowestMs = Math.max(this.slowestMs, performance.now() - startMs);
-    const verdict = this.verdictOf(result);
-    const types = new Map(schedule.events.map(({ id, action }) => [id, action.type]));
-    // Chaos names its faults for their kind.
-    const kindOf = (id: string) => /^([a-z-]+)-\d+\+*$/.exec(id)?.[1] ?? types.get(id)!;
-    return {
-      seed,
-      verdict,
-      reason: result.reason,
-      signature: result.signature,
-      digest: result.digest,
-      fired: result.firings.filter((firing) => firing.fired).map(({ id }) => kindOf(id)),
-      sometimes: result.sometimes ?? {},
-      open: (result.open ?? []).map(({ check, match }) => `${check}: ${match}`),
-      schedule: verdict === 'failed' ? schedule : undefined,
-      crashPoints: this.crashPoints?.length,
-    };
+    const seed = 'seed' in trial ? trial.seed : trial.schedule.seed;
+    return this.patience.watch(`seed ${seed}`, slowestMs, async () => {
+      const schedule = 'seed' in trial ? await this.scheduleOf(seed) : trial.schedule;
+      let folder: string | undefined;
+      const result = await this.launcher.run(schedule, (result) => (folder = this.folderFor(result)));
+      const { reason, signature, evidence, digest, end } = result;
+      const verdict = this.verdictOf(result);
+      const isStuck = end === 'stuck' || end === 'flood';
+      const firedIds = result.firings.flatMap(({ id, fired }) => (fired ? id : []));
+      const kinds = new Map(schedule.events.map(({ id, drawn, action }) => [id, drawn ?? action.type]));
+      return {
+        seed,
+        verdict,
+        reason,
+        details: isStuck ? result.details : [],
+        signature,
+        evidence,
+        isStuck,
+        wallMs: performance.now() - startMs,
+        digest,
+        fired: firedIds.map((id) => kinds.get(id)!),
+        firedIds,
+        sometimes: result.sometimes ?? {},
+        open: (result.open ?? []).map(({ check, match }) => `${check}: ${match}`),
+        schedule: result.verdict === 'failed' ? schedule : undefined,
+        folder,
+        crashPoints: this.crashPoints?.length,
+      };
+    });
   }
 
   dispose(): void {

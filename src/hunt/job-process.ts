@@ -14,8 +14,8 @@ export function serveAsJob(): void {
       hunter = new Hunter(message.plan, (notice) => send({ notice }));
       return;
     }
-    const work = async () =>
-      'seed' in message ? hunter.try(message.seed, (overdue) => send({ overdue })) : survey(hunter.plan);
+    if ('giveUp' in message) return hunter.patience.giveUp();
+    const work = async () => ('trial' in message ? hunter.try(message.trial, message.slowestMs) : survey(hunter.plan));
     work().then(
       (report) => send({ report }),
       (error) => send({ error: explainError(error), usage: error instanceof UsageError }),

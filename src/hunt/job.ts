@@ -2,12 +2,14 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { UsageError, WeftError } from '../base/errors.ts';
 import { packagePath } from '../base/package-path.ts';
-import type { HuntPlan, SeedReport } from './plan.ts';
+import { type HuntPlan, type SeedReport, stuckReport, type Trial } from './plan.ts';
 import type { Survey } from './survey.ts';
 
-export type ToJob = { plan: HuntPlan } | { seed: bigint } | { survey: true };
-export type FromJob =
-  { report: SeedReport | Survey } | { notice: string } | { overdue: string } | { error: string; usage: boolean };
+export type ToJob = { plan: HuntPlan } | { trial: Trial; slowestMs: number } | { survey: true } | { giveUp: true };
+export type FromJob = { report: SeedReport | Survey } | { notice: string } | { error: string; usage: boolean };
+
+/** A user's checker can keep a job from hearing anything. */
+const DEAF_MS = 2000;
 
 export class Job {
   private readonly child: ChildProcess;
@@ -15,8 +17,8 @@ export class Job {
   private pending: { resolve(report?: SeedReport | Survey): void; reject(error: Error): void } | undefined;
   /** The seed that it is trying. */
   seed: bigint | undefined;
-  /** Describes that seed, if it is taking far too long. */
-  overdue: string | undefined;
+  /** When it began that, unless it has ended it. */
+  startMs: number | undefined;
 
   constructor(plan: HuntPlan, notice: (text: string) => void) {
     // Its own process group keeps Ctrl-C from it, so that the hunt decides how to stop.
@@ -33,7 +35,6 @@ export class Job {
     );
     this.child.on('message', (message: FromJob) => {
       if ('notice' in message) notice(message.notice);
-      else if ('overdue' in message) notice((this.overdue = message.overdue));
       else if ('report' in message) this.pending?.resolve(message.report);
       else {
         this.pending?.reject(
@@ -61,10 +62,20 @@ export class Job {
   }
 
   /** Undefined if the job is stopped first. */
-  try(seed: bigint): Promise<SeedReport | undefined> {
-    this.seed = seed;
-    this.overdue = undefined;
-    return this.ask({ seed }) as Promise<SeedReport | undefined>;
+  async try(trial: Trial, slowestMs = 0): Promise<SeedReport | undefined> {
+    this.seed = 'seed' in trial ? trial.seed : trial.schedule.seed;
+    this.startMs = performance.now();
+    return (await this.ask({ trial, slowestMs }).finally(() => (this.startMs = undefined))) as SeedReport | undefined;
+  }
+
+  /** Has the trial in hand reported as stuck. */
+  giveUp(): void {
+    const { pending, seed } = this;
+    if (this.child.connected) this.child.send({ giveUp: true } satisfies ToJob);
+    setTimeout(
+      () => pending?.resolve(stuckReport(seed!, 'outside its guests, as in a checker module that never returns')),
+      DEAF_MS,
+    ).unref();
   }
 
   survey(): Promise<Survey | undefined> {
@@ -74,6 +85,7 @@ export class Job {
   stop(): Promise<unknown> {
     this.pending?.resolve();
     if (this.child.connected) this.child.disconnect();
-    return this.exited;
+    const timer = setTimeout(() => this.child.kill('SIGKILL'), DEAF_MS);
+    return this.exited.finally(() => clearTimeout(timer));
   }
 }

@@ -1,6 +1,8 @@
 import type { Verdict } from '../../types/index.d.ts';
+import type { TimedInput } from '../run/live/inputs.ts';
 import type { Schedule } from '../run/schedule.ts';
 import type { RunSetup } from '../run/setup.ts';
+import type { Evidence } from '../run/verdict.ts';
 import type { Scenario } from '../spec/scenario.ts';
 
 /** Seeds that share a boot. Forks of one boot have the same `Math.random`, so batches stay small. */
@@ -16,14 +18,28 @@ export interface HuntPlan {
   crashPoints: boolean;
   firstSeed: bigint;
   snapshots: boolean;
+  /** When seeds start, so that a hunt which runs past midnight keeps its date. */
+  midnightMs: number;
+  /** What came from outside, for a replay. */
+  inputs?: TimedInput[];
+  /** Where a run that fails is kept until a cold run has borne it out. */
+  keptIn?: string;
 }
+
+/** A seed whose faults are still to be drawn, or a whole schedule. */
+export type Trial = { seed: bigint } | { schedule: Schedule };
 
 export interface SeedReport {
   seed: bigint;
   /** `other` is a failure without the symptom that was asked for. */
   verdict: Verdict | 'other';
   reason: string;
+  details: string[];
   signature?: string;
+  evidence: Evidence;
+  /** It was given up before its end. */
+  isStuck: boolean;
+  wallMs: number;
   digest: string;
   /** The kind of each fault that fired. */
   fired: string[];
@@ -32,8 +48,18 @@ export interface SeedReport {
   open: string[];
   /** Only for a failure. */
   schedule?: Schedule;
+  /** Where the run itself is kept, if it is. */
+  folder?: string;
+  /** The ids of the faults that fired. */
+  firedIds?: string[];
   /** How many crash points there are. */
   crashPoints?: number;
+}
+
+/** For a seed of which nothing has been heard. */
+export function stuckReport(seed: bigint, where: string): SeedReport {
+  const nothing = { details: [], evidence: {}, wallMs: 0, digest: '', fired: [], sometimes: {}, open: [] };
+  return { seed, verdict: 'inconclusive', reason: `seed ${seed} seems stuck ${where}`, isStuck: true, ...nothing };
 }
 
 /** The first seed of a batch is its own boot seed, so it starts cold and has faults during boot. */

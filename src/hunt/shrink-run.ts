@@ -1,8 +1,6 @@
-import { Launcher } from '../record/launcher.ts';
-import { recordAgain, type RecordedRun } from '../record/record.ts';
-import type { TimedInput } from '../run/live/inputs.ts';
-import type { Schedule } from '../run/schedule.ts';
-import type { RunSetup } from '../run/setup.ts';
+import { isFault } from '../faults/describe.ts';
+import type { RecordedRun } from '../record/record.ts';
+import { type ColdStart, isSameFailure, recordCold } from './confirm.ts';
 import { shrink, type ShrinkLimits } from './shrink.ts';
 
 export const DEFAULT_SHRINK_BUDGET_MS = 60_000;
@@ -12,15 +10,15 @@ export interface ShrunkRun extends RecordedRun {
   faultsBefore: number;
 }
 
-/** Shrinks a schedule and records the result, from a cold start. Undefined if the schedule does not fail. */
-export async function shrinkInto(
-  createFolder: () => string,
-  schedule: Schedule,
-  setup: RunSetup,
-  inputs: TimedInput[],
-  limits: ShrinkLimits,
-): Promise<ShrunkRun | undefined> {
-  const launcher = new Launcher(setup, inputs);
-  const shrunk = await shrink(launcher, schedule, limits).finally(() => launcher.dispose());
-  return shrunk && { ...shrunk, ...(await recordAgain(shrunk.schedule, setup, createFolder(), inputs)) };
+/** Shrinks a recorded failure in its folder. It stays as it was unless a cold run of the smaller one fails alike. */
+export async function shrinkRecorded(failure: RecordedRun, start: ColdStart, limits: ShrinkLimits): Promise<ShrunkRun> {
+  const { schedule, tries } = await shrink(failure, start, limits);
+  const effort = { tries, faultsBefore: failure.schedule.events.filter(isFault).length };
+  if (schedule === failure.schedule) return { ...failure, ...effort };
+  const smaller = await recordCold(schedule, start);
+  if (isSameFailure(smaller.result, failure.result)) return { ...smaller, ...effort };
+  start.setup.notice(
+    'the shrunk schedule does not fail alike from a cold start, so the failure is kept as it was found',
+  );
+  return { ...(await recordCold(failure.schedule, start)), ...effort, tries: 0 };
 }

@@ -1,16 +1,25 @@
 // Cuts a failing schedule down, for as long as the same failure remains.
 import { isFault } from '../faults/describe.ts';
-import type { Launcher } from '../record/launcher.ts';
+import { Launcher } from '../record/launcher.ts';
+import type { RecordedRun } from '../record/record.ts';
+import { recordedInputs } from '../run/live/recorded.ts';
+import { observeCalls } from '../run/rehearse.ts';
 import type { RunResult } from '../run/result.ts';
 import { reseedTimeNs, type Schedule } from '../run/schedule.ts';
 import type { EventSpec } from '../spec/scenario.ts';
-import { simplerVersions } from './simplify.ts';
+import { SECOND } from '../timeline/time.ts';
+import { type ColdStart, isSameFailure } from './confirm.ts';
+import { LONGEST_TIMER_MS } from './crew.ts';
+import { Patience } from './patience.ts';
+import { anchoredVersions, isAdrift, simplerVersions } from './simplify.ts';
 
 /** Dropping faults matters more than polishing them, so it may take longer. */
 const DROP_TRIES = 300;
 const SIMPLIFY_TRIES = 40;
 const OTHER_SEEDS = 6n;
 const FEW_FAULTS = 3;
+/** How far past a fault its next call may lie. */
+const LOOK_AHEAD_NS = 10n * SECOND;
 
 export interface ShrinkLimits {
   budgetMs: number;
@@ -21,14 +30,30 @@ class Shrinker {
   tries = 0;
   private lastTry = DROP_TRIES;
   private readonly deadlineMs: number;
+  private readonly patience = new Patience(() => {});
+  private readonly launcher: Launcher;
+  private slowestMs = 0;
 
   constructor(
-    private readonly launcher: Launcher,
+    private readonly start: ColdStart,
     public schedule: Schedule,
     private result: RunResult,
     private readonly limits: ShrinkLimits,
   ) {
     this.deadlineMs = performance.now() + limits.budgetMs;
+    this.launcher = new Launcher(start.setup, { inputs: start.inputs, extensions: [this.patience] });
+  }
+
+  private get mayTry(): boolean {
+    return this.tries < this.lastTry && performance.now() < this.deadlineMs && !this.limits.signal?.aborted;
+  }
+
+  /** A smaller schedule can send a guest into an endless loop. */
+  private async attempt<Result>(work: () => Promise<Result>): Promise<Result> {
+    const startMs = performance.now();
+    const result = await this.patience.watch('a smaller schedule', this.slowestMs, work);
+    if (!this.patience.hasRunOut) this.slowestMs = Math.max(this.slowestMs, performance.now() - startMs);
+    return result;
   }
 
   private get faults(): EventSpec[] {
@@ -37,13 +62,12 @@ class Shrinker {
 
   /** Keeps the change if the run fails in the same way. */
   private async adopt(change: Partial<Schedule>): Promise<boolean> {
-    if (this.tries >= this.lastTry || performance.now() > this.deadlineMs || this.limits.signal?.aborted) return false;
+    if (!this.mayTry) return false;
     this.tries++;
     const schedule = { ...this.schedule, ...change };
-    const result = await this.launcher.run(schedule);
+    const result = await this.attempt(() => this.launcher.run(schedule));
     const reseedNs = reseedTimeNs(schedule) ?? 0n;
-    const same = result.verdict === 'failed' && result.signature === this.result.signature;
-    if (!same || result.firings.some(({ atNs }) => atNs < reseedNs)) return false;
+    if (!isSameFailure(result, this.result) || result.firings.some(({ atNs }) => atNs < reseedNs)) return false;
     this.schedule = schedule;
     this.result = result;
     return true;
@@ -93,32 +117,62 @@ class Shrinker {
     return false;
   }
 
+  private async adoptOneOf(event: EventSpec, versions: EventSpec[]): Promise<boolean> {
+    for (const version of versions) {
+      if (await this.adopt({ events: this.schedule.events.map((other) => (other === event ? version : other)) })) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private async simplify(id: string): Promise<void> {
     const event = this.schedule.events.find((candidate) => candidate.id === id)!;
-    for (const version of simplerVersions(event, reseedTimeNs(this.schedule) ?? 0n)) {
-      if (await this.adopt({ events: this.schedule.events.map((other) => (other === event ? version : other)) })) {
-        return this.simplify(id);
-      }
+    if (await this.adoptOneOf(event, simplerVersions(event, reseedTimeNs(this.schedule) ?? 0n))) {
+      await this.simplify(id);
+    }
+  }
+
+  /** A time or the count of a clock read means nothing after an edit, where a site still does. */
+  private async anchorOnSites(): Promise<void> {
+    const { setup, inputs } = this.start;
+    for (const event of this.faultsByFiring().filter(isAdrift).slice(-FEW_FAULTS)) {
+      const firedNs = this.result.firings.find(({ id }) => id === event.id)?.atNs;
+      if (firedNs === undefined || !this.mayTry) continue;
+      const without = { ...this.schedule, events: this.without([event]) };
+      const extensions = [this.patience, recordedInputs(inputs)];
+      const { profile } = await this.attempt(() => observeCalls(without, setup, extensions, firedNs + LOOK_AHEAD_NS));
+      await this.adoptOneOf(event, anchoredVersions(event, firedNs, profile.sites));
     }
   }
 
   async shrink(): Promise<void> {
+    // The budget also ends the run that is in hand.
+    const giveUp = () => this.patience.giveUp();
+    const timer = setTimeout(giveUp, Math.min(this.limits.budgetMs, LONGEST_TIMER_MS));
+    this.limits.signal?.addEventListener('abort', giveUp);
+    await this.takeSteps().finally(() => {
+      clearTimeout(timer);
+      this.limits.signal?.removeEventListener('abort', giveUp);
+      this.launcher.dispose();
+    });
+  }
+
+  private async takeSteps(): Promise<void> {
     await this.dropIdleEvents();
     if (this.faults.length > 2) await this.adopt({ events: this.without(this.faultsByFiring().slice(0, -1)) });
     do await this.dropFaults();
     while (this.faults.length > FEW_FAULTS && (await this.dropWithOtherSeeds()));
     this.lastTry = this.tries + SIMPLIFY_TRIES;
+    await this.anchorOnSites();
     for (const { id } of this.faults) await this.simplify(id);
     this.lastTry = Infinity;
     await this.dropIdleEvents();
   }
 }
 
-/** Undefined if the schedule does not fail to begin with. */
-export async function shrink(launcher: Launcher, schedule: Schedule, limits: ShrinkLimits) {
-  const result = await launcher.run(schedule);
-  if (result.verdict !== 'failed') return undefined;
-  const shrinker = new Shrinker(launcher, schedule, result, limits);
+export async function shrink({ schedule, result }: RecordedRun, start: ColdStart, limits: ShrinkLimits) {
+  const shrinker = new Shrinker(start, schedule, result, limits);
   await shrinker.shrink();
-  return { schedule: shrinker.schedule, tries: shrinker.tries, faultsBefore: schedule.events.filter(isFault).length };
+  return { schedule: shrinker.schedule, tries: shrinker.tries };
 }

@@ -1,6 +1,11 @@
-import { rounderAndSmaller } from '../base/numbers.ts';
+import { defined, ifDefined } from '../base/defined.ts';
+import { countBelow, rounderAndSmaller } from '../base/numbers.ts';
+import { toNs } from '../faults/aim.ts';
+import { nodesOf } from '../faults/describe.ts';
 import { faultOf } from '../faults/kinds/index.ts';
-import type { EventSpec } from '../spec/scenario.ts';
+import { anchorAt, type Site } from '../faults/sites/sites.ts';
+import { suits } from '../faults/sites/suits.ts';
+import type { Anchor, EventSpec } from '../spec/scenario.ts';
 import { MILLISECOND } from '../timeline/time.ts';
 
 /** Versions of a fault that are one step simpler, sooner or shorter. A sooner fault also makes a shorter run. */
@@ -17,4 +22,29 @@ export function simplerVersions(event: EventSpec, notBeforeNs: bigint): EventSpe
     ...sooner.map((earlier) => ({ ...event, trigger: earlier })),
     ...rounderAndSmaller(forNs ?? 0n, MILLISECOND).map((shorterNs) => ({ ...event, forNs: shorterNs })),
   ];
+}
+
+const NEAREST_CALLS = 2;
+
+/** Whether chaos put it at a time or a clock read, and so at no site of its own. */
+export function isAdrift({ drawn, trigger }: EventSpec): boolean {
+  return drawn !== undefined && ('atNs' in trigger || trigger.on.call === 'clock');
+}
+
+/** Versions of a fault that land on the calls just after and just before it, and that heal when it did. */
+export function anchoredVersions(event: EventSpec, firedNs: bigint, sites: Site[]): EventSpec[] {
+  const nodes = nodesOf(event);
+  const own = sites.filter((site) => suits(event, site) && (nodes?.includes(site.node) ?? true));
+  const nearest = (when: Anchor['when']) =>
+    own
+      .flatMap((site) => {
+        const index = countBelow(site.timesNs, Number(firedNs)) - Number(when === 'after');
+        const leadNs = Number(firedNs) - site.timesNs[index]!;
+        return index in site.timesNs ? { trigger: anchorAt(site, index, when), leadNs } : [];
+      })
+      .sort((a, b) => Math.abs(a.leadNs) - Math.abs(b.leadNs))
+      .slice(0, NEAREST_CALLS);
+  return [...nearest('after'), ...nearest('before')].map(({ trigger, leadNs }) =>
+    defined({ ...event, trigger, forNs: ifDefined(event.forNs, (forNs) => toNs(Number(forNs) + Math.max(0, leadNs))) }),
+  );
 }

@@ -14,6 +14,6 @@ export function withSymptom(scenario: Scenario, pattern: string): Scenario {
   return { ...scenario, checks: { ...checks, logs } };
 }
 
-export function showsSymptom({ end, reason }: Outcome, pattern: string): boolean {
-  return end === 'check' && reason.includes(String(new RegExp(pattern)));
+export function showsSymptom(outcome: Pick<Outcome, 'pattern'>, pattern: string): boolean {
+  return outcome.pattern === new RegExp(pattern).source;
 }

@@ -1,34 +1,58 @@
-import type { Verdict } from '../../types/index.d.ts';
+import { counted, listed } from '../base/words.ts';
+import { likeness } from '../run/outcome.ts';
+import { decide, type Decision, demandsOf, type Evidence, SOUND_RUN } from '../run/verdict.ts';
+import type { Scenario } from '../spec/scenario.ts';
+import type { WorkEnd } from './crew.ts';
 import type { SeedReport } from './plan.ts';
 
+const SEEDS_KEPT = 5;
+const MOST_REASONS = 20;
+const LEAST_RUNS_IN_A_BUDGET = 10;
+
+/** Runs that ended alike. */
 export interface Cause {
   count: number;
-  /** The lowest seed that failed this way. */
-  first: SeedReport;
+  /** The lowest few seeds. */
+  reports: [SeedReport, ...SeedReport[]];
 }
 
 function addOne(counts: Map<string, number>, key: string): void {
   counts.set(key, (counts.get(key) ?? 0) + 1);
 }
 
-/** What a hunt has seen so far. Its size does not grow with the number of seeds. */
+const bySeed = (a: SeedReport, b: SeedReport) => (a.seed < b.seed ? -1 : 1);
+
+function addTo(causes: Map<string, Cause>, key: string, report: SeedReport): void {
+  const { count = 0, reports = [] } = causes.get(key) ?? {};
+  causes.set(key, {
+    count: count + 1,
+    reports: [...reports, report].sort(bySeed).slice(0, SEEDS_KEPT) as Cause['reports'],
+  });
+}
+
+const sorted = (causes: Map<string, Cause>) => [...causes.values()].sort((a, b) => bySeed(a.reports[0], b.reports[0]));
+
+/** What a search has seen so far. Its size does not grow with the number of seeds. */
 export class Tally {
   runs = 0;
   failures = 0;
   inconclusive = 0;
   /** Failures without the symptom that was asked for. */
   others = 0;
-  inconclusiveReason: string | undefined;
   /** How many there are, when the hunt goes through them. */
   crashPoints: number | undefined;
   firstOther: SeedReport | undefined;
-  /** What is known of each seed that took far too long, and that the end of the search cut short. */
-  readonly unfinished: string[] = [];
-  readonly causes = new Map<string, Cause>();
+  readonly stuck: SeedReport[] = [];
+  /** What is known of each failure that a cold run did not bear out. */
+  readonly unrepeatable: string[][] = [];
   readonly fired = new Map<string, number>();
   /** In how many seeds each known failure happened. */
   readonly open = new Map<string, number>();
   readonly sometimes = new Map<string, boolean>();
+  private readonly causes = new Map<string, Cause>();
+  private readonly doubts = new Map<string, Cause>();
+  /** True for each demand that some sound run has met. */
+  private readonly evidence: Evidence = {};
 
   add(report: SeedReport): void {
     this.runs++;
@@ -38,39 +62,87 @@ export class Tally {
     for (const [name, held] of Object.entries(report.sometimes)) {
       this.sometimes.set(name, held || !!this.sometimes.get(name));
     }
-    if (report.verdict === 'other') {
+    if (report.verdict === 'failed') {
+      this.failures++;
+      addTo(this.causes, report.signature ?? report.reason, report);
+    } else if (report.verdict === 'other') {
       this.others++;
       this.firstOther ??= report;
-    }
-    if (report.verdict === 'inconclusive') {
-      this.inconclusive++;
-      this.inconclusiveReason = report.reason;
-    }
-    if (report.verdict !== 'failed') return;
-    this.failures++;
-    const key = report.signature ?? report.reason;
-    const { count, first } = this.causes.get(key) ?? { count: 0, first: report };
-    this.causes.set(key, { count: count + 1, first: report.seed < first.seed ? report : first });
+    } else this.addEvidence(report);
   }
 
-  addUnfinished(description: string): void {
-    this.runs++;
+  private addEvidence(report: SeedReport): void {
+    const isSound = isSoundRun(report);
+    for (const [demand, found] of Object.entries(report.evidence)) {
+      if (this.evidence[demand] !== true && (isSound || found !== true)) this.evidence[demand] = found;
+    }
+    if (report.verdict === 'passed') return;
     this.inconclusive++;
-    this.unfinished.push(description);
+    const key = likeness(report.reason);
+    if (report.isStuck) this.stuck.push(report);
+    else if (this.doubts.has(key) || this.doubts.size < MOST_REASONS) addTo(this.doubts, key, report);
+  }
+
+  /** A failure counts only if it can be repeated. When none of a cause's can, its other seeds are in doubt too. */
+  retract(report: SeedReport, description: string[]): void {
+    const key = report.signature ?? report.reason;
+    const { count, reports } = this.causes.get(key)!;
+    const [next, ...more] = reports.filter((other) => other !== report);
+    if (next) this.causes.set(key, { count: count - 1, reports: [next, ...more] });
+    else this.causes.delete(key);
+    this.failures -= next ? 1 : count;
+    this.inconclusive += next ? 1 : count;
+    this.unrepeatable.push(description);
+  }
+
+  get finished(): number {
+    return this.runs - this.stuck.length;
   }
 
   /** Lowest seed first. */
   get sortedCauses(): Cause[] {
-    return [...this.causes.values()].sort((a, b) => (a.first.seed < b.first.seed ? -1 : 1));
+    return sorted(this.causes);
+  }
+
+  /** Why runs that reached their end were inconclusive. */
+  get sortedDoubts(): Cause[] {
+    return sorted(this.doubts);
   }
 
   get neverHeld(): string[] {
     return [...this.sometimes].flatMap(([name, held]) => (held ? [] : name));
   }
 
-  get verdict(): Verdict {
-    if (this.failures > 0) return 'failed';
-    // A run that failed in another way may have ended before the symptom could show.
-    return this.runs > this.inconclusive + this.others ? 'passed' : 'inconclusive';
+  private evidenceOfSearch(end: WorkEnd): Evidence {
+    const { finished, stuck, unrepeatable } = this;
+    const tooFew = `only ${counted(finished, 'run')} finished, and a pass needs ${LEAST_RUNS_IN_A_BUDGET}; raise --budget`;
+    const seeds = stuck.map(({ seed }) => `${seed}`);
+    return {
+      'the search':
+        end === 'interrupt' ? 'it was interrupted' : end === 'done' || finished >= LEAST_RUNS_IN_A_BUDGET || tooFew,
+      'every run': stuck.length === 0 || `${listed('seeds were left stuck', seeds).join()}`,
+      'every failure': unrepeatable.length === 0 || 'a seed failed once and not again',
+      // A run that failed in another way may have ended before the symptom could show.
+      'the symptom': this.others === 0 || this.others < finished || 'no run passed, and none showed the symptom',
+    };
   }
+
+  /** `more` is what else the caller demands. */
+  decide(scenario: Scenario, end: WorkEnd, more: Evidence = {}): Decision {
+    const own = { ...this.evidenceOfSearch(end), ...more };
+    const decision = decide(this.failures > 0, [...Object.keys(own), ...demandsOf(scenario)], {
+      ...this.evidence,
+      ...own,
+    });
+    // Whatever kept every run from counting is the news, and not all that therefore went unjudged.
+    const told = Object.values({ ...this.evidence, ...own });
+    const news = decision.lacks.filter(
+      (lack) => told.includes(lack) && !this.stuck.some(({ reason }) => reason === lack),
+    );
+    return { ...decision, lacks: news.length > 0 ? news : decision.lacks };
+  }
+}
+
+export function isSoundRun({ evidence, isStuck }: SeedReport): boolean {
+  return !isStuck && SOUND_RUN.every((demand) => (evidence[demand] ?? true) === true);
 }

@@ -37,10 +37,14 @@ export const run: typeof Api.run = async (scenario, options = {}) =>
   toRunResult(await invoke('run', scenario, options));
 
 export const replay: typeof Api.replay = async (folder, options = {}) => {
-  const answer = await invoke<PrintedRun & Pick<Api.ReplayResult, 'finding' | 'changes'>>('replay', folder, options);
+  const answer = await invoke<PrintedRun & Pick<Api.ReplayResult, 'finding' | 'changes' | 'tried'>>(
+    'replay',
+    folder,
+    options,
+  );
   // A schedule without its run folder is simply run, and has no digest to compare.
-  const { finding = 'changed', changes = [] } = answer.printed;
-  return { ...toRunResult(answer), finding, changes };
+  const { finding = 'changed', changes = [], tried = 1 } = answer.printed;
+  return { ...toRunResult(answer), finding, changes, tried };
 };
 
 export const hunt: typeof Api.hunt = async (scenario, options = {}) => {

@@ -7,13 +7,13 @@ import { fileURLToPath } from 'node:url';
 import type { CommonOptions } from '../../types/index.d.ts';
 import { UsageError, WeftError } from '../base/errors.ts';
 import { EXIT } from '../base/exit-status.ts';
+import { GUESTS_ONLY } from '../base/own-invocation.ts';
 import { packagePath } from '../base/package-path.ts';
 import { requireSupportedPlatform } from '../base/platform.ts';
 import { STDIN } from '../base/read-text.ts';
 
 /** These would load the host's test runner into the broker, and into guests that inherit the environment. */
 const RUNNER_VARIABLES = /^(NODE_TEST_|_?TAP(JS)?(_|$)|VITEST|JEST_WORKER_ID$|TINYPOOL_)/;
-const NODE_HOOKS = ['NODE_OPTIONS', 'NODE_V8_COVERAGE'];
 
 export interface Answer<Printed> {
   printed: Printed & { summary: string };
@@ -51,7 +51,7 @@ export async function invoke<Printed>(
   if (cwd !== undefined && !existsSync(cwd)) throw new UsageError(`cwd: ${toPath(cwd)} does not exist`);
   const { operand, input } = toOperand(subject);
   // tap's runner adds its variables inside `spawn`, whatever `env` says, so `env` the program removes them afterwards.
-  const unwanted = [...NODE_HOOKS, ...Object.keys(process.env).filter((name) => RUNNER_VARIABLES.test(name))];
+  const unwanted = [...GUESTS_ONLY, ...Object.keys(process.env).filter((name) => RUNNER_VARIABLES.test(name))];
   const weft = [process.execPath, packagePath('bin/weft.cjs'), command, operand, '--json', ...toFlags(options)];
   const child = spawn('/usr/bin/env', [...unwanted.flatMap((name) => ['-u', name]), ...weft], { cwd });
   // Weft need not read its input before it refuses an option.

@@ -8,7 +8,7 @@ import { OUTSIDE } from './link.ts';
 import type { Network } from './network.ts';
 import { covers } from './ports.ts';
 import { abort, shutdown, terminate } from './tcp/close.ts';
-import { createTcpSocket, type End } from './tcp/connection.ts';
+import { createTcpSocket, type End, isSilent } from './tcp/connection.ts';
 import { createClientEnd, sendSyn } from './tcp/handshake.ts';
 import { consume } from './tcp/receive.ts';
 import { sendRoom, write } from './tcp/send.ts';
@@ -58,6 +58,18 @@ export function clientReceive(network: Network, { end }: Client): Uint8Array[] {
   const chunks = [...end.inbox.chunks];
   if (chunks.length > 0) consume(network, end, end.inbox.sizeBytes);
   return chunks;
+}
+
+/** All that the guest has written and the client has yet to take. It changes nothing. */
+export function bytesUnderWay({ timeline }: Network, { end }: Client): Uint8Array[] {
+  const { peer, connection, inbox } = end;
+  if (!peer || connection.severed) return inbox.chunks;
+  const segments = timeline.heap
+    .toSorted((a, b) => Number(a.atNs - b.atNs) || a.index - b.index)
+    .flatMap(({ event }) =>
+      event.owner === 'net' && event.type === 'segment' && event.sender === peer ? event.bytes : [],
+    );
+  return [...inbox.chunks, ...segments, ...(isSilent(peer, peer.out) ? [] : peer.unsent.chunks)];
 }
 
 /** Sends FIN after what was sent. It can still receive. */

@@ -2,10 +2,10 @@
 import { UsageError } from '../base/errors.ts';
 import { readText } from '../base/read-text.ts';
 import { guestPathOf, type RootMap } from '../host/root-map.ts';
+import { hashFile } from '../host/storage/hash.ts';
 import { planHunt } from '../hunt/hunt.ts';
 import { Job } from '../hunt/job.ts';
 import type { HuntPlan } from '../hunt/plan.ts';
-import { hashFile } from '../run/folder/fingerprint.ts';
 import { scenarioFromText } from '../scenario/load.ts';
 import { applyOptions } from '../scenario/options.ts';
 import type { Announcement } from './format.ts';
@@ -37,6 +37,7 @@ export async function acceptHunt(project: Project, id: string, announced: Announ
   const scenario = applyOptions(scenarioFromText(readText(path), guestPathOf(path, project.rootMap)), options);
   const plan = planHunt(scenario, { match: options.match, crashPoints, snapshots, notice() {} }, []);
   plan.firstSeed = BigInt(firstSeed);
+  plan.midnightMs = announced.midnightMs;
   plan.setup.rootMap = project.rootMap;
   if (hashEnvironment(plan, id) !== announced.environmentHash) {
     const cause = scenario.inheritEnv ? 'the scenario inherits it' : `PATH is ${plan.setup.environment.PATH} here`;

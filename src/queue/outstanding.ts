@@ -1,5 +1,6 @@
 // Which seeds have gone out to workers, and which of those have yet to come back.
-import { BATCH_SEEDS, batchStart, type SeedReport } from '../hunt/plan.ts';
+import { isFarOverdue } from '../hunt/crew.ts';
+import { BATCH_SEEDS, batchStart, type SeedReport, stuckReport } from '../hunt/plan.ts';
 import { lastSeedAfter, type Search } from '../hunt/search.ts';
 import { LARGEST_SEED } from '../spec/values.ts';
 import { earlier } from '../timeline/time.ts';
@@ -8,6 +9,9 @@ import { seedsOf } from './messages.ts';
 
 export class OutstandingSeeds {
   private readonly awaited = new Set<bigint>();
+  /** When the seeds that workers have in hand were begun. */
+  private readonly begunMs = new Map<bigint, number>();
+  private slowestMs = 0;
   private next: bigint;
   private last: bigint;
 
@@ -29,9 +33,23 @@ export class OutstandingSeeds {
   /** A seed counts once, though a killed worker's batch is tried again from its start. */
   receive(report: SeedReport): void {
     if (!this.awaited.delete(report.seed)) return;
+    this.begunMs.delete(report.seed);
+    if (batchStart(report.seed + 1n) === batchStart(report.seed)) this.noteBegun(report.seed + 1n);
+    if (!report.isStuck) this.slowestMs = Math.max(this.slowestMs, report.wallMs);
     this.search.tally.add(report);
     this.last = earlier(this.last, lastSeedAfter(report, this.search));
     for (const seed of this.awaited) if (seed > this.last) this.awaited.delete(seed);
+  }
+
+  noteBegun(seed: bigint): void {
+    if (this.awaited.has(seed)) this.begunMs.set(seed, performance.now());
+  }
+
+  /** At the end of the budget, a seed that a worker has had for far too long must not be forgotten. */
+  overdue(): SeedReport[] {
+    const isLate = (startMs: number) => isFarOverdue(performance.now() - startMs, this.slowestMs);
+    const late = [...this.begunMs].filter(([seed, startMs]) => this.awaited.has(seed) && isLate(startMs));
+    return late.map(([seed]) => stuckReport(seed, 'on a worker, which names what its nodes are doing'));
   }
 
   get isSettled(): boolean {

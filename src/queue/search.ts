@@ -2,9 +2,10 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WeftError } from '../base/errors.ts';
+import { hashFile } from '../host/storage/hash.ts';
+import type { WorkEnd } from '../hunt/crew.ts';
 import { Job } from '../hunt/job.ts';
 import type { Search } from '../hunt/search.ts';
-import { hashFile } from '../run/folder/fingerprint.ts';
 import { formatStartTime } from '../spec/start-time.ts';
 import { announce, renew, withdraw } from './board.ts';
 import { connect, type Connection, disconnect } from './connection.ts';
@@ -36,13 +37,14 @@ async function describeHunt({ plan, keepGoing }: Search, hunt: QueuedHunt, id: s
     survey: await Job.once(plan, (job) => job.survey()),
     options: sharedOptions({ ...hunt.options, startTime }),
     firstSeed: `${plan.firstSeed}`,
+    midnightMs: plan.midnightMs,
     crashPoints: plan.crashPoints,
     snapshots: plan.snapshots,
     keepGoing,
   };
 }
 
-async function collect(connection: Connection, search: Search, id: string): Promise<void> {
+async function collect(connection: Connection, search: Search, id: string): Promise<WorkEnd> {
   const { bull, options } = connection;
   const queue = new bull.Queue(id, options);
   const events = new bull.QueueEvents(id, { ...options, lastEventId: '0' });
@@ -52,11 +54,18 @@ async function collect(connection: Connection, search: Search, id: string): Prom
   const fail = (error: unknown) => void (problem ??= error as Error);
   function post(): void {
     const batch = outstanding.nextBatch();
-    if (batch) queue.add('seeds', batch, { removeOnComplete: true, removeOnFail: true }).catch(fail);
+    if (batch) {
+      queue
+        .add('seeds', batch, { jobId: `from-${batch.first}`, removeOnComplete: true, removeOnFail: true })
+        .catch(fail);
+    }
   }
   queue.on('error', fail);
   events.on('error', fail);
-  events.on('active', post);
+  events.on('active', ({ jobId }) => {
+    outstanding.noteBegun(BigInt(/\d*$/.exec(jobId)![0]));
+    post();
+  });
   events.on('failed', ({ failedReason }) => fail(new WeftError(`a worker could not go on: ${failedReason}`)));
   events.on('progress', ({ data }) => {
     try {
@@ -77,32 +86,33 @@ async function collect(connection: Connection, search: Search, id: string): Prom
       if (!hasWorkers && search.tally.runs === 0) {
         search.notice('no worker has joined yet; start `weft worker` in this project, which says why if it declines');
       }
-      // As in a local hunt, the seeds below a failure are finished whatever the budget, if anyone is there to try them.
-      const finishing = search.tally.failures > 0 && !search.keepGoing && hasWorkers;
-      if (elapsedMs > search.budgetMs && !finishing) return;
+      if (elapsedMs < search.budgetMs) continue;
+      for (const report of outstanding.overdue()) search.tally.add(report);
+      return 'budget';
     }
+    return outstanding.isSettled ? 'done' : 'interrupt';
   } finally {
     await Promise.allSettled([events.close(), queue.close()]);
   }
 }
 
 /** Draws the schedule of the lowest failing seed here, which also checks the worker's word. */
-async function confirmFailure({ plan, tally }: Search): Promise<void> {
-  const reported = tally.sortedCauses[0]?.first;
-  if (!reported) return;
-  const own = await Job.once(plan, (job) => job.try(reported.seed));
-  if (own.verdict !== 'failed') {
-    throw new WeftError(`seed ${reported.seed} failed on a worker (${reported.reason}) and does not fail here`);
+async function repeatFailure({ plan, tally }: Search): Promise<void> {
+  for (let reported; (reported = tally.sortedCauses[0]?.reports[0]);) {
+    const { seed, reason } = reported;
+    const own = await Job.once(plan, (job) => job.try({ seed }));
+    if (own.verdict === 'failed') return void Object.assign(reported, { schedule: own.schedule, folder: own.folder });
+    tally.retract(reported, [`seed ${seed} failed on a worker and does not fail here: ${reason}`]);
   }
-  reported.schedule = own.schedule;
 }
 
-export async function searchOnQueue(search: Search, hunt: QueuedHunt): Promise<void> {
+export async function searchOnQueue(search: Search, hunt: QueuedHunt): Promise<WorkEnd> {
+  let end: WorkEnd = 'interrupt';
   const connection = await connect(hunt.url);
   const id = `hunt-${randomUUID()}`;
   try {
     await announce(connection, id, await describeHunt(search, hunt, id));
-    await collect(connection, search, id);
+    end = await collect(connection, search, id);
   } catch (error) {
     const lost = !(await connection.redis.ping().catch(() => false));
     const problem = lost ? new WeftError(`lost the queue at ${connection.name}`) : (error as Error);
@@ -113,5 +123,6 @@ export async function searchOnQueue(search: Search, hunt: QueuedHunt): Promise<v
     await withdraw(connection, id).catch(() => {});
     disconnect(connection);
   }
-  await confirmFailure(search);
+  await repeatFailure(search);
+  return end;
 }

@@ -27,19 +27,21 @@ async function serve(connection: Connection, shift: Shift, id: string, plan: Hun
   const jobs = Array.from({ length: shift.jobs }, () => new Job(plan, (text) => shift.notice(text)));
   const idle = [...jobs];
   let tried = 0;
+  let slowestMs = 0;
   let leaving = false;
 
   const tryBatch: Processor = async (batch, token) => {
     const job = idle.pop()!;
     try {
       for (const seed of seedsOf(batch.data)) {
-        const report = await job.try(seed);
+        const report = await job.try({ seed }, slowestMs);
         if (!report && !leaving) throw new WeftError('one of its jobs was killed; it may be out of memory');
         if (!report) {
           await batch.moveToWait(token);
           throw new bull.WaitingError();
         }
         tried++;
+        if (!report.isStuck) slowestMs = Math.max(slowestMs, report.wallMs);
         await batch.updateProgress(writeSeedReport(report));
         if (report.verdict === 'failed' && !keepGoing) return;
       }

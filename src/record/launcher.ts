@@ -2,6 +2,7 @@
 import { comesAfter } from '../faults/arm.ts';
 import { CallLog } from '../faults/call-log.ts';
 import { spacesOf } from '../kernel/process/process.ts';
+import { createFolder } from '../run/folder/create.ts';
 import type { TimedInput } from '../run/live/inputs.ts';
 import { recordedInputs } from '../run/live/recorded.ts';
 import { resultOf, type RunResult } from '../run/result.ts';
@@ -9,12 +10,14 @@ import { Run } from '../run/run.ts';
 import { reseedTimeNs, type Schedule } from '../run/schedule.ts';
 import type { Extension, RunSetup } from '../run/setup.ts';
 import { judges } from './judges.ts';
+import { Memento } from './memento.ts';
 
 interface Snapshot {
   key: string;
   pointNs: bigint;
   /** Absent if this boot cannot be forked. */
   run: Run | undefined;
+  memento: Memento;
 }
 
 function sharesMemory({ state }: Run): boolean {
@@ -23,20 +26,28 @@ function sharesMemory({ state }: Run): boolean {
   );
 }
 
+export interface LaunchOptions {
+  inputs?: TimedInput[];
+  snapshots?: boolean;
+  /** They take part in every run, and in the boots before them. */
+  extensions?: Extension[];
+}
+
 /** The schedules of one launcher must differ only in their seeds, thread order and events. */
 export class Launcher {
   private snapshot: Snapshot | undefined;
 
   constructor(
     private readonly setup: RunSetup,
-    private readonly inputs: TimedInput[] = [],
-    private readonly useSnapshots = true,
+    private readonly options: LaunchOptions = {},
   ) {}
 
   private boot(schedule: Schedule, key: string): Snapshot {
     const plain = { ...schedule, events: [] };
-    const snapshot: Snapshot = { key, pointNs: 0n, run: undefined };
-    snapshot.run = Run.start(plain, this.setup, [...judges(plain), { limitNs: () => snapshot.pointNs }], new CallLog());
+    const snapshot: Snapshot = { key, pointNs: 0n, run: undefined, memento: new Memento() };
+    const limit = { limitNs: () => snapshot.pointNs };
+    const extensions = [...judges(plain), limit, snapshot.memento, ...(this.options.extensions ?? [])];
+    snapshot.run = Run.start(plain, this.setup, extensions, new CallLog());
     return snapshot;
   }
 
@@ -54,7 +65,7 @@ export class Launcher {
 
   private async snapshotFor(schedule: Schedule): Promise<Run | undefined> {
     const pointNs = reseedTimeNs(schedule);
-    if (!pointNs || !this.useSnapshots || this.inputs.length > 0) return undefined;
+    if (!pointNs || this.options.snapshots === false || this.options.inputs?.length) return undefined;
     const key = [schedule.bootSeed, schedule.startTimeNs, schedule.threadOrder].join();
     if (this.snapshot?.key !== key || this.snapshot.pointNs > pointNs) {
       this.dispose();
@@ -65,12 +76,18 @@ export class Launcher {
     return run && comesAfter(schedule.events, pointNs, run.log!) ? run : undefined;
   }
 
-  /** It leaves nothing on disk. */
-  async run(schedule: Schedule, more: Extension[] = []): Promise<RunResult> {
-    const extensions = [...judges(schedule), recordedInputs(this.inputs), ...more];
-    const run =
-      (await this.snapshotFor(schedule))?.fork(schedule, extensions) ?? Run.start(schedule, this.setup, extensions);
-    return run.complete(resultOf);
+  /** It leaves nothing on disk, unless `folderFor` names a place for this result. */
+  async run(schedule: Schedule, folderFor?: (result: RunResult) => string | undefined): Promise<RunResult> {
+    const { inputs = [], extensions: more = [] } = this.options;
+    const parent = await this.snapshotFor(schedule);
+    const memento = new Memento(parent && this.snapshot?.memento);
+    const extensions = [...judges(schedule), recordedInputs(inputs), memento, ...more];
+    return (parent?.fork(schedule, extensions) ?? Run.start(schedule, this.setup, extensions)).complete((run) => {
+      const result = resultOf(run);
+      const folder = folderFor?.(result);
+      if (folder !== undefined) memento.writeTo(createFolder(folder, schedule.name), result);
+      return result;
+    });
   }
 
   dispose(): void {

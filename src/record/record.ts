@@ -63,7 +63,7 @@ export async function recordRun(
   const writer = new FolderWriter(folder, seeded, setup);
   let schedule = seeded;
   if (needsRehearsal(seeded)) {
-    const { profile, bootPointNs } = await rehearse(seeded, setup);
+    const { profile, bootPointNs } = await rehearse(seeded, setup, [crawlNotice()]);
     schedule = completeSchedule(seeded, profile, bootPointNs);
     writer.writeSchedule(schedule);
   }

@@ -1,6 +1,7 @@
 // The outcome of a run that no node ended.
 import { shortList } from '../base/words.ts';
 import { describeWaiting } from '../kernel/waiting.ts';
+import type { GuestNode, World } from '../kernel/world.ts';
 import { listeners } from '../net/network.ts';
 import { roughDuration } from '../spec/duration.ts';
 import type { Outcome } from './outcome.ts';
@@ -9,13 +10,17 @@ import { tailLines } from './tail.ts';
 
 const PROCESSES_SHOWN = 20;
 
+export function whyNotStarted(world: World, { spec }: GuestNode): string {
+  const ports = spec.startAfter.map((listener) => `${world.nodes[listener.node]!.spec.name}:${listener.port}`);
+  return `${spec.name}: has not started${ports.length > 0 ? `, since it waits for ${ports.join(' and ')} to listen` : ''}`;
+}
+
 export function describeNodes({ world, nodes }: RunState): string[] {
-  return world.nodes.flatMap((node) => {
-    const { name, startAfter } = node.spec;
-    if (nodes[node.index]!.phase !== 'waiting') return shortList(describeWaiting(world, node), PROCESSES_SHOWN);
-    const ports = startAfter.map((listener) => `${world.nodes[listener.node]!.spec.name}:${listener.port}`);
-    return `${name}: has not started, since it waits for ${ports.join(' and ')} to listen`;
-  });
+  return world.nodes.flatMap((node) =>
+    nodes[node.index]!.phase === 'waiting'
+      ? whyNotStarted(world, node)
+      : shortList(describeWaiting(world, node), PROCESSES_SHOWN),
+  );
 }
 
 export function outcomeAtRest(state: RunState, atUntil: boolean): Outcome {
@@ -30,7 +35,7 @@ export function outcomeAtRest(state: RunState, atUntil: boolean): Outcome {
     end === 'until' ? `the run reached its limit of ${roughDuration(untilNs!)}` : 'nothing can happen any more';
   const stalled = world.nodes.filter((node) => node.spec.workload && nodes[node.index]!.phase !== 'exited');
   if (stalled.length === 0 || (attached && end === 'until')) {
-    return { verdict: 'passed', reason: when, end, details: [] };
+    return { reason: when, end, details: [] };
   }
 
   const names = stalled.map((node) => node.spec.name).join(', ');
@@ -40,7 +45,6 @@ export function outcomeAtRest(state: RunState, atUntil: boolean): Outcome {
       .map((line) => `${spec.name}: ${line}`),
   );
   return {
-    verdict: 'failed',
     reason: attached ? `deadlock: ${when}` : `${names} stalled: ${when}`,
     end,
     signature: `${names} stalled`,

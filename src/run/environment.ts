@@ -19,7 +19,7 @@ function holdsProgram(folder: string, name: string): boolean {
 }
 
 /** Only those of the user's folders that supply a program, so that the rest of their PATH cannot change a run. */
-function fixedPath({ nodes, checks }: Scenario, userPath: string): string {
+export function fixedPath({ nodes, checks }: Scenario, userPath: string): string {
   const folders = userPath.split(delimiter);
   const programs = [...nodes.map((node) => node.program), ...observerCommands(checks).map(([program]) => program!)];
   const names = new Set(['node', ...programs.filter((program) => !program.includes('/'))]);

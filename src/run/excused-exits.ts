@@ -1,38 +1,41 @@
-// Exits that do not fail a run. One that may hide a bug gets a notice.
-import { killingSignal } from '../kernel/process/wait-status.ts';
+// Exits that do not fail a run: giving up on a broken disk, and ending when told to. A crash is never one of them.
+import { constants } from 'node:os';
+import { exitCode } from '../kernel/process/wait-status.ts';
 import type { GuestNode } from '../kernel/world.ts';
 import { MINUTE } from '../timeline/time.ts';
-import { describeExit, lastWords } from './outcome.ts';
-import type { Run } from './run.ts';
+import { lastWords } from './outcome.ts';
+import type { NodeState } from './state.ts';
 import { tailLines } from './tail.ts';
 
 /** Long enough for a server to retry, drain its requests and give up. */
 const SHUTDOWN_NS = MINUTE;
 const DISK_ERROR = /\bEIO\b|ENOSPC|no space|input\/output|i\/o error|disk (is )?full/i;
-const THROWN_ERROR = /^\w*Error\b/;
+const { SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT, SIGTERM } = constants.signals;
+const CRASH_SIGNALS = [SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP];
+/** What JavaScript, Python, Go and Java say of a mistake in the program, and what a workload says of a wrong answer. */
+const MISTAKE =
+  /^(FAIL\b|(Type|Reference|Range|Syntax|Assertion|Attribute|Name|Key|Index|UnboundLocal)Error\b|panic: runtime error)|java\.lang\.NullPointerException/;
 
-function lastWordsOf(run: Run, node: GuestNode): string {
-  return lastWords(tailLines(run.state.nodes[node.index]!));
+/** A shell or npm passes a child's death on as a status. */
+function diedOf(signals: number[], waitStatus: number): boolean {
+  return signals.some((signal) => exitCode(waitStatus) === exitCode(signal));
 }
 
-function remarkOnThrownError(run: Run, node: GuestNode, waitStatus: number, words: string, excuse: string): void {
-  if (!THROWN_ERROR.test(words)) return;
-  const exit = `${node.spec.name} ${describeExit(waitStatus)}`;
-  run.notice(`${exit} ${excuse}, so that is no failure; its last words were: ${words}`);
+function hasCrashed(waitStatus: number, lines: string[]): boolean {
+  const words = lastWords(lines);
+  // Databases abort on purpose when they cannot write, and say so.
+  const abortsInVain = diedOf([SIGABRT], waitStatus) && !lines.some((line) => DISK_ERROR.test(line));
+  return diedOf(CRASH_SIGNALS, waitStatus) || abortsInVain || (MISTAKE.test(words) && !DISK_ERROR.test(words));
 }
 
 /** Stopping on a disk that fails is correct behaviour for a server. An error that it got over long ago is no excuse. */
-export function stoppedOnDiskError(run: Run, node: GuestNode, waitStatus: number): boolean {
-  const { lastErrorNs, timeline } = node.files;
-  if (lastErrorNs === undefined) return false;
-  const words = lastWordsOf(run, node);
-  if (DISK_ERROR.test(words)) return true;
-  if (timeline.nowNs - lastErrorNs > SHUTDOWN_NS) return false;
-  remarkOnThrownError(run, node, waitStatus, words, 'soon after an injected disk error');
-  return true;
+export function stoppedOnDiskError({ files }: GuestNode, state: NodeState, waitStatus: number): boolean {
+  const lines = tailLines(state);
+  if (files.lastErrorNs === undefined || hasCrashed(waitStatus, lines)) return false;
+  return files.timeline.nowNs - files.lastErrorNs <= SHUTDOWN_NS || DISK_ERROR.test(lastWords(lines));
 }
 
-export function remarkOnShutdown(run: Run, node: GuestNode, waitStatus: number): void {
-  if (killingSignal(waitStatus) || waitStatus === 0) return;
-  remarkOnThrownError(run, node, waitStatus, lastWordsOf(run, node), 'after it was told to stop');
+export function stoppedInOrder(state: NodeState, waitStatus: number): boolean {
+  if (waitStatus === 0 || diedOf([SIGTERM], waitStatus)) return true;
+  return !hasCrashed(waitStatus, tailLines(state, state.printedBytes - state.printedBeforeStopBytes));
 }

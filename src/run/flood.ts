@@ -9,5 +9,5 @@ export function countOutput(run: Run, node: GuestNode, lengthBytes: number): voi
   // Attached output is the user's own stream, and may be as long as its reader likes.
   if (printedBytes <= OUTPUT_LIMIT_GIB * 2 ** 30 || run.setup.attached) return;
   const reason = `${node.spec.name} printed more than ${OUTPUT_LIMIT_GIB} GiB, which is Weft's limit`;
-  run.end({ verdict: 'inconclusive', reason, end: 'flood', details: [] });
+  run.end({ reason, end: 'flood', details: [] });
 }

@@ -12,8 +12,8 @@ import { isListening, setNodeUp } from '../net/network.ts';
 import { SECOND } from '../timeline/time.ts';
 import { schedule } from '../timeline/timeline.ts';
 import { environmentOf } from './environment.ts';
-import { remarkOnShutdown, stoppedOnDiskError } from './excused-exits.ts';
-import { describeExit, exitFailure, type Outcome } from './outcome.ts';
+import { stoppedInOrder, stoppedOnDiskError } from './excused-exits.ts';
+import { describeExit, exitFailure } from './outcome.ts';
 import type { Run } from './run.ts';
 import { firstPid } from './state.ts';
 import { tailLines } from './tail.ts';
@@ -75,7 +75,7 @@ export function start(run: Run, node: GuestNode, always: boolean): void {
   if (!problem) return announce(run, node, true, node.boots > 1 ? 'started again' : 'started');
   const reason = run.setup.attached ? problem : `${node.spec.name}: ${problem}`;
   if (node.boots === 0) throw new UsageError(reason);
-  run.end({ verdict: 'failed', reason, end: 'exit', signature: reason, details: [] });
+  run.end({ reason, end: 'exit', signature: reason, details: [] });
 }
 
 export function stop(run: Run, node: GuestNode, mode: 'power' | 'kill' | 'graceful'): boolean {
@@ -84,6 +84,7 @@ export function stop(run: Run, node: GuestNode, mode: 'power' | 'kill' | 'gracef
   if (mode === 'graceful') {
     if (state.phase !== 'up') return false;
     state.phase = 'stopping';
+    state.printedBeforeStopBytes = state.printedBytes;
     return true;
   }
   if (mode === 'power' ? state.poweredOff || node.boots === 0 : !node.main) return false;
@@ -120,11 +121,11 @@ function endIfOver(run: Run): void {
   const { world, nodes } = run.state;
   const workloads = world.nodes.filter((node) => node.spec.workload);
   const isOver = (node: GuestNode) => !node.main && !hasStartPending(run, node);
-  const passed = (reason: string): Outcome => ({ verdict: 'passed', reason, end: 'exit', details: [] });
+  const end = (reason: string) => run.end({ reason, end: 'exit', details: [] });
   if (workloads.length === 0) {
-    if (world.nodes.every(isOver)) run.end(passed('every node has exited'));
+    if (world.nodes.every(isOver)) end('every node has exited');
   } else if (workloads.every((node) => nodes[node.index]!.phase === 'exited' && isOver(node))) {
-    run.end(passed('every workload exited with status 0'));
+    end('every workload exited with status 0');
   }
 }
 
@@ -140,14 +141,14 @@ export function runLifecycleEvent(run: Run, { step, node, boots }: LifecycleEven
 export function nodeExited(run: Run, node: GuestNode, waitStatus: number): void {
   const state = run.state.nodes[node.index]!;
   const { workload, restartNs, name } = node.spec;
-  const ordered = state.phase === 'stopping';
+  const ordered = state.phase === 'stopping' && stoppedInOrder(state, waitStatus);
   announce(run, node, false, describeExit(waitStatus));
   state.lastWaitStatus = waitStatus;
   state.phase = ordered || waitStatus !== 0 ? 'down' : 'exited';
-  if (ordered) remarkOnShutdown(run, node, waitStatus);
+
   if (ordered || waitStatus === 0) return plan(run, 'review', node, 0n);
 
-  const restarts = !workload && (restartNs !== undefined || stoppedOnDiskError(run, node, waitStatus));
+  const restarts = !workload && (restartNs !== undefined || stoppedOnDiskError(node, state, waitStatus));
   if (restarts) plan(run, 'start', node, restartNs ?? DEFAULT_RESTART_NS);
   else run.end(exitFailure(name, waitStatus, tailLines(state)));
 }

@@ -1,15 +1,16 @@
-import type { Verdict } from '../../types/index.d.ts';
 import type { ShownOperation } from '../base/shown-operation.ts';
 import { exitCode, killingSignal } from '../kernel/process/wait-status.ts';
 import { signalName } from '../kernel/signals/numbers.ts';
 
+/** How a run ended. Only `verdict.ts` can call that a pass. */
 export interface Outcome {
-  verdict: Verdict;
   reason: string;
   /** `standstill` means that nothing could happen any more. */
-  end: 'exit' | 'until' | 'standstill' | 'check' | 'interrupted' | 'flood';
-  /** Equal for failures that are the same. */
+  end: 'exit' | 'until' | 'standstill' | 'check' | 'interrupted' | 'flood' | 'stuck';
+  /** Present if something broke, and equal for failures that are the same. */
   signature?: string;
+  /** The forbidden log pattern that a line matched. */
+  pattern?: string;
   /** More lines for people: the end of a log, or what each process waits for. */
   details: string[];
   /** The calls of a history that is not linearizable. */
@@ -19,6 +20,10 @@ export interface Outcome {
   /** The scenario's known failures that happened, each with its first message. */
   open?: { check: string; match: string; note?: string; message: string; count: number }[];
 }
+
+export const isFailure = ({ signature }: Outcome) => signature !== undefined;
+
+export const wasCutShort = ({ end }: Outcome) => end === 'interrupted' || end === 'flood' || end === 'stuck';
 
 const TELLING_LINE = /^(?!\s+at )(?=.*(fail|error|fatal|panic|assert))/i;
 /** Node adds these when a debugger is attached. */
@@ -46,7 +51,6 @@ export function exitFailure(name: string, waitStatus: number, lines: string[]): 
   const how = describeExit(waitStatus);
   const message = lastWords(lines);
   return {
-    verdict: 'failed',
     reason: `${name} ${how}${message && `: ${message}`}`,
     end: 'exit',
     signature: `${name} ${how}: ${likeness(message)}`,

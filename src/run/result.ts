@@ -1,13 +1,21 @@
-// The verdict, once all that could make a run inconclusive is known.
-import { isFault } from '../faults/describe.ts';
+// What a finished run comes to: its evidence, and the verdict that this earns.
+import type { Verdict } from '../../types/index.d.ts';
+import { describeEvent, isFault } from '../faults/describe.ts';
 import { hasFired } from '../faults/fire.ts';
+import type { GuestNode, World } from '../kernel/world.ts';
 import { INITIAL_PARTITION_ID } from '../net/network.ts';
-import type { Scenario } from '../spec/scenario.ts';
+import type { EventSpec } from '../spec/scenario.ts';
 import { digestText } from '../timeline/digest.ts';
-import type { Outcome } from './outcome.ts';
+import { whyNotStarted } from './ending.ts';
+import { isFailure, type Outcome, wasCutShort } from './outcome.ts';
 import type { Run } from './run.ts';
+import type { Schedule } from './schedule.ts';
+import type { RunState } from './state.ts';
+import { decide, demandsOf, eventDemand, type Evidence, isPlaced, nodeDemand } from './verdict.ts';
 
 export interface RunResult extends Outcome {
+  verdict: Verdict;
+  evidence: Evidence;
   digest: string;
   seed: bigint;
   virtualTimeNs: bigint;
@@ -21,43 +29,70 @@ export interface RunResult extends Outcome {
   waitStatus: number | undefined;
 }
 
-function asksForFaults({ events, network, nodes }: Scenario): boolean {
-  const faultyDisk = nodes.some(
-    ({ disk }) =>
-      disk.fsyncLies || disk.enospcAfterBytes !== undefined || disk.eioRead || disk.eioWrite || disk.eioFsync,
-  );
-  return events.some(isFault) || network.partition !== undefined || faultyDisk;
-}
+const hasStandingHit = ({ files }: GuestNode) => files.layers[0]!.hasHit;
 
 /** The scenario's standing faults count once for each kind that had an effect. */
-function standingFaultsFired({ state: { world } }: Run): number {
-  const { network, nodes } = world;
-  const disks = nodes.filter(({ files }) => files.faultsFired > 0 && files.firedIds.size === 0);
+function standingFaultsFired({ network, nodes }: World): number {
   const skewed = nodes.filter(({ spec }) => spec.skewNs !== 0n);
-  return (
-    Number(network.staticLosses > 0) + Number(network.firedIds.has(INITIAL_PARTITION_ID)) + disks.length + skewed.length
+  const onNetwork = Number(network.staticLosses > 0) + Number(network.firedIds.has(INITIAL_PARTITION_ID));
+  return onNetwork + nodes.filter(hasStandingHit).length + skewed.length;
+}
+
+function eventEvidence(event: EventSpec, firing: RunResult['firings'][number] | undefined, schedule: Schedule) {
+  if (firing && (firing.fired || !isFault(event))) return true;
+  const advice = 'on' in event.trigger ? 'the node made no such call, so check "on"' : 'check its time and its node';
+  const why = firing ? 'nothing passed through it, so make it longer or move it' : advice;
+  return `the event "${event.id}" never fired: ${why} (${describeEvent(event, schedule)})`;
+}
+
+function evidenceIn({ state, schedule }: Run, firings: RunResult['firings']): Evidence {
+  const { world, unsupported } = state;
+
+  const byId = new Map(firings.map((firing) => [firing.id, firing]));
+  const evidence: Evidence = {
+    ...state.evidence,
+    'the end of the run': !wasCutShort(state.outcome!) || state.outcome!.reason,
+    'the model': unsupported.size === 0 || `a guest used ${[...unsupported].join(', ')}, which Weft does not model`,
+    partitions: world.network.firedIds.has(INITIAL_PARTITION_ID) || 'the partition in "network" dropped no packet',
+    filesystem: world.nodes.some(hasStandingHit) || 'the faults in "filesystem" touched no file operation',
+    chaos:
+      schedule.events.some(({ id, drawn }) => drawn && byId.get(id)?.fired) ||
+      'the faults that chaos drew met nothing; name kinds that suit what the program does',
+  };
+  for (const node of world.nodes) {
+    evidence[nodeDemand(node.spec)] = node.boots > 0 || `${whyNotStarted(world, node)}; check its "start_after"`;
+  }
+  for (const event of schedule.events.filter(isPlaced)) {
+    evidence[eventDemand(event)] = eventEvidence(event, byId.get(event.id), schedule);
+  }
+  return Object.fromEntries(
+    demandsOf(schedule).flatMap((demand) => (demand in evidence ? [[demand, evidence[demand]!]] : [])),
   );
 }
 
-function qualify(run: Run, faultsFired: number): Outcome {
-  const { outcome, unsupported, powerCuts, world } = run.state;
-  const inconclusive = (reason: string): Outcome => ({
-    ...outcome!,
-    verdict: 'inconclusive',
-    reason,
-    signature: undefined,
-  });
-  if (unsupported.size > 0) {
-    return inconclusive(
-      `a guest used ${[...unsupported].join(', ')}, which Weft does not model; otherwise ${outcome!.reason}`,
-    );
-  }
-  if (outcome!.verdict === 'passed' && faultsFired === 0 && asksForFaults(run.schedule)) {
-    return inconclusive(`no requested fault fired, and ${outcome!.reason}`);
-  }
+function withDiskModel({ powerCuts, world }: RunState, reason: string): string {
   const models = new Set(powerCuts.map(({ node }) => world.nodes[node]!.spec.disk.model));
-  if (outcome!.verdict !== 'failed' || models.size === 0) return outcome!;
-  return { ...outcome!, reason: `${outcome!.reason} (disk model: ${[...models].join(', ')})` };
+  return models.size > 0 ? `${reason} (disk model: ${[...models].join(', ')})` : reason;
+}
+
+function judge(run: Run, evidence: Evidence, faultsFired: number): Outcome & { verdict: Verdict } {
+  const outcome = run.state.outcome!;
+  const { verdict, lacks } = decide(isFailure(outcome), demandsOf(run.schedule), evidence);
+  if (verdict === 'passed') return { ...outcome, verdict };
+  if (verdict === 'failed') {
+    const unmodelled = evidence['the model'] === true ? [] : [`note that ${evidence['the model']}`];
+    return {
+      ...outcome,
+      verdict,
+      reason: withDiskModel(run.state, outcome.reason),
+      details: [...outcome.details, ...unmodelled],
+    };
+  }
+  // What a run that was cut short has not yet done goes without saying.
+  if (wasCutShort(outcome)) return { ...outcome, verdict };
+  const isAboutFaults = (demand: string) => /^(event |chaos|partitions|filesystem)/.test(demand);
+  const noneFired = faultsFired === 0 && Object.keys(evidence).some((of) => isAboutFaults(of) && evidence[of] !== true);
+  return { ...outcome, verdict, reason: `${noneFired ? 'no requested fault fired: ' : ''}${lacks.join('; ')}` };
 }
 
 export function resultOf(run: Run): RunResult {
@@ -66,9 +101,11 @@ export function resultOf(run: Run): RunResult {
     const { event, atNs, healedNs } = firing;
     return { id: event.id, atNs, healedNs, fired: hasFired(run, firing) };
   });
-  const faultsFired = firings.filter(({ fired }) => fired).length + standingFaultsFired(run);
+  const faultsFired = firings.filter(({ fired }) => fired).length + standingFaultsFired(world);
+  const evidence = evidenceIn(run, firings);
   return {
-    ...qualify(run, faultsFired),
+    ...judge(run, evidence, faultsFired),
+    evidence,
     digest: digestText(world.digest),
     seed: run.schedule.seed,
     virtualTimeNs: outcome!.end === 'until' ? run.schedule.untilNs! : world.digest.lastNs,

@@ -14,7 +14,7 @@ import { earlier, NEVER } from '../timeline/time.ts';
 import { outcomeAtRest } from './ending.ts';
 import { outsideOf } from './kernel-hooks.ts';
 import { start, startWaitingNodes, stop } from './lifecycle.ts';
-import type { Outcome } from './outcome.ts';
+import { isFailure, type Outcome } from './outcome.ts';
 import type { Schedule } from './schedule.ts';
 import type { Extension, RunSetup } from './setup.ts';
 import { createRunState, type RunState } from './state.ts';
@@ -31,6 +31,7 @@ export class Run implements Stage, Bounds {
   private inTurn: Space | undefined;
   /** While the world goes on after its outcome, this says when that is over. */
   private overtimeIsOver: (() => boolean) | undefined;
+  private isAbandoned = false;
   /** Tells the user something, once for each distinct text. */
   readonly notice: (text: string) => void;
   private readonly limiters: Extension[];
@@ -51,7 +52,12 @@ export class Run implements Stage, Bounds {
 
   static start(schedule: Schedule, setup: RunSetup, extensions: Extension[], log?: CallLog): Run {
     const hiddenPaths = [...setup.hiddenPaths, scratchRoot()];
-    const storage = createStorage({ scratchDir: nameScratch(), hiddenPaths, rootMap: setup.rootMap });
+    const storage = createStorage({
+      scratchDir: nameScratch(),
+      hiddenPaths,
+      rootMap: setup.rootMap,
+      dates: setup.dates,
+    });
     const state = createRunState(schedule, storage, setup.attached, setup.terminal);
     const run = new Run(state, setup, extensions, new HostGuests(setup.transport), storage, log);
     armEvents(run, schedule.events, undefined, log !== undefined);
@@ -88,6 +94,12 @@ export class Run implements Stage, Bounds {
     this.state.outcome ??= outcome;
   }
 
+  /** Ends it here and now, even in the middle of a turn or of the final checks. A failure still stands. */
+  abandon(outcome: Outcome): void {
+    if (!this.state.outcome || !isFailure(this.state.outcome)) this.state.outcome = outcome;
+    this.isAbandoned = true;
+  }
+
   limitNs(): bigint {
     if (this.state.outcome) return this.overtimeIsOver?.() === false ? NEVER : 0n;
     let limitNs = this.schedule.untilNs ?? NEVER;
@@ -97,6 +109,7 @@ export class Run implements Stage, Bounds {
 
   /** Runs for a few milliseconds. Returns false if nothing can happen before the limit. */
   private step(): boolean {
+    if (this.isAbandoned) return false;
     const deadlineMs = performance.now() + BREATH_MS;
     // A turn that has outlasted a whole step is followed by a breath at once.
     const overdue = this.inTurn !== undefined;
@@ -136,7 +149,7 @@ export class Run implements Stage, Bounds {
       if (going) await setImmediate();
       else going = await this.goesOnAfterStandstill();
     }
-    if (this.state.outcome) for (const extension of this.extensions) await extension.conclude?.();
+    if (this.state.outcome && !this.isAbandoned) for (const extension of this.extensions) await extension.conclude?.();
   }
 
   /** Drives the run, and reads what is wanted of it before its guests and files go. */

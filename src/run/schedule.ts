@@ -6,17 +6,23 @@ import type { EventSpec, Scenario } from '../spec/scenario.ts';
 import { drawInteger, fate } from '../timeline/fate.ts';
 import { MILLISECOND } from '../timeline/time.ts';
 
-const DEFAULT_START_MS = Date.UTC(2027, 0, 1);
+/** Seeds differ in their start by this much at most, so that a certificate made today for one day is still valid. */
+const START_SPREAD_MS = 60_000;
 const DAY_MS = 86_400_000;
 
 export type Schedule = Scenario & Required<Pick<Scenario, 'seed' | 'bootSeed' | 'startTimeNs'>>;
 
-/** Fills in the seeds and the start time. A fresh seed starts now, and a given one always at the same time. */
-export function withSeeds(scenario: Scenario): Schedule {
+/** The coming midnight, UTC. It is the same all day, and nothing that is made today lies in its future. */
+export function nextMidnightMs(): number {
+  return (Math.floor(Date.now() / DAY_MS) + 1) * DAY_MS;
+}
+
+/** Fills in the seeds and the start time. A fresh seed starts now, and a given one just after that midnight. */
+export function withSeeds(scenario: Scenario, midnightMs = nextMidnightMs()): Schedule {
   const seed = scenario.seed ?? BigInt(randomBytes(4).readUInt32LE());
   const bootSeed = scenario.bootSeed ?? seed;
   const fresh = scenario.seed === undefined && scenario.bootSeed === undefined;
-  const startMs = fresh ? Date.now() : DEFAULT_START_MS + drawInteger(fate(bootSeed, 'start-time'), DAY_MS);
+  const startMs = fresh ? Date.now() : midnightMs + drawInteger(fate(bootSeed, 'start-time'), START_SPREAD_MS);
   return { ...scenario, seed, bootSeed, startTimeNs: scenario.startTimeNs ?? BigInt(startMs) * MILLISECOND };
 }
 
@@ -35,11 +41,15 @@ export function rehearsalOf(schedule: Schedule): Schedule {
   return { ...schedule, seed: schedule.bootSeed, events, chaos: undefined };
 }
 
+export function reseedAt(atNs: bigint): EventSpec {
+  return { id: 'reseed', trigger: { atNs }, action: { type: 'reseed' } };
+}
+
 export function completeSchedule(schedule: Schedule, profile: Profile, pointNs: bigint): Schedule {
   const reseeds = schedule.bootSeed !== schedule.seed;
-  const reseed: EventSpec = { id: 'reseed', trigger: { atNs: pointNs }, action: { type: 'reseed' } };
+
   const events = [
-    ...(reseeds && reseedTimeNs(schedule) === undefined ? [reseed] : []),
+    ...(reseeds && reseedTimeNs(schedule) === undefined ? [reseedAt(pointNs)] : []),
     ...schedule.events,
     ...drawChaos(schedule, schedule.seed, profile, reseeds ? Number(pointNs) : 0),
   ];

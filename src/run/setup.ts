@@ -1,22 +1,22 @@
 import type { TransportName } from '../host/guests.ts';
-import type { RootMap } from '../host/root-map.ts';
+import type { ViewOptions } from '../host/storage/host-view.ts';
 import type { Terminal } from '../kernel/descriptors/console.ts';
 import type { GuestNode } from '../kernel/world.ts';
 import type { TimelineEvent } from '../timeline/timeline.ts';
-import type { SampleLine } from './folder/format.ts';
+import type { Origin, SampleLine } from './folder/format.ts';
 import type { Run } from './run.ts';
 
 /** What a run needs besides its schedule. Equal setups and schedules give equal digests. */
-export interface RunSetup {
+export interface RunSetup extends ViewOptions {
   transport: TransportName;
   /** Whether the first node's standard streams are the user's, as under `weft-exec`. */
   attached: boolean;
   terminal?: Terminal;
   /** What nodes' own variables are added to. */
   environment: Record<string, string>;
-  /** Weft's own folders, which guests must not see. */
-  hiddenPaths: string[];
-  rootMap?: RootMap;
+  /** It changes nothing in the run, and is only kept with it. */
+  origin?: Origin;
+
   notice(text: string): void;
 }
 

@@ -15,6 +15,7 @@ import { createTimeline } from '../timeline/timeline.ts';
 import { type Visit, watchServices } from './live/visits.ts';
 import type { Outcome } from './outcome.ts';
 import type { Schedule } from './schedule.ts';
+import type { Evidence } from './verdict.ts';
 
 export interface NodeState {
   /** `stopping` and `down` are a fault's doing, and `exited` the node's own. */
@@ -25,6 +26,8 @@ export interface NodeState {
   tailBytes: number;
   /** Across restarts. */
   printedBytes: number;
+  /** How many of those came before it was last told to stop. */
+  printedBeforeStopBytes: number;
   lastWaitStatus: number | undefined;
 }
 
@@ -36,6 +39,8 @@ export interface RunState {
   faults: FaultState;
   powerCuts: { node: number; atNs: bigint; discarded: Discarded }[];
   unsupported: Set<string>;
+  /** What the checks have to show for themselves. */
+  evidence: Evidence;
   /** Connections with an end on the host, by their number. */
   visits: Map<number, Visit>;
   /** How many connections guests have made to real services. */
@@ -101,12 +106,14 @@ export function createRunState(schedule: Schedule, storage: Storage, attached: b
       tail: [],
       tailBytes: 0,
       printedBytes: 0,
+      printedBeforeStopBytes: 0,
       lastWaitStatus: undefined,
     })),
     observerMachine,
     faults: createFaultState(),
     powerCuts: [],
     unsupported: new Set(),
+    evidence: {},
     visits: new Map(),
     serviceVisits: 0,
     listenersSeen: -1,

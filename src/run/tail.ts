@@ -11,7 +11,8 @@ export function addToTail(node: NodeState, bytes: Uint8Array): void {
   node.tailBytes = TAIL_BYTES;
 }
 
-export function tailLines(node: NodeState): string[] {
-  const text = Buffer.concat(node.tail).toString().trimEnd();
+export function tailLines(node: NodeState, mostBytes = Infinity): string[] {
+  const bytes = Buffer.concat(node.tail);
+  const text = bytes.toString('utf8', Math.max(0, bytes.length - mostBytes)).trimEnd();
   return text === '' ? [] : text.split(/\r?\n/);
 }

@@ -8,7 +8,11 @@ export function writeThrough(): Extension {
   let run: Run;
   let lastMs = performance.now();
   const copy = () => {
-    for (const node of run.state.world.nodes) run.storage.writeThrough(node.files, run.schedule.writeThrough);
+    for (const { spec, files } of run.state.world.nodes) {
+      for (const undone of run.storage.writeThrough({ name: spec.name, files }, run.schedule.writeThrough)) {
+        run.notice(`${undone}; what it wrote is in the run folder`);
+      }
+    }
     lastMs = performance.now();
   };
   return {

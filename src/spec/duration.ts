@@ -36,21 +36,34 @@ export function parseDuration(written: Written): bigint {
   return sign === '-' ? -sizeNs : sizeNs;
 }
 
-export function parseDelay(written: Written): bigint {
+/** For the places where the base format has bare nanoseconds, however few. */
+export function parseNanoseconds(written: Written): bigint {
   const delayNs = parseDuration(written);
   if (delayNs < 0n) throw new UsageError(`"${written}" is negative; this time must be 0 or more`);
   return delayNs;
 }
 
+/** Whoever writes a small bare number means seconds or milliseconds, and would otherwise test nothing. */
+export function requireUnitBelow(leastNs: bigint, written: Written): Written {
+  const text = String(written).trim();
+  const sizeNs = parseDuration(text);
+  if (/\p{L}$/u.test(text) || sizeNs === 0n || sizeNs >= leastNs || sizeNs <= -leastNs) return written;
+  throw new UsageError(`"${text}" would be nanoseconds; add a unit, as in ${text}s, ${text}ms or ${text}ns`);
+}
+
+export function parseDelay(written: Written): bigint {
+  return parseNanoseconds(requireUnitBelow(MILLISECOND, written));
+}
+
 export function parsePositiveDelay(written: Written): bigint {
-  const delayNs = parseDuration(written);
+  const delayNs = parseDuration(requireUnitBelow(MILLISECOND, written));
   if (delayNs <= 0n) throw new UsageError(`"${written}" is too short; this time must be more than 0`);
   return delayNs;
 }
 
 /** A clock's offset, which has to fit the signed 64 bits that guests read. */
 export function parseOffset(written: Written): bigint {
-  const offsetNs = parseDuration(written);
+  const offsetNs = parseDuration(requireUnitBelow(MILLISECOND, written));
   if (offsetNs > NEVER || offsetNs < -NEVER - 1n) throw new UsageError(`"${written}" is over 292 years; use less`);
   return offsetNs;
 }

@@ -1,6 +1,6 @@
 import { UsageError } from '../base/errors.ts';
 import type { Latency } from '../timeline/latency.ts';
-import { formatDuration, parseDelay } from './duration.ts';
+import { formatDuration, parseNanoseconds } from './duration.ts';
 import { parseChoice } from './values.ts';
 
 export function parseLatency(spec: string): Latency {
@@ -10,9 +10,9 @@ export function parseLatency(spec: string): Latency {
   }
   switch (parseChoice(kind, 'distribution', ['fixed', 'uniform', 'exp'])) {
     case 'fixed':
-      return { kind: 'fixed', delayNs: parseDelay(times) };
+      return { kind: 'fixed', delayNs: parseNanoseconds(times) };
     case 'exp':
-      return { kind: 'exp', meanNs: parseDelay(times) };
+      return { kind: 'exp', meanNs: parseNanoseconds(times) };
     case 'uniform':
       return parseRange(times);
   }
@@ -21,8 +21,8 @@ export function parseLatency(spec: string): Latency {
 function parseRange(range: string): Latency {
   const [low, high, ...rest] = range.split('-').map((bound) => bound.trim());
   if (!low || !high || rest.length > 0) throw new UsageError(`"${range}" is not a range; write uniform:1ms-5ms`);
-  const lowNs = parseDelay(low);
-  const highNs = parseDelay(high);
+  const lowNs = parseNanoseconds(low);
+  const highNs = parseNanoseconds(high);
   const unit = /\p{L}+$/u.exec(high)?.[0];
   if (unit && unit !== 'ns' && lowNs > 0n && /\d$/.test(low)) {
     throw new UsageError(

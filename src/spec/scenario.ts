@@ -117,11 +117,21 @@ export interface Anchor {
   when: 'before' | 'after';
   path?: string;
   port?: number;
+  /** The shape of the path: `state.json`, `data/#.tmp`. Like `request`, it may end in `*`. */
+  file?: string;
+  /** The node at the other end. */
+  peer?: number;
+  /** Whether this node made the connection or accepted it. */
+  role?: 'client' | 'server';
+  /** The shape of the request in hand on the connection: `POST /v1/charges`. */
+  request?: string;
 }
 
 export interface EventSpec {
   /** Keys the event's own draws, so it must stay the same when other events are removed. */
   id: string;
+  /** The kind of chaos that drew it. Such a fault need not fire, as one that the user placed must. */
+  drawn?: string;
   trigger: { atNs: bigint } | { on: Anchor };
   action: Action;
   /** How long after firing it heals: a window closes, a pause ends, a stopped node starts. Absent means never. */

@@ -1,7 +1,8 @@
 // Small values that are written the same way in a file and on the command line.
 import { UsageError } from '../base/errors.ts';
 import { suggest } from '../base/suggest.ts';
-import { parsePositiveDelay } from './duration.ts';
+import { MILLISECOND } from '../timeline/time.ts';
+import { parsePositiveDelay, requireUnitBelow } from './duration.ts';
 
 /** As a file or the command line has it. */
 export type Written = string | number | boolean;
@@ -14,8 +15,12 @@ export function parseSeed(written: Written): bigint {
   throw new UsageError(`"${text}" is not a seed; use a whole number from 0 to ${LARGEST_SEED}`);
 }
 
+/** Node has not even started by then. It also catches an hour that is written in milliseconds. */
+const SHORTEST_BARE_RUN_NS = 10n * MILLISECOND;
+
 export function parseUntil(written: Written): bigint | undefined {
-  return String(written).trim() === 'never' ? undefined : parsePositiveDelay(written);
+  if (String(written).trim() === 'never') return undefined;
+  return parsePositiveDelay(requireUnitBelow(SHORTEST_BARE_RUN_NS, written));
 }
 
 export function parseProbability(written: Written): number {

@@ -47,7 +47,7 @@ t.test('the final command waits for faults to heal, and no new one fires', async
     events: [crash('1s'), crash('33s')],
     checks: { final: { command: askCounter('a') } },
   });
-  t.match(run, { verdict: 'passed', faults_fired: 1 });
+  t.match(run, { faults_fired: 1, evidence: { 'check final': true, 'event event1': /never fired/ } });
 });
 
 t.test('the final command sees the volumes, and fails the run by its status or by hanging', async (t) => {

@@ -45,13 +45,14 @@ t.test('a write of unknown outcome may land late or never, but only once', async
   t.equal(check([...unknown, ...read(1, 1), ...write(1, 2), ...read(1, 1)]).verdict, 'not-linearizable');
 });
 
-t.test('a failed cas says that the register held something else', async (t) => {
+t.test('a failed cas says nothing about the register', async (t) => {
   const failed = [
     [1, 'invoke', 'cas', [1, 2]],
     [1, 'fail', 'cas', [1, 2]],
   ];
   t.equal(check([...write(0, 3), ...failed]).verdict, 'linearizable');
-  t.equal(check([...write(0, 1), ...failed]).verdict, 'not-linearizable');
+  t.equal(check([...write(0, 1), ...failed, ...read(0, 1)]).verdict, 'linearizable');
+  t.equal(check([...write(0, 1), ...failed, ...read(0, 2)]).verdict, 'not-linearizable');
 });
 
 t.test('64-bit values that differ in the last digit are different', async (t) => {
@@ -83,6 +84,23 @@ t.test('a long history needs no deep stack', async (t) => {
   t.equal(check(events).verdict, 'linearizable');
 });
 
+t.test('many appends to one key are judged without reading its whole text at each', async (t) => {
+  const appends = Array.from({ length: 30_000 }, (_, at) => `x${at}`);
+  const events = [...appends.map((value) => ['append', value]), ['get', appends.join('')]].flatMap(([f, value]) =>
+    ['invoke', 'ok'].map((type) => JSON.stringify({ process: 0, type, f, key: 'k', value })),
+  );
+  let longest = 0;
+  const fingerprint = (state) => (
+    (longest = Math.max(longest, keyValue.fingerprint(state).length)),
+    keyValue.fingerprint(state)
+  );
+  t.equal(
+    checkLinearizability(parseHistory(events.join('\n'), 'h', keyValue), { ...keyValue, fingerprint }).verdict,
+    'linearizable',
+  );
+  t.ok(longest > 0 && longest < 40);
+});
+
 t.test('the search agrees with trying every order', async (t) => {
   const hasOrder = (left, state) =>
     left.every(({ outcome }) => outcome === 'info') ||
@@ -110,7 +128,7 @@ t.test('the search agrees with trying every order', async (t) => {
       return [process, 'invoke', f, open.get(process).value];
     });
     const history = parseHistory(lines([...write(9, 0), ...events]), 'h', register);
-    const effective = history.filter(({ f, outcome }) => outcome !== 'fail' || f === 'cas');
+    const effective = history.filter(({ outcome }) => outcome !== 'fail');
     const { verdict } = checkLinearizability(history, register);
     verdicts.add(verdict);
     return verdict === (hasOrder(effective, register.init()) ? 'linearizable' : 'not-linearizable');

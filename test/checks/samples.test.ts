@@ -13,7 +13,7 @@ const verdictOf = async (checks, viewAt) => (await judge(checks, viewAt)).verdic
 t.test('nodes at different heights, or with no hash yet, do not disagree', async (t) => {
   t.equal(
     await verdictOf({ safety }, (name, second) =>
-      name === 'a' ? block(second, null) : block(second + 5 * NAMES.indexOf(name)),
+      name === 'a' && second < 100 ? block(second, null) : block(second + 5 * NAMES.indexOf(name)),
     ),
     'passed',
   );
@@ -130,6 +130,30 @@ t.test('a stall in a run that is shorter than the bound is inconclusive', async 
     reason: 'nothing advanced after 20s',
   });
   t.equal(await verdictOf(patient, (_, second) => checkpoint(second)), 'passed');
+});
+
+t.test('safety is inconclusive until every node has been compared with another', async (t) => {
+  const alone = await judge({ safety }, (name, second) => (name === 'a' ? block(second) : down));
+  t.match(alone, { verdict: 'inconclusive', reason: /no report of a or b or c or d shared its key/ });
+  const apart = await judge({ safety }, (name, second) => block(name === 'd' ? 1000 + second : second));
+  t.match(apart, { verdict: 'inconclusive', reason: /no report of d shared its key/ });
+});
+
+t.test('rejoin is inconclusive without a restart, and while a node is still behind', async (t) => {
+  t.match(await judge({ rejoin }, (_, second) => block(second)), {
+    verdict: 'inconclusive',
+    reason: /no sampled node restarted/,
+  });
+  t.match(await judge({ rejoin: { ...rejoin, within: '250s' } }, stuck), {
+    verdict: 'inconclusive',
+    reason: /ended before d had caught up/,
+  });
+});
+
+t.test('liveness is inconclusive if the run ends in a stall, or before progress follows an outage', async (t) => {
+  t.equal(await verdictOf({ liveness }, (_, second) => checkpoint(Math.min(second, 280))), 'inconclusive');
+  const lateOutage = (_, second) => (second > 280 && second < 295 ? down : checkpoint(Math.min(second, 280)));
+  t.equal(await verdictOf({ liveness }, lateOutage), 'inconclusive');
 });
 
 t.test('a known failure is reported as open and hides no new one', async (t) => {

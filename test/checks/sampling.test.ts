@@ -9,10 +9,10 @@ const workload = (seconds) => shellNode('client', `sleep ${seconds}`, { workload
 
 t.test('nodes are sampled every five seconds and at the end, however they frame their answers', async (t) => {
   const nodes = ['length', 'chunked', 'close', 'error', 'none'].map((name) => counter(name, `--framing=${name}`));
-  const { verdict, samples } = await observe({ nodes: [...nodes, workload(12)], checks: { sample: HTTP, safety } });
+  const { reason, samples } = await observe({ nodes: [...nodes, workload(12)], checks: { sample: HTTP, safety } });
   const answers = (name) =>
     samples().flatMap(({ node, sample, error }) => (node === name ? (error ?? sample.height) : []));
-  t.equal(verdict, 'passed');
+  t.match(reason, /no report of error or none .*error gave no sample: HTTP status 503/);
   for (const name of ['length', 'chunked', 'close']) t.same(answers(name), [5, 10, 12]);
   t.equal(answers('error')[0], 'HTTP status 503 warming');
   t.equal(answers('none')[0], 'the answer is not HTTP');
@@ -89,7 +89,7 @@ t.test('a command samples through every fault, and both transports agree on the 
   const path = writeScenario(scenario);
   const mailbox = await observeFile(path);
   const socket = await observeFile(path, ['--transport', 'socket']);
-  t.equal(mailbox.verdict, 'passed');
+  t.match(mailbox.evidence, { 'check sample': true, 'check final': true, 'event event0': /never fired/ });
   t.same(
     mailbox.samples().map(({ sample }) => sample.height),
     [5, 10, 12],

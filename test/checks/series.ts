@@ -1,5 +1,6 @@
 import { conclude } from '../../src/checks/conclude.ts';
 import { createObserver, observeRound } from '../../src/checks/observer.ts';
+import { decide } from '../../src/run/verdict.ts';
 import { scenarioFromValue } from '../../src/scenario/load.ts';
 import { SECOND } from '../../src/timeline/time.ts';
 
@@ -13,8 +14,19 @@ export function observerFor(checks) {
   );
 }
 
-export const finish = (observer, ending = {}) =>
-  conclude(observer, { endNs: 0n, readLog: () => '', readFile: () => undefined, ...ending });
+/** With the verdict that the checks alone would earn. Most of these observers are given no rounds to sample. */
+export async function finish(observer, ending = {}) {
+  const conclusion = await conclude(observer, { endNs: 0n, readLog: () => '', readFile: () => undefined, ...ending });
+  const { failure, evidence } = conclusion;
+  const demands = Object.keys(evidence).filter(
+    (demand) =>
+      demand !== 'check sample' ||
+      observer.answered.size > 0 ||
+      (!observer.checks.module && observer.rounds.length > 0),
+  );
+  const { verdict, lacks } = decide(failure !== undefined, demands, evidence);
+  return { ...conclusion, verdict, reason: failure ? `${failure.check}: ${failure.message}` : lacks.join('; ') };
+}
 
 /** Judges five minutes of rounds, five seconds apart. `viewAt` says how a node differs from a silent, healthy one. */
 export function judge(checks, viewAt) {

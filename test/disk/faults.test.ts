@@ -10,7 +10,7 @@ t.test('a full disk gives a short write, still takes overwrites, and has room ag
   t.equal(disk.write('a', 'yy', 0), 2);
   disk.remove('a');
   t.equal(disk.write('b', 'x'.repeat(10)), 10);
-  t.match(disk.files, { faultsFired: 2, lastErrorNs: disk.files.timeline.nowNs });
+  t.match(disk.files, { layers: [{ hasHit: true }], lastErrorNs: disk.files.timeline.nowNs });
 });
 
 t.test('a window counts space from when it opens, and only one that hits has fired', async (t) => {

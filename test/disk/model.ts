@@ -3,8 +3,8 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { createClock } from '../../src/clock/clock.ts';
 import { readBytes } from '../../src/disk/bytes.ts';
 import { resizeFile, roomFor, writeFile } from '../../src/disk/content.ts';
-import { listNames, lookup } from '../../src/disk/directory.ts';
-import { findDirectory } from '../../src/disk/file-system.ts';
+import { listNames } from '../../src/disk/directory.ts';
+import { findInode } from '../../src/disk/file-system.ts';
 import { createFileSystems } from '../../src/disk/mounts.ts';
 import { addName, makeInode, moveName, removeName } from '../../src/disk/names.ts';
 import { powerCut } from '../../src/disk/power-cut.ts';
@@ -38,10 +38,10 @@ export const createDisk = (options?) => createDisks(options)[0];
 
 export function drive(files, storage, folder) {
   const place = (path) => ({
-    parent: findDirectory(storage, files, dirname(resolve(folder, path))),
+    parent: findInode(storage, files, dirname(resolve(folder, path))),
     name: basename(resolve(folder, path)),
   });
-  const inode = (path) => place(path).parent && lookup(storage, place(path).parent, place(path).name);
+  const inode = (path) => findInode(storage, files, resolve(folder, path));
   const make = (path, shape) => {
     const made = makeInode(files, place(path), shape);
     addName(files, storage, place(path), made);

@@ -17,17 +17,18 @@ t.test('guests see neither run folders nor special files, and names come sorted'
   t.equal(disk.inode('out'), undefined);
 });
 
-t.test('a moved project shows at its old path, with the same inode numbers and times', async (t) => {
+t.test('a moved project shows at its old path, with the same inode numbers and the recorded dates', async (t) => {
+  const dates = new Map([['/gone/project/lib/main.js', 5n]]);
   const [first, second] = [1, 2].map((time) => {
     const host = temporaryFolder({ 'lib/main.js': 'code' });
     utimesSync(join(host, 'lib/main.js'), time, time);
-    return createDisk({ folder: '/gone/project', storage: { rootMap: { guest: '/gone/project', host } } });
+    return createDisk({ folder: '/gone/project', storage: { rootMap: { guest: '/gone/project', host }, dates } });
   });
   const facts = ({ number, modifiedNs }) => [number, modifiedNs];
   t.same(facts(first.inode('lib/main.js')), facts(second.inode('lib/main.js')));
   t.same(first.list('/gone'), ['project']);
   t.equal(first.read('lib/main.js'), 'code');
-  t.match(first.storage.loadedFiles(), [/weft-test-.*\/lib\/main\.js$/]);
+  t.same(Object.keys(first.storage.sightings().files), ['/gone/project/lib/main.js']);
 });
 
 t.test('a cloned world on a forked storage goes its own way, and outlives the original', async (t) => {
@@ -85,7 +86,7 @@ t.test('writing through changes only the named folder, and follows no symlink ou
   disk.rename('cover/a', 'cover/spare');
   disk.rename('cover/b', 'cover/a');
   disk.rename('cover/spare', 'cover/b');
-  disk.storage.writeThrough(disk.files, [join(folder, 'cover')]);
+  t.same(disk.storage.writeThrough({ name: 'a', files: disk.files }, [join(folder, 'cover')]), []);
   t.same(tree(join(folder, 'cover')), ['a', 'b', 'link', 'link/file']);
   t.same(
     ['cover/a', 'cover/b', 'cover/link/file', 'safe/file'].map((path) => readFileSync(join(folder, path), 'utf8')),

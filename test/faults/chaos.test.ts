@@ -28,14 +28,17 @@ t.test('every drawn schedule is valid, begins while the workload works, and heal
   const kindsDrawn = new Set();
   const property = fc.property(cases, ({ seed, kinds, nodeCount, untilNs, workNs, families, timeoutsNs }) => {
     const nodes = Array.from({ length: nodeCount }, (_, index) => ({ program: 'true', workload: index === 0 }));
-    const scenario = scenarioFromValue({ nodes, chaos: { kinds, until: untilNs }, until: 2 * untilNs }, '/');
+    const scenario = scenarioFromValue(
+      { nodes, chaos: { kinds, until: `${untilNs}ns` }, until: `${2 * untilNs}ns` },
+      '/',
+    );
     const timesNs = Array.from({ length: 20 }, (_, index) => (workNs * index) / 20);
     const sites = families.flatMap((call) => nodes.map((_, node) => ({ node, filter: { call }, timesNs })));
     const events = drawChaos(scenario, seed, { bootEndNs: BOOT_END_NS, endNs: workNs, sites, timeoutsNs }, BOOT_END_NS);
     const schedule = { ...scenario, chaos: undefined, events };
     const written = scenarioToValue(schedule);
 
-    for (const { id } of events) kindsDrawn.add(id.replace(/-\d+$/, ''));
+    for (const { drawn } of events) kindsDrawn.add(drawn);
     const sound = events.every((event) => {
       const { trigger, action, forNs } = event;
       const atNs = 'atNs' in trigger ? Number(trigger.atNs) : timesNs[trigger.on.nth - 1];

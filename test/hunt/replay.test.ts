@@ -55,7 +55,10 @@ t.test('after an edit, replay says whether the failure is still there, gone, or 
   edit(program, (source) =>
     source.replace("'state', __dirname);", "'new', __dirname); fs.renameSync('new', 'state');"),
   );
-  t.match(await weftReplay(run), { status: 0, stdout: 'the failure is gone: the faults still fired in 8 of 8' });
+  t.match(await weftReplay(run), {
+    status: 0,
+    stdout: /the failure is gone: the faults still fired in (\d\d+) of \1 runs/,
+  });
   writeFileSync(program, '');
   t.match(await weftReplay(run), { status: 3, stdout: 'the faults never fired' });
 });

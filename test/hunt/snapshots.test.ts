@@ -13,15 +13,15 @@ import { writeCluster } from './cluster.ts';
 const quiet = { notice() {} };
 
 t.test('a run from a snapshot has the digest of the same run started cold, on either transport', async (t) => {
-  const scenario = loadScenario(writeCluster());
+  const scenario = { ...loadScenario(writeCluster()), bootSeed: 0n };
   const hunters = [{}, { snapshots: false, transport: 'socket' }].map(
     (options) => new Hunter(planHunt(scenario, { ...quiet, ...options }, []), quiet.notice),
   );
   t.teardown(() => hunters.forEach((hunter) => hunter.dispose()));
   const digests = new Set();
   for (const seed of oneTo(sized(5, 200))) {
-    const forked = await hunters[0].try(BigInt(seed));
-    const cold = await hunters[1].try(BigInt(seed));
+    const forked = await hunters[0].try({ seed: BigInt(seed) });
+    const cold = await hunters[1].try({ seed: BigInt(seed) });
     t.equal(forked.digest, cold.digest, `seed ${seed}`);
     t.not(forked.verdict, 'failed', forked.reason);
     digests.add(forked.digest);

@@ -58,3 +58,12 @@ t.test('megabytes pass both ways unharmed, through a half-close and past a visit
   t.equal((await session.ended).status, 0);
   t.equal(await replayFinding(session.out), 'same');
 });
+
+t.test('what a guest wrote just before it exited still reaches its visitor', async (t) => {
+  const port = await freePort();
+  const source = `require('net').createServer((socket) => socket.write('x'.repeat(500000), () => process.exit())).listen(${port})`;
+  const session = startLive(['exec', '--', 'node', '-e', source]);
+  await session.printed(/is published/, 'stderr');
+  t.equal((await buffer(connect(port, '127.0.0.1'))).length, 500000);
+  await session.ended;
+});

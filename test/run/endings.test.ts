@@ -1,5 +1,6 @@
 import t from 'tap';
 import { shellNode } from '../support/nodes.ts';
+import { mapParallel } from '../support/parallel.ts';
 import { weftRun, writeScenario } from '../support/weft.ts';
 
 const workload = (script, more = {}) => shellNode('app', script, { workload: true, ...more });
@@ -65,15 +66,27 @@ t.test('a disk error that a server got over does not excuse a crash much later',
   };
   t.equal((await diesAfter(600, 'TypeError: no')).result.reason, 'db exited with status 1: TypeError: no');
   t.match(await diesAfter(600, 'Error: EIO'), { status: 0, stderr: /^$/ });
-  t.match(await diesAfter(5, 'TypeError: no'), {
-    status: 0,
-    stderr: /soon after an injected disk error.*TypeError: no/,
-  });
+  t.equal((await diesAfter(5, 'cannot save, so giving up')).status, 0);
+  t.match(await diesAfter(5, 'TypeError: no'), { status: 1, stdout: 'db exited with status 1: TypeError: no' });
 });
 
-t.test('an error that a server throws while it shuts down is told', async (t) => {
-  const db = shellNode('db', 'trap "echo TypeError: no; exit 1" TERM; sleep 9999 & wait');
+t.test('a disk error excuses an abort that names it, and no other death by a signal', async (t) => {
+  const events = [{ at: '1s', for: '2s', action: { type: 'disk', node: 'db', eio_write: 1 } }];
+  const dying = async (how) => {
+    const db = shellNode('db', `sleep 2; echo x 2> /dev/null > data && exec sleep 9999; ${how}`);
+    return (await run({ nodes: [db, workload('sleep 20')], events })).result.reason;
+  };
+  t.match(await dying('echo EIO; kill -SEGV $$'), 'db was killed by SIGSEGV');
+  t.match(await dying('sh -c "kill -SEGV \\$\\$"; exit $?'), 'db exited with status 139');
+  t.match(await dying('kill -ABRT $$'), 'db was killed by SIGABRT');
+  t.match(await dying('echo PANIC: EIO; kill -ABRT $$'), 'every workload exited');
+});
+
+t.test('a server that is told to stop may exit as it likes, but not crash', async (t) => {
   const events = [{ at: '1s', for: '1s', action: { type: 'stop', node: 'db' } }];
-  const ended = await run({ nodes: [db, workload('sleep 60')], events });
-  t.match(ended, { status: 0, stderr: /after it was told to stop.*TypeError: no/ });
+  const statusOf = async (handler) => {
+    const db = shellNode('db', `echo TypeError: handled; trap '${handler}' TERM; sleep 9999 & wait`);
+    return (await run({ nodes: [db, workload('sleep 60')], events })).status;
+  };
+  t.same(await mapParallel(['exit 1', 'echo TypeError: no; exit 1', 'kill -SEGV $$'], statusOf), [0, 1, 1]);
 });

@@ -18,20 +18,36 @@ t.test("--out never overwrites files that are not Weft's", async (t) => {
   t.equal((await weft(['run', path, '--out', own])).status, 0);
 });
 
-t.test("--out replaces an earlier run's or hunt's files, and keeps those that the user put among them", async (t) => {
+t.test("--out replaces an earlier run's files, and keeps those that the user put among them", async (t) => {
   const cwd = temporaryFolder();
-  const command = ['--', 'sh', '-c', 'echo x > written; exit 1'];
-  for (const [verb, out, runFolder] of [
-    ['exec', 'run', 'run'],
-    ['hunt', 'hunt', 'hunt/failure'],
-  ]) {
-    await weft([verb, '--seed', '1', '--out', out, ...command], { cwd });
-    const mine = ['mine', 'logs/mine.log', 'disks/mine'].map((name) => join(cwd, runFolder, name));
-    for (const path of mine) writeFileSync(path, 'mine');
-    t.equal((await weft([verb, '--seed', '1', '--out', out, '--', 'false'], { cwd })).status, 1);
-    t.same(readdirSync(join(cwd, runFolder, 'disks')), ['mine']);
-    for (const path of mine) t.equal(readFileSync(path, 'utf8'), 'mine');
-  }
+  await weft(['exec', '--seed', '1', '--out', 'run', '--', 'sh', '-c', 'echo x > written; exit 1'], { cwd });
+  const mine = ['mine', 'logs/mine.log', 'disks/mine'].map((name) => join(cwd, 'run', name));
+  for (const path of mine) writeFileSync(path, 'mine');
+  t.equal((await weft(['exec', '--seed', '1', '--out', 'run', '--', 'false'], { cwd })).status, 1);
+  t.same(readdirSync(join(cwd, 'run/disks')), ['mine']);
+  for (const path of mine) t.equal(readFileSync(path, 'utf8'), 'mine');
+});
+
+t.test('nothing replaces a failure that a hunt saved', async (t) => {
+  const cwd = temporaryFolder();
+  const hunt = (script) => weft(['hunt', '--seed', '1', '--out', 'found', '--', 'sh', '-c', script], { cwd });
+  await hunt('exit 7');
+  t.match(await hunt('true'), { status: 0, stdout: 'kept from an earlier hunt: found/failure' });
+  t.match(await hunt('exit 8'), { status: 1, stdout: 'weft replay found/failure-2' });
+  t.match(await weft(['exec', '--out', 'found/failure', '--', 'true'], { cwd }), {
+    status: 125,
+    stderr: 'a failure that a hunt saved',
+  });
+  t.match(await weft(['replay', 'found/failure'], { cwd }), { status: 1, stdout: /status 7.*is reproduced/s });
+  t.match(await weft(['replay', 'found'], { cwd }), { status: 2, stderr: 'several failures' });
+});
+
+t.test('--junit replaces only a report that Weft wrote', async (t) => {
+  const cwd = temporaryFolder({ 'mine.xml': '<?xml version="1.0"?>\n<testsuite name="jest"/>' });
+  const hunt = (file) => weft(['hunt', '--seed', '1', '--junit', file, '--', 'true'], { cwd });
+  t.match(await hunt('mine.xml'), { status: 2, stderr: 'not a report that Weft wrote' });
+  t.match(readFileSync(join(cwd, 'mine.xml'), 'utf8'), 'jest');
+  for (const time of ['first', 'second']) t.equal((await hunt('weft.xml')).status, 0, time);
 });
 
 t.test('--out does not follow a symlink in an earlier run', async (t) => {

@@ -7,8 +7,8 @@ const some = (optional, required = {}) =>
 const list = (item, minLength = 0) => fc.array(item, { minLength, maxLength: 3 });
 
 const time = fc.oneof(
-  fc.integer({ min: 1, max: 1e9 }),
-  fc.bigInt(1n, 2n ** 63n - 1n).map(String),
+  fc.integer({ min: 1e7, max: 1e9 }),
+  fc.bigInt(10n ** 7n, 2n ** 63n - 1n).map(String),
   fc
     .tuple(fc.integer({ min: 1, max: 999 }), fc.constantFrom('ns', 'us', '.5ms', '.25s', 'm', 'h', 'd'))
     .map((parts) => parts.join('')),

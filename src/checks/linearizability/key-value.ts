@@ -1,3 +1,4 @@
+import { xxh64 } from '@node-rs/xxhash';
 import type { Model } from '../../../types/checks.d.ts';
 import { canonicalJson } from '../json.ts';
 
@@ -6,14 +7,26 @@ function asText(value: unknown): string {
   return typeof value === 'string' ? value : value === null ? '' : canonicalJson(value);
 }
 
-/** The state is one key's text. */
-export const keyValue: Model<string> = {
-  init: () => '',
+/** One key's text. The hash grows with it, so that an append costs its own length and not that of the whole. */
+interface Text {
+  text: string;
+  hash: bigint;
+}
+
+const EMPTY: Text = { text: '', hash: 0n };
+
+function append(state: Text, more: string): Text {
+  return more === '' ? state : { text: state.text + more, hash: xxh64(more, state.hash) };
+}
+
+export const keyValue: Model<Text> = {
+  init: () => EMPTY,
   step(state, { f, value, result }) {
-    if (f === 'put') return asText(value);
-    if (f === 'append') return state + asText(value);
-    return asText(result) === state ? state : undefined;
+    if (f === 'put') return state.text === asText(value) ? state : append(EMPTY, asText(value));
+    if (f === 'append') return append(state, asText(value));
+    return asText(result) === state.text ? state : undefined;
   },
+  fingerprint: ({ text, hash }) => `${text.length}:${hash}`,
   partition: ({ key }) => key,
   isReadOnly: ({ f }) => f === 'get',
   reject({ f, key }) {
@@ -22,5 +35,5 @@ export const keyValue: Model<string> = {
     }
     return key === undefined ? '"key" is missing; every kv operation needs one' : undefined;
   },
-  describe: (state) => JSON.stringify(state),
+  describe: ({ text }) => JSON.stringify(text),
 };

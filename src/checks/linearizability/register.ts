@@ -4,17 +4,14 @@ import { canonicalJson } from '../json.ts';
 /** The state is the value's canonical JSON. Operations with a `key` address one register for each key. */
 export const register: Model<string> = {
   init: () => 'null',
-  step(state, { f, value, outcome, result }) {
+  step(state, { f, value, result }) {
     if (f === 'write') return canonicalJson(value);
     if (f === 'read') return canonicalJson(result) === state ? state : undefined;
     const [from, to] = value as [unknown, unknown];
-    const matches = canonicalJson(from) === state;
-    if (outcome === 'fail') return matches ? undefined : state;
-    return matches ? canonicalJson(to) : undefined;
+    return canonicalJson(from) === state ? canonicalJson(to) : undefined;
   },
   partition: ({ key }) => key,
-  isReadOnly: ({ f, outcome }) => f === 'read' || outcome === 'fail',
-  failureObserves: ({ f }) => f === 'cas',
+  isReadOnly: ({ f }) => f === 'read',
   reject({ f, value }) {
     if (f === 'read' || f === 'write') return undefined;
     if (f !== 'cas') return `a register has no operation "${f}"; use read, write or cas, or another model`;

@@ -91,7 +91,7 @@ export class Search {
       // Of two unknown calls that are alike, the earlier can always stand in for the later.
       if (entry.call.twin?.isPlaced !== false) frame.candidates.push(entry);
     }
-    const stateKey = fingerprint(frame.state);
+    const stateKey = this.model.fingerprint?.(frame.state) ?? fingerprint(frame.state);
     const key = shorten(`${configuration}${entry.line} ${stateKey}`);
     if (this.tried.has(key)) return false;
     this.tried.add(key);

@@ -1,6 +1,7 @@
 // The observer's place in a run: it hands the judges what the run shows, and ends the run when one of them objects.
 import { exitCode } from '../../kernel/process/wait-status.ts';
 import type { GuestNode } from '../../kernel/world.ts';
+import { isFailure, wasCutShort } from '../../run/outcome.ts';
 import type { Run } from '../../run/run.ts';
 import type { Extension } from '../../run/setup.ts';
 import type { TimelineEvent } from '../../timeline/timeline.ts';
@@ -98,12 +99,16 @@ export class Watcher implements Extension {
     const { observer } = this.watch;
     if (this.watch.closing) return;
     this.watch.closing = true;
-    const { verdict, end, details } = state.outcome!;
+    const { end, details } = state.outcome!;
+    const hasFailed = isFailure(state.outcome!);
     // A workload has stalled, and what the servers last said may tell why.
-    if (verdict === 'failed' && (end === 'until' || end === 'standstill')) {
+    if (hasFailed && (end === 'until' || end === 'standstill')) {
       details.push(...(observer.rounds.at(-1)?.nodes ?? []).flatMap(({ name }) => describeNode(observer, name)));
     }
-    const conclusion = verdict === 'passed' ? await this.judgeEnd() : conclusionSoFar(observer);
+    const conclusion = hasFailed || wasCutShort(state.outcome!) ? conclusionSoFar(observer) : await this.judgeEnd();
+    // A command that was stopped with the run has not timed out.
+    if (state.outcome!.end === 'stuck') return;
+    state.evidence = conclusion.evidence;
     state.outcome = withConclusion(this.watch, state.outcome!, conclusion);
   }
 }

@@ -1,5 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { UsageError } from '../../base/errors.ts';
 import { EXIT } from '../../base/exit-status.ts';
 import { STDIN } from '../../base/read-text.ts';
@@ -13,7 +12,7 @@ import type { Scenario } from '../../spec/scenario.ts';
 import { defineCommand, type Given } from '../command.ts';
 import { describeCounts, summariseHunt } from '../hunt-summary.ts';
 import { abortOnInterrupt } from '../interrupt.ts';
-import { junitReport } from '../junit.ts';
+import { requireJunitPlace, writeJunit } from '../junit.ts';
 import { flag, JOBS, JSON_OUTPUT, RUNNING, SCENARIO, SHAPING, text } from '../options.ts';
 import { answer, printable } from '../output.ts';
 import { Progress } from '../progress.ts';
@@ -68,6 +67,7 @@ export const huntCommand = defineCommand({
       throw new UsageError('give --seed or --seeds, not both');
     }
     const scenario = scenarioOf(command, options);
+    if (options.junit !== undefined) requireJunitPlace(options.junit);
     const seeds = parseOption(
       'seeds',
       options.seeds ?? (options.seed && `${options.seed}..${options.seed}`),
@@ -87,16 +87,13 @@ export const huntCommand = defineCommand({
         progress.show(() =>
           phase === 'searching'
             ? describeCounts(tally, performance.now() - startMs)
-            : `shrinking seed ${tally.sortedCauses[0]!.first.seed}, ${Math.round((performance.now() - startMs) / 1000)}s into the hunt`,
+            : `shrinking seed ${tally.sortedCauses[0]?.reports[0].seed}, ${Math.round((performance.now() - startMs) / 1000)}s into the hunt`,
         ),
     }).finally(() => progress.stop());
 
     const summary = summariseHunt(found, scenario, options);
     answer(options, huntToFile(found), summary);
-    if (options.junit !== undefined) {
-      mkdirSync(dirname(options.junit), { recursive: true });
-      writeFileSync(options.junit, junitReport(scenario.name, found, summary));
-    }
-    return EXIT[found.tally.verdict];
+    if (options.junit !== undefined) writeJunit(options.junit, scenario.name, found, summary);
+    return EXIT[found.verdict];
   },
 });

@@ -1,6 +1,7 @@
 import { UsageError } from '../../base/errors.ts';
 import { EXIT } from '../../base/exit-status.ts';
-import { DEFAULT_SHRINK_BUDGET_MS, shrinkInto } from '../../hunt/shrink-run.ts';
+import { recordCold } from '../../hunt/confirm.ts';
+import { DEFAULT_SHRINK_BUDGET_MS, shrinkRecorded } from '../../hunt/shrink-run.ts';
 import { createFolder } from '../../run/folder/create.ts';
 import { resultToFile } from '../../run/folder/writer.ts';
 import { parseOption } from '../../scenario/parse-option.ts';
@@ -26,11 +27,14 @@ export const shrinkCommand = defineCommand({
     }
     const folder = createFolder(options.out, schedule.name);
     setup.hiddenPaths.push(folder);
-    const shrunk = await shrinkInto(() => folder, schedule, setup, inputs, { budgetMs, signal: abortOnInterrupt() });
-    if (!shrunk) {
+    const signal = abortOnInterrupt();
+    const start = { setup, inputs, folder };
+    const whole = await recordCold(schedule, start);
+    if (whole.result.verdict !== 'failed') {
       say('this run no longer fails, so there is nothing to shrink; `weft replay` says whether the failure is gone');
       return EXIT.inconclusive;
     }
+    const shrunk = await shrinkRecorded(whole, start, { budgetMs, signal });
     answer(options, { ...resultToFile(shrunk.result), folder }, summariseShrunk(shrunk));
     return EXIT.failed;
   },

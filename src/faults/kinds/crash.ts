@@ -5,7 +5,7 @@ import { severalTargets } from '../../spec/targets.ts';
 import type { Aim, DrawnFault } from '../aim.ts';
 import type { Fault } from '../fault.ts';
 import { drawVictim, noteHit, RESTART_SKEW, restartStillHit, withOffset } from '../on-nodes.ts';
-import { DISK_CHANGES } from '../profile.ts';
+import { DISK_CHANGES } from '../sites/sites.ts';
 import { nodeAt } from '../stage.ts';
 
 declare module '../../spec/scenario.ts' {

@@ -8,7 +8,7 @@ import { type Aim, drawSpan, drawWindow, NS_PER_SECOND, toNs } from '../aim.ts';
 import type { Fault } from '../fault.ts';
 import { drawCut, ON_NETWORK, onLinks, sendingSites } from '../on-network.ts';
 import { drawProbability, percent } from '../probability.ts';
-import { NETWORK_CALLS } from '../profile.ts';
+import { NETWORK_CALLS } from '../sites/sites.ts';
 
 declare module '../../spec/scenario.ts' {
   interface ActionsByType {

@@ -17,7 +17,7 @@ import {
 } from '../aim.ts';
 import type { Fault } from '../fault.ts';
 import { drawProbability, percent } from '../probability.ts';
-import { DISK_CHANGES } from '../profile.ts';
+import { DISK_CHANGES } from '../sites/sites.ts';
 import { nodeAt } from '../stage.ts';
 
 declare module '../../spec/scenario.ts' {

@@ -4,7 +4,7 @@ import { LINKS } from '../../spec/notations.ts';
 import { drawSpan, drawWindow, NS_PER_MINUTE } from '../aim.ts';
 import type { Fault } from '../fault.ts';
 import { drawCut, ON_NETWORK, sendingSites } from '../on-network.ts';
-import { NETWORK_CALLS } from '../profile.ts';
+import { NETWORK_CALLS } from '../sites/sites.ts';
 
 declare module '../../spec/scenario.ts' {
   interface ActionsByType {

@@ -5,7 +5,7 @@ import { CONNECTION_KEYS } from '../../spec/targets.ts';
 import { drawSpot, sitesFor } from '../aim.ts';
 import type { Fault } from '../fault.ts';
 import { describeConnections, ON_NETWORK } from '../on-network.ts';
-import { NETWORK_CALLS } from '../profile.ts';
+import { NETWORK_CALLS } from '../sites/sites.ts';
 
 declare module '../../spec/scenario.ts' {
   interface ActionsByType {

@@ -96,12 +96,13 @@ export class BlobStore {
     return blob.path!;
   }
 
-  /** Makes a new file at `hostPath` with the blob's bytes. */
-  saveAs(id: BlobId, hostPath: string): void {
+  /** Makes a new, private file with the blob's bytes. A link saves copying, but only suits a file that nobody edits. */
+  saveAs(id: BlobId, hostPath: string, how: 'link' | 'copy'): void {
     const blob = this.blobs.get(id)!;
     if (blob.memory) spendHostSpace(hostPath, blob.sizeBytes);
-    if (blob.memory) return writeFileSync(fsPath(hostPath), blob.memory.subarray(0, blob.sizeBytes), { flag: 'wx' });
-    if (blob.shared || !this.share(blob, hostPath)) this.copySparsely(blob, hostPath);
+    const bytes = blob.memory?.subarray(0, blob.sizeBytes);
+    if (bytes) return writeFileSync(fsPath(hostPath), bytes, { flag: 'wx', mode: 0o600 });
+    if (how === 'copy' || blob.shared || !this.share(blob, hostPath)) this.copySparsely(blob, hostPath);
   }
 
   fork(scratchDir: string): BlobStore {

@@ -1,50 +1,54 @@
 import type { FileSystem } from '../../disk/file-system.ts';
 import { CHUNK_BYTES, type Storage } from '../../disk/storage.ts';
-import type { RootMap } from '../root-map.ts';
 import { BlobStore } from './blob-store.ts';
-import { exportDisk, writeThrough } from './export.ts';
-import { HostView } from './host-view.ts';
+import { exportDisk } from './export.ts';
+import { HostView, type ViewOptions } from './host-view.ts';
+import { type Sightings, sightingsOf } from './sightings.ts';
+import { type Writer, WriteThrough } from './write-through.ts';
 
-export interface StorageOptions {
-  /** Made when it is needed, and removed with the storage. */
+export interface StorageOptions extends ViewOptions {
+  /** Made when it is needed, hidden from guests, and removed with the storage. */
   scratchDir: string;
-  /** Guests see neither these, nor the scratch folder, nor any `.weft`. */
-  hiddenPaths: string[];
-  rootMap?: RootMap;
 }
 
 /** Unlike those of `Storage`, the paths here are ordinary strings. */
 export interface HostStorage extends Storage {
   /** An independent copy, for a world that was cloned at the same moment. */
   fork(scratchDir: string): HostStorage;
-  /** The host files whose content guests of this storage, or of its forks, read or mapped. */
-  loadedFiles(): string[];
-  /** The host's names in each folder that was listed. */
-  listings: ReadonlyMap<string, string[]>;
+  /** What guests of this storage, or of its forks, have learnt of the host. */
+  sightings(): Sightings;
   /** Puts what the node wrote into `dir`, under its absolute path. False if it wrote nothing. */
   exportDisk(files: FileSystem, dir: string): boolean;
-  /** Makes these folders on the host match the node's, deletions included. */
-  writeThrough(files: FileSystem, dirs: string[]): void;
+  /** Makes these paths on the host match the node's, deletions included. Returns what it left undone, for people. */
+  writeThrough(writer: Writer, paths: string[]): string[];
   dispose(): void;
 }
 
-export function createStorage({ scratchDir, hiddenPaths, rootMap }: StorageOptions): HostStorage {
-  return assemble(new HostView([...hiddenPaths, scratchDir], rootMap), new BlobStore(scratchDir));
+export function createStorage({ scratchDir, hiddenPaths, ...options }: StorageOptions): HostStorage {
+  return assemble(new HostView({ ...options, hiddenPaths: [...hiddenPaths, scratchDir] }), new BlobStore(scratchDir));
 }
 
 function assemble(view: HostView, blobs: BlobStore): HostStorage {
+  let following: WriteThrough | undefined;
   const storage: HostStorage = {
     inspect: (path) => view.inspect(path),
     list: (path) => view.list(path),
-    isReadable: (path) => view.isReadable(path),
-    readHost: (path, offset, lengthBytes) => view.read(path, offset, lengthBytes),
+    statHost: (path) => view.stat(path),
+    openHost: (path) => view.open(path),
+    readHost: (path, offset, lengthBytes, sizeBytes) => view.read(path, offset, lengthBytes, sizeBytes),
     exposeHost: (path) => view.expose(path),
     createBlob(hostFile) {
       const entry = hostFile === undefined ? undefined : view.inspect(hostFile);
       if (entry?.type !== 'file') return blobs.create();
-      if (entry.sizeBytes > CHUNK_BYTES) return blobs.createFromFile(view.expose(hostFile!), entry.sizeBytes);
+      const { sizeBytes } = entry;
+      if (sizeBytes > CHUNK_BYTES && !view.sights.get(hostFile!)?.bytes) {
+        const copy = blobs.createFromFile(view.expose(hostFile!), sizeBytes);
+        // An empty read, which throws if the file is no longer the one that guests saw.
+        view.read(hostFile!, 0, 0, sizeBytes);
+        return copy;
+      }
       const blob = blobs.create();
-      blobs.write(blob, 0, view.read(hostFile!, 0, entry.sizeBytes));
+      blobs.write(blob, 0, view.read(hostFile!, 0, sizeBytes, sizeBytes));
       return blob;
     },
     readBlob: (blob, offset, lengthBytes) => blobs.read(blob, offset, lengthBytes),
@@ -56,10 +60,9 @@ function assemble(view: HostView, blobs: BlobStore): HostStorage {
       view.hide(scratchDir);
       return assemble(view, blobs.fork(scratchDir));
     },
-    loadedFiles: () => view.loadedFiles(),
-    listings: view.listings,
-    exportDisk: (files, dir) => exportDisk(storage, blobs, files, dir),
-    writeThrough: (files, dirs) => dirs.forEach((dir) => writeThrough(storage, blobs, view, files, dir)),
+    sightings: () => sightingsOf(view),
+    exportDisk: (files, dir) => exportDisk(storage, blobs, view, files, dir),
+    writeThrough: (writer, paths) => (following ??= new WriteThrough(storage, blobs, view)).follow(writer, paths),
     dispose() {
       view.closeFiles();
       blobs.dispose();

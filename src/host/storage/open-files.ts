@@ -23,10 +23,15 @@ export class OpenFiles {
     return fd;
   }
 
-  /** Bytes past the real end read as zeros, so that a file which shrinks on the host still has the size guests saw. */
   read(path: string, offset: number, lengthBytes: number): Buffer {
-    const fd = this.fd(path);
     const bytes = lengthBytes <= CHUNK_BYTES ? readBuffer.subarray(0, lengthBytes) : Buffer.allocUnsafe(lengthBytes);
+    return this.readInto(path, offset, bytes);
+  }
+
+  /** Bytes past the real end read as zeros. */
+  readInto(path: string, offset: number, bytes: Buffer): Buffer {
+    const fd = this.fd(path);
+    const lengthBytes = bytes.length;
     for (let filled = 0; filled < lengthBytes;) {
       const countBytes = readSync(fd, bytes, filled, lengthBytes - filled, offset + filled);
       if (countBytes === 0) return bytes.fill(0, filled);

@@ -1,4 +1,4 @@
-import { findDirectory, pathOf, resolveOnHost } from '../../disk/file-system.ts';
+import { findInode, pathOf, resolveOnHost } from '../../disk/file-system.ts';
 import type { Directory } from '../../disk/inode.ts';
 import type { Process } from '../process/process.ts';
 import type { GuestNode, Kernel } from '../world.ts';
@@ -10,8 +10,8 @@ export interface FileContext {
 
 /** `cwd` is absolute, with one character for each byte. Returns nothing if the node has no such folder. */
 export function createFileContext({ outside }: Kernel, node: GuestNode, cwd: string): FileContext | undefined {
-  const directory = findDirectory(outside.storage, node.files, resolveOnHost(outside.storage, cwd));
-  return directory && { cwd: directory, umask: 0o022 };
+  const directory = findInode(outside.storage, node.files, resolveOnHost(outside.storage, cwd));
+  return directory?.type === 'directory' ? { cwd: directory, umask: 0o022 } : undefined;
 }
 
 export function currentDirectory(process: Process): string {

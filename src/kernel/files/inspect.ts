@@ -1,6 +1,7 @@
 // Calls that look at an inode and change nothing.
 import { EACCES, EINVAL, ENOENT } from '../../base/errno.ts';
 import { PAGE_BYTES, pageOf } from '../../base/pages.ts';
+import { noteStat } from '../../disk/bytes.ts';
 import { CAPACITY_BYTES, type DeviceKind, MOST_NAMES } from '../../disk/device.ts';
 import { spaceLeft } from '../../disk/faults.ts';
 import type { Call, Handlers } from '../call.ts';
@@ -32,6 +33,7 @@ function stat(call: Call, dirFd: number, path: string, flags: number, address: n
   if (flags & ~STAT_FLAGS) return -EINVAL;
   const found = look(call, dirFd, path, flags);
   if (typeof found === 'number') return found;
+  if (found.inode) noteStat(call.outside.storage, found.inode);
   const status = found.inode ? statusOfInode(found.inode) : statusOfDescription(found.description!);
   call.store(address, extended ? encodeStatx(status) : encodeStat(status));
   return 0;

@@ -1,6 +1,6 @@
 // The real files that the shim maps. Only a private mapping ever points at one of the user's.
 import { EACCES, EBADF, ELOOP, ENODEV, ENOENT, EPERM } from '../../base/errno.ts';
-import { blobOf, readBytes } from '../../disk/bytes.ts';
+import { blobOf, openBacking, readBytes } from '../../disk/bytes.ts';
 import { beginMapping } from '../../disk/content.ts';
 import { pathOf } from '../../disk/file-system.ts';
 import type { RegularFile } from '../../disk/inode.ts';
@@ -11,7 +11,7 @@ import { O_PATH } from '../descriptors/flags.ts';
 import type { Process } from '../process/process.ts';
 import type { Kernel } from '../world.ts';
 import { AT_EMPTY_PATH, AT_SYMLINK_NOFOLLOW, X_OK } from './constants.ts';
-import { isBackingReadable, permits } from './permission.ts';
+import { permits } from './permission.ts';
 import { resolveAt } from './resolve.ts';
 import { isSealed, WRITE_SEALS } from './seals.ts';
 
@@ -84,7 +84,7 @@ export function openExecutable(
   const { inode } = found;
   if (!inode) return found.description ? -EACCES : -ENOENT;
   if (inode.type === 'symlink') return -ELOOP;
-  if (inode.type !== 'file' || !permits(inode, X_OK) || !isBackingReadable(viewer, inode)) return -EACCES;
+  if (inode.type !== 'file' || !permits(inode, X_OK) || !openBacking(viewer.outside.storage, inode)) return -EACCES;
   return {
     path: pathOf(process.node.files, found),
     hostPath: backingPathOf(outside.storage, inode),

@@ -1,4 +1,5 @@
 import { EACCES, EEXIST, EINVAL, EISDIR, ELOOP, ENOENT, ENOTDIR, ENXIO } from '../../base/errno.ts';
+import { openBacking } from '../../disk/bytes.ts';
 import { resizeFile } from '../../disk/content.ts';
 import type { Directory } from '../../disk/inode.ts';
 import { makeInode } from '../../disk/names.ts';
@@ -27,7 +28,7 @@ import {
 import { create, masked, vacant } from './create.ts';
 import { takeDiskTime } from './latency.ts';
 import { describeFile } from './open-file.ts';
-import { isBackingReadable, permits, requireAccess } from './permission.ts';
+import { permits, requireAccess } from './permission.ts';
 import { type Existing, exists, type Follow, type Found, resolvePath } from './resolve.ts';
 import { announce, IN_MODIFY, IN_OPEN } from './watch.ts';
 
@@ -86,7 +87,7 @@ function openExisting(call: Call, found: Existing, flags: number, mode: number):
   if (inode.type === 'directory' && flags & O_TMPFILE) return openNameless(call, inode, flags, mode);
   if (inode.type === 'directory' && (writes || flags & O_CREAT)) return -EISDIR;
   const wanted = ((flags & O_ACCMODE) === O_WRONLY ? 0 : R_OK) | (writes ? W_OK : 0);
-  if (!permits(inode, wanted) || !isBackingReadable(call, inode)) return -EACCES;
+  if (!permits(inode, wanted) || !openBacking(call.outside.storage, inode)) return -EACCES;
   if (synthetic?.type === 'device') return synthetic.open(statusFlags(flags));
   if (inode.type === 'fifo') return openFifo(call, (inode.endpoint ??= createPipe()) as Pipe, statusFlags(flags));
   if (inode.type === 'socket' || inode.type === 'device') return -ENXIO;

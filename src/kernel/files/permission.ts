@@ -2,7 +2,6 @@
 import { EACCES } from '../../base/errno.ts';
 import type { Inode } from '../../disk/inode.ts';
 import { fail } from '../call.ts';
-import type { Kernel } from '../world.ts';
 
 export function isOwned(inode: Inode): boolean {
   if (inode.device.kind !== 'machine') return true;
@@ -17,10 +16,4 @@ export function permits(inode: Inode, wanted: number): boolean {
 
 export function requireAccess(inode: Inode, wanted: number): void {
   if (!permits(inode, wanted)) fail(EACCES);
-}
-
-/** The guest's rights end where those of the user who runs Weft do. */
-export function isBackingReadable({ outside }: Kernel, inode: Inode): boolean {
-  if (inode.type !== 'file' || inode.blob !== undefined || inode.origin === undefined) return true;
-  return outside.storage.isReadable(inode.origin);
 }

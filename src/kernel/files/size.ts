@@ -1,5 +1,5 @@
 import { EACCES, EBADF, EINVAL, EISDIR, ENODEV, ENOSPC, EOPNOTSUPP, EPERM, ESPIPE } from '../../base/errno.ts';
-import { setAllocated } from '../../disk/bytes.ts';
+import { openBacking, setAllocated } from '../../disk/bytes.ts';
 import { punchHole, resizeFile, roomFor } from '../../disk/content.ts';
 import type { Place, RegularFile } from '../../disk/inode.ts';
 import type { Call, Handlers } from '../call.ts';
@@ -9,7 +9,7 @@ import { operationsOf } from '../descriptors/kinds.ts';
 import { AT_FDCWD, S_IFMT, TYPE_BITS, W_OK } from './constants.ts';
 import { takeDiskTime } from './latency.ts';
 import { placeOfFile, usableAt } from './open-file.ts';
-import { isBackingReadable, permits } from './permission.ts';
+import { permits } from './permission.ts';
 import { requireSizeAllowed } from './read-write.ts';
 import { existingAt } from './resolve.ts';
 import { F_SEAL_GROW, F_SEAL_SHRINK, isSealed, WRITE_SEALS } from './seals.ts';
@@ -43,7 +43,7 @@ export const sizeCalls: Handlers = {
     const found = existingAt(call, AT_FDCWD, call.long(0));
     const { inode } = found;
     if (inode.type !== 'file') return inode.type === 'directory' ? -EISDIR : -EINVAL;
-    if (!permits(inode, W_OK) || !isBackingReadable(call, inode)) return -EACCES;
+    if (!permits(inode, W_OK) || !openBacking(call.outside.storage, inode)) return -EACCES;
     return truncate(call, found, inode, call.long(1));
   },
   ftruncate(call) {

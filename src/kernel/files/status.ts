@@ -66,18 +66,24 @@ const statWords = new Uint32Array(STAT_BYTES / 4);
 const statxWords = new Uint32Array(STATX_BYTES / 4);
 const statBytes = new Uint8Array(statWords.buffer);
 const statxBytes = new Uint8Array(statxWords.buffer);
-const HOST_SECONDS = Number(HOST_TIME_NS / SECOND);
 
 function putLong(words: Uint32Array, index: number, value: number): void {
   words[index] = value;
   words[index + 1] = Math.floor(value / 2 ** 32);
 }
 
+/** A host file's four dates are one, and dividing is slow, so the latest is kept. */
+const lastTime = { timeNs: 0n, seconds: 0, fractionNs: 0 };
+
 function putTime(words: Uint32Array, index: number, timeNs: bigint): void {
-  const isHosts = timeNs === HOST_TIME_NS;
-  const fractionNs = isHosts ? 0n : ((timeNs % SECOND) + SECOND) % SECOND;
-  putLong(words, index, isHosts ? HOST_SECONDS : Number((timeNs - fractionNs) / SECOND));
-  words[index + 2] = isHosts ? 0 : Number(fractionNs);
+  if (timeNs !== lastTime.timeNs) {
+    const fractionNs = ((timeNs % SECOND) + SECOND) % SECOND;
+    lastTime.timeNs = timeNs;
+    lastTime.seconds = Number((timeNs - fractionNs) / SECOND);
+    lastTime.fractionNs = Number(fractionNs);
+  }
+  putLong(words, index, lastTime.seconds);
+  words[index + 2] = lastTime.fractionNs;
 }
 
 /** Valid until the next call. */

@@ -46,7 +46,6 @@ export const socketOperations: Operations<SocketDescription> = {
 
 export const socketCalls: Handlers = { ...lifecycleCalls, ...messageCalls, ...optionCalls };
 
-/** What `applyNetworkAction` takes as the socket of an anchoring call. */
 export function socketOf(description: Description): object | undefined {
   return description.kind === 'socket' ? description.socket : undefined;
 }

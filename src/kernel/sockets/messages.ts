@@ -62,7 +62,7 @@ function receive(call: Call, description: SocketDescription, spans: Span[], flag
   });
 }
 
-function loadHeader(call: Call, address: number): { name: Span; control: Span; spans: Span[] } {
+export function loadHeader(call: Call, address: number): { name: Span; control: Span; spans: Span[] } {
   const header = call.load(address, HEADER_BYTES);
   const name = { address: readLong(header, 0), length: header.readInt32LE(NAME_LENGTH_AT) };
   const control = { address: readLong(header, 32), length: readLong(header, CONTROL_LENGTH_AT) };

@@ -17,7 +17,19 @@ export interface TcpSocket extends IpSocketBase {
   end: End | undefined;
 }
 
+/** What the client last asked. The model leaves it alone: it is for naming the calls on the connection. */
+export interface Exchange {
+  request: string;
+  /** Its protocol marks where requests start, so other bytes belong to the one in hand. */
+  isFramed: boolean;
+  /** How often the client has spoken after the server. */
+  turns: number;
+  awaitsReply: boolean;
+}
+
 export interface Connection {
+  client: TcpSocket;
+  exchange: Exchange | undefined;
   /** The fault that swallows all its packets. */
   blackholedBy: string | undefined;
   /** Something in the middle has ended it, and answers what still comes with RST. */

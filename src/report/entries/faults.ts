@@ -1,13 +1,13 @@
 import { pathFrom } from '../../base/paths.ts';
 import type { Discarded } from '../../disk/power-cut.ts';
-import { describeEvent } from '../../faults/describe.ts';
+import { describeEvent, nodesOf } from '../../faults/describe.ts';
 import { faultOf } from '../../faults/kinds/index.ts';
 import type { DetailEvents } from '../../run/folder/format.ts';
 import type { RunFolder } from '../../run/folder/reader.ts';
 import { DISK_FAULT_KEYS, NETWORK_KEYS } from '../../spec/conditions.ts';
 import { roughDuration } from '../../spec/duration.ts';
 import { writeKeys, type WrittenObject } from '../../spec/keys.ts';
-import type { Action, Scenario } from '../../spec/scenario.ts';
+import type { Scenario } from '../../spec/scenario.ts';
 import type { Entry } from '../story.ts';
 import { clip } from './excerpt.ts';
 
@@ -19,12 +19,6 @@ const KEPT = {
   reordered: 'later writes survived and earlier ones did not',
   torn: 'a write was torn',
 };
-
-function nodesHit(action: Action, { nodes }: Scenario): number[] {
-  if ('nodes' in action) return action.nodes;
-  if ('node' in action && action.node !== undefined) return [action.node];
-  return 'links' in action && action.links ? [...new Set(action.links.pairs.flat())] : [...nodes.keys()];
-}
 
 export function faultEntries({ schedule, result }: RunFolder, runEndNs: number): Entry[] {
   const events = new Map(schedule.events.map((event) => [event.id, event]));
@@ -38,7 +32,7 @@ export function faultEntries({ schedule, result }: RunFolder, runEndNs: number):
     const clearing = firings.find((other, at) => at > index && other.event.action.type === 'clear_partition');
     const ends = [healed_ns, type === 'activate_partition' ? clearing?.at_ns : undefined].flatMap((ns) => ns ?? []);
     const lasts = ends.length > 0 || event.forNs !== undefined || faultOf(event.action).lasting;
-    const lanes = nodesHit(event.action, schedule);
+    const lanes = nodesOf(event) ?? [...schedule.nodes.keys()];
     return {
       kind: 'fault',
       atNs: Number(at_ns),

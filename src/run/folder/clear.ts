@@ -1,18 +1,17 @@
-// Removes what an earlier run or hunt wrote to a folder. What the user has put among it stays.
+// Removes what an earlier run wrote to a folder. What the user has put among it stays.
 import { lstatSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { MARK_NAME } from '../../host/folder-mark.ts';
-import { FILES, HUNT_FILES } from './layout.ts';
+import { FILES } from './layout.ts';
 
 function remove(folder: string, names: string[]): void {
   for (const name of names) rmSync(join(folder, name), { recursive: true, force: true });
 }
 
-/** Then removes the folder too, if nothing but its mark is left. A symlink is never followed. */
+/** Then removes the folder too, if nothing is left. A symlink is never followed. */
 function clearInside(path: string, clear: (folder: string) => void): void {
   const isFolder = lstatSync(path, { throwIfNoEntry: false })?.isDirectory();
   if (isFolder) clear(path);
-  if (!isFolder || readdirSync(path).every((name) => name === MARK_NAME)) {
+  if (!isFolder || readdirSync(path).length === 0) {
     rmSync(path, { recursive: true, force: true });
   }
 }
@@ -33,9 +32,4 @@ export function clearRun(folder: string): void {
   clearInside(join(folder, logs), (path) => remove(path, logNames));
   clearInside(join(folder, disks), (path) => remove(path, nodeNames));
   remove(folder, Object.values(others));
-}
-
-export function clearHunt(folder: string): void {
-  clearInside(join(folder, HUNT_FILES.failure), clearRun);
-  remove(folder, [HUNT_FILES.summary]);
 }

@@ -1,35 +1,14 @@
 // What must be the same for a replay to give the same digest.
 import { createHmac } from 'node:crypto';
-import { closeSync, fstatSync, openSync, readFileSync, readSync } from 'node:fs';
-import { xxh64 } from '@node-rs/xxhash';
+import { readFileSync } from 'node:fs';
 import { packagePath } from '../../base/package-path.ts';
-import { fromBytePath } from '../../disk/path-text.ts';
-import { guestPathOf, type RootMap } from '../../host/root-map.ts';
+import { resolveOnHost } from '../../disk/file-system.ts';
+import { toBytePath } from '../../disk/path-text.ts';
+import { hashText } from '../../host/storage/hash.ts';
+import type { Sightings } from '../../host/storage/sightings.ts';
+import type { Scenario } from '../../spec/scenario.ts';
+import type { Run } from '../run.ts';
 import type { Fingerprint } from './format.ts';
-
-const SAMPLE_BYTES = 1 << 18;
-/** Larger files are programs and libraries, where a rebuild changes the size or both ends. */
-const HASHED_WHOLE_BYTES = 16 << 20;
-let scratch: Buffer | undefined;
-
-const hashText = (bytes: Uint8Array | string) => xxh64(bytes).toString(16);
-
-export function hashFile(path: string): string {
-  let fd;
-  try {
-    fd = openSync(path, 'r');
-    const { size } = fstatSync(fd);
-    const bytes = (scratch ??= Buffer.allocUnsafeSlow(HASHED_WHOLE_BYTES));
-    if (size <= HASHED_WHOLE_BYTES) return hashText(bytes.subarray(0, readSync(fd, bytes, 0, size, 0)));
-    readSync(fd, bytes, 0, SAMPLE_BYTES, 0);
-    readSync(fd, bytes, SAMPLE_BYTES, SAMPLE_BYTES, size - SAMPLE_BYTES);
-    return `${hashText(bytes.subarray(0, 2 * SAMPLE_BYTES))}+${size}`;
-  } catch {
-    return 'missing';
-  } finally {
-    if (fd !== undefined) closeSync(fd);
-  }
-}
 
 type Machine = Omit<Fingerprint, 'files'>;
 
@@ -39,16 +18,17 @@ export function machineFingerprint(): Machine {
   return { weft: readFileSync(packagePath('dist/build-id'), 'utf8'), cpu: hashText(lines.join()) };
 }
 
-export function takeFingerprint(hostPaths: string[], rootMap: RootMap | undefined): Fingerprint {
-  const files = Object.fromEntries(hostPaths.map((path) => [guestPathOf(path, rootMap), hashFile(path)]));
-  return { ...machineFingerprint(), files };
+/** What the run has seen of the host. Checker modules count too, though they run outside it. */
+export function sightingsIn({ storage, schedule: { checks } }: Run): Sightings {
+  for (const path of [checks?.module, checks?.linearizable?.model]) {
+    if (path?.startsWith('/')) storage.exposeHost(resolveOnHost(storage, toBytePath(path)));
+  }
+  return storage.sightings();
 }
 
-export function hashListings(listings: ReadonlyMap<string, string[]>): Record<string, string> {
-  const hashes = [...listings].map(
-    ([path, names]) => [fromBytePath(path), hashText(names.toSorted().join('/'))] as const,
-  );
-  return Object.fromEntries(hashes);
+/** Users try a fix by changing a node's arguments or variables in `schedule.json`. */
+export function hashCommands({ nodes }: Scenario): string {
+  return hashText(JSON.stringify(nodes.map(({ program, args, env, cwd }) => [program, args, env, cwd])));
 }
 
 export function machineDifferences(here: Machine, other: Machine): string[] {

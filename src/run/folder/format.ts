@@ -17,6 +17,23 @@ export const fingerprintFormat = Type.Object({
   files: texts,
 });
 
+const seenEntry = Type.Object({
+  type: oneOf('file', 'directory', 'symlink'),
+  mode: Type.Optional(Type.Integer()),
+  target: Type.Optional(text),
+  date_ns: Type.Optional(Type.String({ pattern: '^-?\\d+$' })),
+  size: Type.Optional(Type.Integer()),
+  hash: Type.Optional(text),
+});
+
+/** How the hunt that found a failure came by it. A replay needs as many tries to miss it for good. */
+const origin = Type.Object({
+  runs: Type.Integer({ minimum: 1 }),
+  failures: Type.Integer({ minimum: 1 }),
+  chaos: Type.Optional(Type.Object({ nodes: Type.Array(Type.Integer({ minimum: 0 })), until_ns: nanoseconds })),
+  match: Type.Optional(text),
+});
+
 const manifest = Type.Object({
   format: Type.Integer(),
   attached: Type.Boolean(),
@@ -32,7 +49,13 @@ const manifest = Type.Object({
   /** Absent until the run has ended. */
   fingerprint: Type.Optional(fingerprintFormat),
   /** The hash of the names in each host folder that guests listed. */
-  listings: Type.Optional(texts),
+  listings: Type.Record(text, text, { default: {} }),
+  /** What guests found at the paths that they looked up, and where they found nothing. */
+  entries: Type.Record(text, seenEntry, { default: {} }),
+  absent: Type.Array(text, { default: [] }),
+  /** The hash of the nodes' commands. */
+  commands: Type.Optional(text),
+  origin: Type.Optional(origin),
 });
 
 const operation = Type.Object({
@@ -67,6 +90,8 @@ const result = Type.Object({
   end: Type.Unsafe<Outcome['end'] | 'incomplete'>(text),
   signature: Type.Optional(text),
   details: Type.Array(text, { default: [] }),
+  /** For each thing that was asked for: true, or why it did not happen. Format 1 kept none. */
+  evidence: Type.Record(text, Type.Union([Type.Literal(true), text]), { default: {} }),
   operations: Type.Optional(Type.Array(operation)),
   sometimes: Type.Optional(Type.Record(text, Type.Boolean())),
   open: Type.Optional(Type.Array(openFailure)),
@@ -127,6 +152,7 @@ export const FOLDER_FORMATS = { versioned, manifest, result, inputLine, sampleLi
 
 export type Fingerprint = Static<typeof fingerprintFormat>;
 export type Manifest = Static<typeof manifest>;
+export type Origin = Static<typeof origin>;
 export type ResultFile = Static<typeof result>;
 export type SampleLine = Static<typeof sampleLine>;
 export type DetailEvents = Static<typeof detailEvents>;

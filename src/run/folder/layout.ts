@@ -1,6 +1,6 @@
 // The files of a run folder. `format.ts` says what is in them.
 
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 export const FILES = {
   manifest: 'run.json',
@@ -16,4 +16,4 @@ export const FILES = {
   disks: 'disks',
 };
 
-export const HUNT_FILES = { summary: 'hunt.json', failure: 'failure' };
+export const HUNT_FILES = { summary: 'hunt.json', failure: 'failure', unrepeatable: 'unrepeatable' };

@@ -1,12 +1,18 @@
 // Makes a run folder ready to run again: finds its project, rebuilds its surroundings and sees what has changed.
 import { existsSync } from 'node:fs';
-import { relative, resolve } from 'node:path';
+import { delimiter, relative, resolve } from 'node:path';
 import { exactEnvironment } from '../../base/own-invocation.ts';
 import { ancestorsOf, isInside, movePath } from '../../base/paths.ts';
 import { listed } from '../../base/words.ts';
 import type { TransportName } from '../../host/guests.ts';
+import { hostPathOf } from '../../host/root-map.ts';
+import { scratchRoot } from '../../host/scratch.ts';
+import { HostView } from '../../host/storage/host-view.ts';
+import { changesOnHost, datesIn } from '../../host/storage/sightings.ts';
+import { fixedPath } from '../environment.ts';
 import type { RunSetup } from '../setup.ts';
-import { hashFile, hashSecret, machineDifferences, machineFingerprint } from './fingerprint.ts';
+import { hashCommands, hashSecret, machineDifferences, machineFingerprint } from './fingerprint.ts';
+import type { Manifest } from './format.ts';
 import { HUNT_FILES } from './layout.ts';
 import { readRunFolder, type RunFolder } from './reader.ts';
 
@@ -14,6 +20,10 @@ export interface StoredRun extends RunFolder {
   setup: RunSetup;
   /** Why the digest need not match. Empty if it must. */
   changes: string[];
+  /** Folders change far too often for that to count before a digest has differed. */
+  changedListings: string[];
+  /** The host's files that have other bytes now. */
+  edited: string[];
 }
 
 /** Where the project is now: wherever most of its files are, of the places that it may have moved to. */
@@ -31,21 +41,27 @@ function findRoot({ folder, manifest, schedule }: RunFolder): string {
   return best.count > inProject.filter((path) => path === root).length || !existsSync(root) ? best.place : root;
 }
 
-function changesSince({ manifest, result }: RunFolder, hostRoot: string, env: NodeJS.ProcessEnv): string[] {
-  const { fingerprint, root, environment, environment_salt: salt } = manifest;
+/** Today's variables, as far as the recorded run had them. A program that today's PATH lacks is sought where it was. */
+function environmentFor({ manifest, schedule }: RunFolder, env: NodeJS.ProcessEnv): Record<string, string> {
+  const { environment, environment_salt: salt } = manifest;
+  if (!salt) return { ...environment, PATH: fixedPath(schedule, [env.PATH, environment.PATH].join(delimiter)) };
+  return Object.fromEntries(
+    Object.keys(environment).flatMap((name) => (env[name] === undefined ? [] : [[name, env[name]]])),
+  );
+}
+
+function changedVariables({ environment, environment_salt: salt }: Manifest, now: Record<string, string>): string[] {
+  if (!salt) return now.PATH === environment.PATH ? [] : [`PATH finds the programs elsewhere now: ${now.PATH}`];
+  const differs = (name: string) => now[name] === undefined || hashSecret(salt, now[name]) !== environment[name];
+  return listed('environment variables have changed', Object.keys(environment).filter(differs));
+}
+
+function otherChanges({ manifest: { fingerprint, commands }, result, schedule }: RunFolder): string[] {
   if (!fingerprint) return ['the recorded run is incomplete'];
-  const files = Object.entries(fingerprint.files).filter(
-    ([path, hash]) => hashFile(movePath(path, root, hostRoot)) !== hash,
-  );
-  const variables = Object.keys(environment).filter(
-    (name) => salt && (env[name] === undefined || hashSecret(salt, env[name]) !== environment[name]),
-  );
   return [
-    ...listed(
-      'the code has changed',
-      files.map(([path]) => (isInside(path, root) ? relative(root, path) : path)),
-    ),
-    ...listed('environment variables have changed', variables),
+    ...((commands ?? hashCommands(schedule)) === hashCommands(schedule)
+      ? []
+      : ["the nodes' commands have been edited"]),
     ...machineDifferences(machineFingerprint(), fingerprint),
     ...(result.exactly_replayable ? [] : ['a busy guest was parked, at a point that cannot be repeated']),
   ];
@@ -58,13 +74,11 @@ export interface Reopening {
 
 export function openStoredRun(path: string, reopening: Reopening): StoredRun {
   const { transport = 'mailbox' } = reopening;
-  const env = exactEnvironment();
+
   const stored = readRunFolder(path);
-  const { root, attached, terminal, environment, environment_salt: salt } = stored.manifest;
+  const { manifest } = stored;
+  const { root, attached, terminal, origin } = manifest;
   const hostRoot = findRoot(stored);
-  const inherited = Object.keys(environment).flatMap((name) =>
-    env[name] === undefined ? [] : [[name, env[name]] as const],
-  );
   const rootMap = hostRoot === root ? undefined : { guest: root, host: hostRoot };
   // A hunt's folder was hidden along with the failure inside it.
   const huntFolder = resolve(stored.folder, '..');
@@ -72,10 +86,23 @@ export function openStoredRun(path: string, reopening: Reopening): StoredRun {
     transport,
     attached,
     terminal,
-    environment: salt ? Object.fromEntries(inherited) : environment,
+    origin,
+    environment: environmentFor(stored, exactEnvironment()),
     hiddenPaths: [existsSync(resolve(huntFolder, HUNT_FILES.summary)) ? huntFolder : stored.folder],
     rootMap,
     notice: (text) => reopening.notice(text),
   };
-  return { ...stored, setup, changes: changesSince(stored, hostRoot, env) };
+  const seen = { ...manifest, files: manifest.fingerprint?.files ?? {} };
+  const host = changesOnHost(new HostView({ ...setup, hiddenPaths: [...setup.hiddenPaths, scratchRoot()] }), seen);
+  // A fresh checkout gives the same files other dates. After an edit, tools such as make need the true ones.
+  if (host.edited.length === 0) setup.dates = datesIn(seen);
+  const inProject = (paths: string[]) => paths.map((path) => (isInside(path, root) ? relative(root, path) : path));
+  const changes = [
+    ...listed('the code has changed', inProject(host.edited)),
+    ...listed('files that guests look for have come, gone or changed', inProject(host.probed)),
+    ...changedVariables(manifest, setup.environment),
+    ...otherChanges(stored),
+  ];
+  const changedListings = listed('folders that guests list hold other names now', host.listed);
+  return { ...stored, setup, changes, changedListings, edited: host.edited.map((path) => hostPathOf(path, rootMap)) };
 }

@@ -1,5 +1,6 @@
 // The trace, for people.
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { exitCode } from '../../kernel/process/wait-status.ts';
 import { signalName } from '../../kernel/signals/numbers.ts';
@@ -9,6 +10,7 @@ import { SECOND } from '../../timeline/time.ts';
 import { SHIM_CALLS } from '../../wire/frames.ts';
 import { SYSCALLS } from '../../wire/syscalls.ts';
 import { OBSERVER_NAME } from '../state.ts';
+import { FILES } from './layout.ts';
 import { readTrace } from './trace.ts';
 
 const { fault: cpuFault, ...otherShimCalls } = SHIM_CALLS;
@@ -45,8 +47,9 @@ export function recordFormatter({ nodes }: Scenario, firedIds: string[] = []): (
   };
 }
 
-/** Lines that name the first event in which two traces differ. */
-export function firstDifference(recordedPath: string, replayedPath: string, scenario: Scenario): string[] {
+/** Lines that name the first event in which the traces of two run folders differ. */
+export function firstDifference(folders: string[], names: string[], scenario: Scenario): string[] {
+  const [recordedPath, replayedPath] = folders.map((folder) => join(folder, FILES.trace)) as [string, string];
   if (!existsSync(recordedPath)) return ['the recorded run has no trace, so the first differing event cannot be named'];
   const recorded = readTrace(recordedPath);
   const replayed = readTrace(replayedPath);
@@ -67,6 +70,6 @@ export function firstDifference(recordedPath: string, replayedPath: string, scen
         : `they differ by event ${index + 1}, after a part that the trace left out`;
     recorded.return(undefined);
     replayed.return(undefined);
-    return [where, `recorded: ${before}`, `replayed: ${now}`];
+    return [where, `${names[0]}: ${before}`, `${names[1]}: ${now}`];
   }
 }

@@ -8,6 +8,9 @@ const RING_SLOTS = 128;
 const HEADER_BYTES = 8;
 const SLOT_BYTES = HEADER_BYTES + BLOCK_RECORDS * RECORD_BYTES;
 
+export const slotOf = (number: number) =>
+  number < HEAD_SLOTS ? number : HEAD_SLOTS + ((number - HEAD_SLOTS) % RING_SLOTS);
+
 export class TraceWriter {
   private readonly fd: number;
   private blocks = 0;
@@ -16,11 +19,10 @@ export class TraceWriter {
     this.fd = openSync(path, 'w', 0o600);
   }
 
-  add(block: Uint8Array): void {
-    const number = this.blocks++;
-    const slot = number < HEAD_SLOTS ? number : HEAD_SLOTS + ((number - HEAD_SLOTS) % RING_SLOTS);
+  add(block: Uint8Array, number = this.blocks): void {
+    this.blocks = Math.max(this.blocks, number + 1);
     const bytes = Buffer.concat([new Uint8Array(Uint32Array.of(number, block.length).buffer), block]);
-    writeSync(this.fd, bytes, 0, bytes.length, slot * SLOT_BYTES);
+    writeSync(this.fd, bytes, 0, bytes.length, slotOf(number) * SLOT_BYTES);
   }
 
   close(): void {

@@ -10,7 +10,7 @@ import type { Run } from '../run.ts';
 import type { Schedule } from '../schedule.ts';
 import type { Extension, RunSetup } from '../setup.ts';
 import { Appender } from './appender.ts';
-import { hashListings, hashSecret, takeFingerprint } from './fingerprint.ts';
+import { hashCommands, hashSecret, machineFingerprint, sightingsIn } from './fingerprint.ts';
 import type { Manifest, ResultFile, SampleLine } from './format.ts';
 import { FILES, FORMAT_VERSION } from './layout.ts';
 import { projectRoot } from './project-root.ts';
@@ -30,6 +30,7 @@ export function resultToFile(result: RunResult): ResultFile {
     end: result.end,
     signature: result.signature,
     details: result.details,
+    evidence: result.evidence,
     operations: result.operations,
     sometimes: result.sometimes,
     open: result.open,
@@ -50,7 +51,7 @@ export class FolderWriter implements Extension {
   private run!: Run;
   private readonly manifest: Manifest;
   private readonly logs: Appender[];
-  private readonly trace: TraceWriter;
+  readonly trace: TraceWriter;
   private inputs: Appender | undefined;
   private samples: Appender | undefined;
   /** The nodes that wrote files. */
@@ -59,7 +60,7 @@ export class FolderWriter implements Extension {
   constructor(
     readonly folder: string,
     schedule: Schedule,
-    private readonly setup: RunSetup,
+    setup: RunSetup,
   ) {
     const { attached, terminal, environment, rootMap } = setup;
     const root = rootMap?.guest ?? projectRoot(schedule);
@@ -75,6 +76,11 @@ export class FolderWriter implements Extension {
       root_from_folder: relative(folder, rootMap?.host ?? root),
       environment: Object.fromEntries(variables),
       environment_salt: salt,
+      commands: hashCommands(schedule),
+      origin: setup.origin,
+      entries: {},
+      absent: [],
+      listings: {},
     };
     chmodSync(folder, 0o700);
     const reason = 'incomplete: the run did not finish';
@@ -139,8 +145,8 @@ export class FolderWriter implements Extension {
     for (const { spec, files } of state.world.nodes) {
       if (storage.exportDisk(files, join(this.folder, FILES.disks, spec.name))) this.disks.push(spec.name);
     }
-    const fingerprint = takeFingerprint(storage.loadedFiles(), this.setup.rootMap);
-    this.write(FILES.manifest, { ...this.manifest, fingerprint, listings: hashListings(storage.listings) });
+    const { files, ...seen } = sightingsIn(this.run);
+    this.write(FILES.manifest, { ...this.manifest, fingerprint: { ...machineFingerprint(), files }, ...seen });
     this.write(FILES.result, resultToFile(result));
   }
 

@@ -1,5 +1,6 @@
 // The real half of each visit.
 import { connect, createServer, type Server, type Socket } from 'node:net';
+import { bytesUnderWay } from '../../net/client.ts';
 import { formatHostPort, type HostPort } from '../../spec/host-port.ts';
 import type { Run } from '../run.ts';
 import type { Inlet } from './inlet.ts';
@@ -80,7 +81,10 @@ export class HostSockets {
 
   /** What guests have sent still goes out. Returns the visits that were open. */
   close(): number[] {
-    for (const socket of this.sockets.values()) {
+    const { visits, world } = this.run.state;
+    for (const [id, socket] of this.sockets) {
+      const visit = visits.get(id);
+      if (visit && socket.writable) for (const bytes of bytesUnderWay(world.network, visit.client)) socket.write(bytes);
       if (socket.connecting) socket.destroy();
       else socket.destroySoon();
     }

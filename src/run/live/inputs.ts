@@ -47,7 +47,7 @@ export function runInputEvent(run: Run, { input }: InputEvent): void {
   if (input.type === 'stdin') return receiveInput(world, input.bytes);
   if (input.type === 'signal') return signalNodes(run, input.signal);
   if (input.type === 'quit') {
-    return run.end({ verdict: 'inconclusive', reason: 'the run was interrupted', end: 'interrupted', details: [] });
+    return run.end({ reason: 'the run was interrupted', end: 'interrupted', details: [] });
   }
   runVisitInput(run, input);
 }

@@ -1,4 +1,5 @@
 import { type Static, Type } from '@sinclair/typebox';
+import { CHAOS_KINDS } from '../../faults/chaos.ts';
 import { FAULTS } from '../../faults/kinds/index.ts';
 import { schemaOf, type WrittenObject } from '../../spec/keys.ts';
 import { type ActionType, CALL_FAMILIES } from '../../spec/scenario.ts';
@@ -16,6 +17,7 @@ const actions = Object.entries(FAULTS).map(([type, { keys, summary }]) => {
 export const eventFormat = object(
   {
     id: optional(text("A unique name, which keys the event's random draws")),
+    drawn: optional(choice(CHAOS_KINDS, 'The kind of chaos that drew it, so that it need not fire')),
     time_ns: optional(time('When it fires')),
     at: optional(time('When it fires')),
     on: optional(
@@ -28,6 +30,10 @@ export const eventFormat = object(
           when: optional(choice(['before', 'after'])),
           path: optional(text('Count only calls on this path')),
           port: optional(port),
+          file: optional(text('Count only calls on a file of this shape, such as "data/#.tmp"')),
+          peer: optional(node),
+          role: optional(choice(['client', 'server'], 'Count only connections that the node made, or accepted')),
+          request: optional(text('Count only calls for a request of this shape, such as "POST /v1/charges"')),
         },
         'The call at which it fires',
       ),

@@ -2,12 +2,12 @@ import { resolve } from 'node:path';
 import { defined, ifDefined } from '../../base/defined.ts';
 import { faultOf } from '../../faults/kinds/index.ts';
 import { unusedId } from '../../spec/defaults.ts';
-import { parseDelay } from '../../spec/duration.ts';
+import { parseDelay, parseNanoseconds } from '../../spec/duration.ts';
 import type { Field } from '../../spec/field.ts';
 import { namesOf, readKeys } from '../../spec/keys.ts';
 import type { NodeNames } from '../../spec/node-reference.ts';
 import type { Action, EventSpec } from '../../spec/scenario.ts';
-import { TARGET } from '../../spec/targets.ts';
+import { readNode, TARGET } from '../../spec/targets.ts';
 import type { EventFile } from '../format/event.ts';
 
 export function readEvents(fields: Field<EventFile>[], nodes: NodeNames, baseDir: string): EventSpec[] {
@@ -21,6 +21,7 @@ export function readEvents(fields: Field<EventFile>[], nodes: NodeNames, baseDir
     if (faultOf(action).benign) field.get('for')?.fail(`"${action.type}" has nothing to heal; remove "for"`);
     return defined({
       id: field.value.id ?? unusedId(`event${index}`, ids),
+      drawn: field.value.drawn,
       trigger: readTrigger(field, nodes, baseDir),
       action,
       untilNs: field.get('until')?.read(parseDelay),
@@ -43,10 +44,11 @@ function readTrigger(event: Field<EventFile>, nodes: NodeNames, baseDir: string)
   const at = event.get('at');
   const on = event.get('on');
   [timeNs, at, on].filter(Boolean)[1]?.fail('an event fires once; keep one of "time_ns", "at" and "on"');
-  const time = timeNs ?? at;
-  if (time) return { atNs: time.read(parseDelay) };
+  const atNs = timeNs?.read(parseNanoseconds) ?? at?.read(parseDelay);
+  if (atNs !== undefined) return { atNs };
   if (!on) return event.fail('this event never fires; add a time, as in "at": "5s", or a call under "on"');
-  const { call, nth = 1, when = 'before', path, port } = on.value;
+  const { call, nth = 1, when = 'before', path, port, file, role, request } = on.value;
+  const site = { file, peer: ifDefined(on.get('peer'), (peer) => readNode(peer, nodes)), role, request };
   const absolutePath = ifDefined(path, (path) => resolve(baseDir, path));
-  return { on: defined({ node: TARGET.read(on, nodes), call, nth, when, path: absolutePath, port }) };
+  return { on: defined({ node: TARGET.read(on, nodes), call, nth, when, path: absolutePath, port, ...site }) };
 }

@@ -6,11 +6,18 @@ import type { EventSpec } from '../../spec/scenario.ts';
 import type { EventFile } from '../format/event.ts';
 import { type Spelling, writeTime } from './spelling.ts';
 
-export function writeEvent({ id, trigger, action, forNs, untilNs }: EventSpec, spell: Spelling): EventFile {
+export function writeEvent({ id, drawn, trigger, action, forNs, untilNs }: EventSpec, spell: Spelling): EventFile {
   const when =
     'atNs' in trigger
       ? { at: formatDuration(trigger.atNs) }
-      : { on: { ...trigger.on, node: spell.node(trigger.on.node), path: ifDefined(trigger.on.path, spell.path) } };
+      : {
+          on: {
+            ...trigger.on,
+            node: spell.node(trigger.on.node),
+            path: ifDefined(trigger.on.path, spell.path),
+            peer: ifDefined(trigger.on.peer, spell.node),
+          },
+        };
   const written = { type: action.type, ...writeKeys<object>(faultOf(action).keys, action, spell.nodes) };
-  return { id, ...when, for: writeTime(forNs), until: writeTime(untilNs), action: written };
+  return { id, drawn, ...when, for: writeTime(forNs), until: writeTime(untilNs), action: written };
 }

@@ -1,0 +1,9 @@
+import type { EventSpec } from '../../spec/scenario.ts';
+import { faultOf } from '../kinds/index.ts';
+import type { Site } from './sites.ts';
+
+/** Whether a fault of this kind could do anything at the site. */
+export function suits({ action }: EventSpec, { filter }: Site): boolean {
+  const needs = Object.values(faultOf(action).chaos ?? {}).flatMap(({ needs = [] }) => needs);
+  return needs.length > 0 ? needs.includes(filter.call) : filter.call !== 'clock';
+}

@@ -1,0 +1,66 @@
+// Runs a stored run again, and says what that shows.
+import type { ReplayResult } from '../../types/index.d.ts';
+import { isSameFailure } from '../hunt/confirm.ts';
+import { Patience } from '../hunt/patience.ts';
+import { recordAgain, type RecordedRun } from '../record/record.ts';
+import { createFolder } from '../run/folder/create.ts';
+import type { StoredRun } from '../run/folder/stored.ts';
+import { firstDifference } from '../run/folder/trace-text.ts';
+import type { Extension } from '../run/setup.ts';
+import { withValidCertificates } from './certificates.ts';
+import { type SearchAround, searchAround, type SearchOptions } from './search-around.ts';
+
+export interface Replay {
+  /** The run of the stored schedule, or the failure that was found around it. */
+  run: RecordedRun;
+  finding: ReplayResult['finding'];
+  changes: string[];
+  /** For `diverged`. */
+  difference?: string[];
+  search?: SearchAround;
+}
+
+export interface ReplayOptions extends SearchOptions {
+  out?: string;
+  extensions: Extension[];
+}
+
+function findingOf({ verdict, firedIn }: SearchAround): Replay['finding'] {
+  return verdict === 'passed' ? 'gone' : firedIn === 0 ? 'faults-did-not-fire' : 'unproven';
+}
+
+export async function replay(opened: StoredRun, options: ReplayOptions): Promise<Replay> {
+  const stored = withValidCertificates(opened);
+  const { schedule, setup, inputs, result: recorded, changedListings } = stored;
+  const folder = createFolder(options.out, schedule.name);
+  const patience = new Patience((text) => setup.notice(text));
+  const giveUp = () => patience.giveUp();
+  options.signal.addEventListener('abort', giveUp);
+  // Unchanged code will end as it did, however long that takes.
+  const extensions = [...options.extensions, stored.changes.length > 0 ? patience : patience.unhurried()];
+  const run = await patience.watch('the replay', 0, () => recordAgain(schedule, setup, folder, inputs, extensions));
+  options.signal.removeEventListener('abort', giveUp);
+
+  let { changes } = stored;
+  const { digest, signature, end } = run.result;
+  if (end === 'stuck') return { run, changes, finding: 'unproven' };
+  // A checker module can judge the same run otherwise.
+  if (digest === recorded.digest && signature === recorded.signature) return { run, changes, finding: 'same' };
+  changedListings.forEach((change) => setup.notice(change));
+  changes = [...changes, ...changedListings];
+  if (changes.length === 0) {
+    const difference = firstDifference([stored.folder, folder], ['recorded', 'replayed'], schedule);
+    return { run, changes, finding: 'diverged', difference };
+  }
+  if (recorded.verdict !== 'failed') return { run, changes, finding: 'changed' };
+
+  const failing = ({ result }: RecordedRun) => (isSameFailure(result, recorded) ? 'still-fails' : 'fails-otherwise');
+  if (run.result.verdict === 'failed') return { run, changes, finding: failing(run) };
+  const search = await searchAround(stored, folder, options);
+  return {
+    run: search.failure ?? run,
+    changes,
+    finding: search.failure ? failing(search.failure) : findingOf(search),
+    search,
+  };
+}
