@@ -13,6 +13,10 @@ import { safetyLacks } from './safety.ts';
 import { runChecker } from './user-checker.ts';
 
 export interface Ending extends Omit<Observations, 'rounds'> {
+  /** Whether a fault has kept from a node's file some of what was written to it. */
+  isDamaged(node: string, path: string): boolean;
+  /** The nodes that printed more than `readLog` gives. */
+  cutOffLogs: string[];
   /** How the final command ended, if it ran. `status` is absent when it timed out. */
   final?: { status?: number; output: string };
 }
@@ -57,10 +61,15 @@ async function judgeEnd(observer: Observer, ending: Ending): Promise<Evidence> {
   if (checks.final) note('final', judgeFinal(checks.final.command, ending));
   if (checks.linearizable) {
     const writer = [...observer.output.keys()][checks.linearizable.node]!;
-    const history = ending.readFile(writer, checks.linearizable.history);
-    note('linearizable', await judgeHistory(checks.linearizable, history, ending.endNs));
+    const { history } = checks.linearizable;
+    const damaged = { lacks: `a fault damaged ${history}; keep power cuts and disk faults away from ${writer}` };
+    const text = ending.readFile(writer, history);
+    note(
+      'linearizable',
+      ending.isDamaged(writer, history) ? damaged : await judgeHistory(checks.linearizable, text, ending.endNs),
+    );
   }
-  if (checks.module) note('module', await runChecker(checks.module, { ...ending, rounds }));
+  if (checks.module) note('module', await runChecker(checks.module, { ...ending, rounds }, ending.cutOffLogs));
   return evidence;
 }
 

@@ -1,4 +1,5 @@
 // No two nodes ever report different values for one key, and none changes its own.
+import { xxh64 } from '@node-rs/xxhash';
 import type { Round } from '../../types/checks.d.ts';
 import { valueAt } from '../base/json-pointer.ts';
 import { abbreviate } from '../base/words.ts';
@@ -7,8 +8,8 @@ import { roughDuration } from '../spec/duration.ts';
 import type { Failure } from './failure.ts';
 import { canonicalJson } from './json.ts';
 
-/** Keeps a long soak's memory flat. */
-const KEYS_PER_GENERATION = 50_000;
+/** Beyond this many, keys are remembered only as hashes, so that a long soak needs little memory. */
+const KEYS_KEPT_WHOLE = 50_000;
 
 interface Report {
   node: string;
@@ -18,9 +19,10 @@ interface Report {
 
 export interface Safety {
   spec: SafetySpec;
-  /** The first report of each key. A key is forgotten when no node has mentioned it for a whole generation. */
+  /** The first report of each key. */
   recent: Map<string, Report>;
-  older: Map<string, Report>;
+  /** The hash of the value by that of the key. */
+  older: Map<number, number>;
   /** The sampled nodes of which no report has met another node's. A node that is sampled alone needs only its own. */
   uncompared: Set<string>;
   isAlone: boolean;
@@ -40,7 +42,9 @@ export function judgeSafety(safety: Safety, { atNs, nodes }: Round): Failure[] {
         safety.uncompared.delete(name);
         safety.uncompared.delete(first.node);
       }
-      if (first.value !== value) failures.push(conflict(safety.spec, key, first, report));
+      if (first === report && (safety.older.get(hashOf(key)) ?? hashOf(value)) !== hashOf(value)) {
+        failures.push(conflict(safety.spec, key, undefined, report));
+      } else if (first.value !== value) failures.push(conflict(safety.spec, key, first, report));
     }
   }
   return failures;
@@ -65,27 +69,30 @@ function claimsIn(sample: unknown, spec: SafetySpec): [key: string, value: strin
   });
 }
 
-function remember(safety: Safety, key: string, report: Report): Report {
-  const first = safety.recent.get(key) ?? safety.older.get(key) ?? report;
-  if (safety.recent.size >= KEYS_PER_GENERATION) {
-    safety.older = safety.recent;
-    safety.recent = new Map<string, Report>();
+const hashOf = (text: string) => Number(xxh64(text) >> 11n);
+
+function remember({ recent, older }: Safety, key: string, report: Report): Report {
+  const first = recent.get(key);
+  if (first) return first;
+  if (recent.size >= KEYS_KEPT_WHOLE) {
+    for (const [old, { value }] of recent) older.set(hashOf(old), hashOf(value));
+    recent.clear();
   }
-  safety.recent.set(key, first);
-  return first;
+  recent.set(key, report);
+  return report;
 }
 
-function conflict(spec: SafetySpec, key: string, first: Report, second: Report): Failure {
+function conflict(spec: SafetySpec, key: string, first: Report | undefined, second: Report): Failure {
   const subject = `${spec.value || 'the value'} at ${spec.key?.join(', ') || spec.each || 'key'}`;
-  const who = first.node === second.node ? `${first.node} changed` : `${first.node} and ${second.node} disagree on`;
+  const reports = first ? [first, second] : [second];
+  const nodes = [...new Set(reports.map(({ node }) => node))];
+  const verb = !first ? 'contradicts a much earlier report of' : nodes.length > 1 ? 'disagree on' : 'changed';
   return {
     check: 'safety',
     atNs: second.atNs,
-    message: `${who} ${subject} ${key}`,
+    message: `${nodes.join(' and ')} ${verb} ${subject} ${key}`,
     gist: subject,
-    nodes: [...new Set([first.node, second.node])],
-    details: [first, second].map(
-      ({ node, value, atNs }) => `${node} said ${abbreviate(value)} at ${roughDuration(atNs)}`,
-    ),
+    nodes,
+    details: reports.map(({ node, value, atNs }) => `${node} said ${abbreviate(value)} at ${roughDuration(atNs)}`),
   };
 }

@@ -2,8 +2,19 @@ import type { Checker, Observations } from '../../types/checks.d.ts';
 import type { Judgement } from './failure.ts';
 import { importUserModule, runUserCode } from './user-module.ts';
 
-export function runChecker(path: string, observations: Observations): Promise<Judgement> {
-  return runUserCode(path, () => askChecker(path, observations));
+export async function runChecker(
+  path: string,
+  { endNs, rounds, ...files }: Observations,
+  cutOffLogs: string[],
+): Promise<Judgement> {
+  let lacks: string | undefined;
+  const readLog = (node: string) => {
+    if (cutOffLogs.includes(node)) lacks = `${node} printed more than a checker is given; make the run shorter`;
+    return files.readLog(node);
+  };
+  const readFile = (node: string, file: string) => files.readFile(node, file);
+  const judgement = await runUserCode(path, () => askChecker(path, { endNs, rounds, readLog, readFile }));
+  return lacks === undefined ? judgement : { lacks };
 }
 
 async function askChecker(path: string, observations: Observations): Promise<Judgement> {

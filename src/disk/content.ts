@@ -12,7 +12,9 @@ export function roomFor(files: FileSystem, file: RegularFile, offset: number, le
   const leftBytes = spaceLeft(files, file.device);
   if (leftBytes >= lengthBytes) return lengthBytes;
   const roomBytes = affordableBytes(extentsOf(file), offset, offset + lengthBytes, leftBytes);
-  if (roomBytes < lengthBytes) reportFull(files, file.device);
+  if (roomBytes === lengthBytes) return roomBytes;
+  file.wasRefused = true;
+  reportFull(files, file.device);
   return roomBytes;
 }
 

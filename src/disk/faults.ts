@@ -52,6 +52,7 @@ export function drawDelay(files: FileSystem, inode: Inode, operation: Operation)
 export function injectError(files: FileSystem, inode: Inode, fault: 'eioRead' | 'eioWrite' | 'eioFsync'): boolean {
   const layer = layerWith(files, fault);
   if (!layer || !isStorageDevice(inode.device) || drawNext(files, inode, fault) >= layer.faults[fault]!) return false;
+  if (fault === 'eioWrite' && inode.type === 'file') inode.wasRefused = true;
   countHit(files, layer);
   files.lastErrorNs = files.timeline.nowNs;
   return true;

@@ -49,6 +49,8 @@ export interface RegularFile extends InodeBase {
   mappings?: number;
   /** What the disk holds for pages that a failed fsync left clean in the cache. */
   dropped?: SavedPages;
+  /** An injected fault has made a write to it fail or fall short. */
+  wasRefused?: boolean;
   /** The whole content of a machine file. */
   text?: Uint8Array;
 }

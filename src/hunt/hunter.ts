@@ -115,6 +115,7 @@ export class Hunter {
         digest,
         fired: firedIds.map((id) => kinds.get(id)!),
         firedIds,
+        visitedBytes: result.visitedBytes,
         sometimes: result.sometimes ?? {},
         open: (result.open ?? []).map(({ check, match }) => `${check}: ${match}`),
         schedule: result.verdict === 'failed' ? schedule : undefined,

@@ -52,6 +52,7 @@ export interface SeedReport {
   folder?: string;
   /** The ids of the faults that fired. */
   firedIds?: string[];
+  visitedBytes?: number;
   /** How many crash points there are. */
   crashPoints?: number;
 }

@@ -4,12 +4,11 @@ import { readText } from '../base/read-text.ts';
 import { guestPathOf, type RootMap } from '../host/root-map.ts';
 import { hashFile } from '../host/storage/hash.ts';
 import { planHunt } from '../hunt/hunt.ts';
-import { Job } from '../hunt/job.ts';
 import type { HuntPlan } from '../hunt/plan.ts';
 import { scenarioFromText } from '../scenario/load.ts';
 import { applyOptions } from '../scenario/options.ts';
 import type { Announcement } from './format.ts';
-import { differences, findScenarioFiles, hashEnvironment } from './identity.ts';
+import { differences, findScenarioFiles, hashEnvironment, surveyProject } from './identity.ts';
 
 export interface Project {
   folder: string;
@@ -43,7 +42,7 @@ export async function acceptHunt(project: Project, id: string, announced: Announ
     const cause = scenario.inheritEnv ? 'the scenario inherits it' : `PATH is ${plan.setup.environment.PATH} here`;
     throw new UsageError(`the nodes would get another environment: ${cause}`);
   }
-  const found = differences(await Job.once(plan, (job) => job.survey()), announced.survey);
+  const found = differences(await surveyProject(plan), announced.survey);
   if (found.length > 0) throw new UsageError(found.join('; '));
   return plan;
 }

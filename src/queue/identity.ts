@@ -2,6 +2,10 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { listed } from '../base/words.ts';
+import { isWefts } from '../host/folder-mark.ts';
+import { guestPathOf, hostPathOf } from '../host/root-map.ts';
+import { hashFile } from '../host/storage/hash.ts';
+import { Job } from '../hunt/job.ts';
 import type { HuntPlan } from '../hunt/plan.ts';
 import type { Survey } from '../hunt/survey.ts';
 import { hashSecret, machineDifferences } from '../run/folder/fingerprint.ts';
@@ -11,8 +15,8 @@ export function hashEnvironment({ setup }: HuntPlan, huntId: string): string {
   return hashSecret(huntId, JSON.stringify(setup.environment));
 }
 
-/** Every file below a folder that may be a scenario. Links, packages and hidden folders are not the project's own. */
-export function findScenarioFiles(folder: string): string[] {
+/** Links, packages and hidden folders are not the project's own. */
+function findOwnFiles(folder: string, names: RegExp): string[] {
   let entries;
   try {
     entries = readdirSync(folder, { withFileTypes: true });
@@ -21,9 +25,25 @@ export function findScenarioFiles(folder: string): string[] {
   }
   return entries.flatMap((entry) => {
     const path = join(folder, entry.name);
-    if (entry.isDirectory()) return /^(\.|node_modules$)/.test(entry.name) ? [] : findScenarioFiles(path);
-    return entry.isFile() && /\.(jsonc?|ya?ml)$/i.test(entry.name) ? path : [];
+    if (entry.isDirectory()) {
+      return /^(\.|node_modules$)/.test(entry.name) || isWefts(path) ? [] : findOwnFiles(path, names);
+    }
+    return entry.isFile() && names.test(entry.name) ? path : [];
   });
+}
+
+export const findScenarioFiles = (folder: string) => findOwnFiles(folder, /\.(jsonc?|ya?ml)$/i);
+
+const CODE = /\.([cm]?[jt]sx?|py|sh|sql)$|^(package(-lock)?\.json|yarn\.lock|pnpm-lock\.yaml)$/;
+
+/** With the project's other code too, since a run without faults does not load what recovers from them. */
+export async function surveyProject(plan: HuntPlan): Promise<Survey> {
+  const { rootMap } = plan.setup;
+  const surveyed = await Job.once(plan, (job) => job.survey());
+  const folders = new Set(plan.scenario.nodes.flatMap(({ cwd }) => (cwd === '/' ? [] : hostPathOf(cwd, rootMap))));
+  const paths = [...folders].flatMap((folder) => findOwnFiles(folder, CODE));
+  const code = Object.fromEntries(paths.map((path) => [guestPathOf(path, rootMap), hashFile(path)]));
+  return { ...surveyed, files: { ...code, ...surveyed.files } };
 }
 
 /** Empty if equal seeds give equal runs on both machines. */

@@ -10,7 +10,7 @@ import { formatStartTime } from '../spec/start-time.ts';
 import { announce, renew, withdraw } from './board.ts';
 import { connect, type Connection, disconnect } from './connection.ts';
 import type { Announcement } from './format.ts';
-import { hashEnvironment } from './identity.ts';
+import { hashEnvironment, surveyProject } from './identity.ts';
 import { readSeedReport } from './messages.ts';
 import { OutstandingSeeds } from './outstanding.ts';
 import { type SharedOptions, sharedOptions } from './shared-options.ts';
@@ -34,7 +34,7 @@ async function describeHunt({ plan, keepGoing }: Search, hunt: QueuedHunt, id: s
     scenarioPath: hunt.scenarioPath,
     scenarioHash: hashFile(hunt.scenarioPath),
     environmentHash: hashEnvironment(plan, id),
-    survey: await Job.once(plan, (job) => job.survey()),
+    survey: await surveyProject(plan),
     options: sharedOptions({ ...hunt.options, startTime }),
     firstSeed: `${plan.firstSeed}`,
     midnightMs: plan.midnightMs,

@@ -14,12 +14,14 @@ import { observeCalls, type Observed } from '../run/rehearse.ts';
 import { reseedAt, reseedTimeNs, type Schedule } from '../run/schedule.ts';
 import { defaultChaosUntilNs } from '../spec/defaults.ts';
 import type { Anchor, EventSpec } from '../spec/scenario.ts';
-import { earlier, later, NEVER, SECOND } from '../timeline/time.ts';
+import { earlier, later, MINUTE, NEVER, SECOND } from '../timeline/time.ts';
 
 /** How many runs a sweep may have: more for a program whose runs make few calls. */
 const SWEEP = { least: 24, most: 64, calls: 1_000_000, callsToStart: 8000 };
-/** A clock read that matters lies among dozens that do not. */
-const LEAST_CLOCK_READS = 96;
+/** A clock read that matters lies among dozens that do not: near the stored one, and again in each turn of the loop. */
+const CLOCK_READS = { near: 32, inARow: 64 };
+/** Shrinking leaves a fault just long enough for its own moment, which at another may be too short. */
+const STRETCH = { times: 30n, leastNs: 5n * SECOND, mostNs: MINUTE };
 const MOST_SITES = 100;
 /** The nearest occurrences are tried under the stored seed too, which keeps a rare fate such as a torn write. */
 const UNDER_STORED_SEED = 6;
@@ -84,6 +86,18 @@ function nearestFirst(count: number, centres: number[], most: number): number[] 
     .slice(0, most);
 }
 
+function occurrencesToTry({ filter, timesNs }: Site, centres: number[], most: number): number[] {
+  if (filter.call !== 'clock') return nearestFirst(timesNs.length, centres, most);
+  const midway = countBelow(timesNs, (timesNs.at(-1) ?? 0) / 2);
+  const inARow = around(midway, CLOCK_READS.inARow).filter((index) => index in timesNs);
+  return [...new Set(interleave([inARow, nearestFirst(timesNs.length, centres, CLOCK_READS.near)]))];
+}
+
+function stretched({ forNs, drawn }: EventSpec): bigint | undefined {
+  if (forNs === undefined || !drawn) return forNs;
+  return later(forNs, earlier(later(forNs * STRETCH.times, STRETCH.leastNs), STRETCH.mostNs));
+}
+
 function landingsAt(site: Site, indices: number[], when: Anchor['when']): Landing[] {
   return indices.map((index) => ({ trigger: anchorAt(site, index, when), atNs: site.timesNs[index]! }));
 }
@@ -116,9 +130,10 @@ function planSweep({ event, firedNs }: StoredFault, observed: Observed, endNs: n
   );
 
   const site = ifDefined(ownSite(observed, event), inTime);
-  const most = anchor?.call === 'clock' ? LEAST_CLOCK_READS : 2 * size;
-  const indices = site && anchor ? nearestFirst(site.timesNs.length, [anchor.nth - 1, indexAt(site)], most) : [];
-  const own = site && anchor ? landingsAt(site, indices, anchor.when) : [];
+  const own =
+    site && anchor
+      ? landingsAt(site, occurrencesToTry(site, [anchor.nth - 1, indexAt(site)], 2 * size), anchor.when)
+      : [];
 
   const nodes = anchor ? [anchor.node] : nodesOf(event);
   const gapNs = (other: Site) =>
@@ -192,12 +207,21 @@ export async function neighbourhoodOf(
   const pointNs = bootPointNs ?? 0n;
   let seeds = 0;
   const variants = plans.map(({ fault, untilNs, own, elsewhere }) => {
-    const at = ({ trigger }: Landing) => moved(schedule, fault.event.id, { trigger, untilNs });
-    const reseeded = (landing: Landing) => {
+    const { event } = fault;
+    const at = ({ trigger }: Landing, forNs = event.forNs) => moved(schedule, event.id, { trigger, forNs, untilNs });
+    const reseeded = (landing: Landing, position: number) => {
+      const isStretched = untilNs !== undefined && (landing.trigger.on.call === 'clock' || position % 3 !== 1);
       const firstNs = Math.min(landing.atNs, fault === faults[0] ? Infinity : Number(faults[0]!.firedNs));
-      return underSeed(at(landing), newSeed(schedule, ++seeds), firstNs > pointNs ? pointNs : undefined);
+      return underSeed(
+        at(landing, isStretched ? stretched(event) : undefined),
+        newSeed(schedule, ++seeds),
+        firstNs > pointNs ? pointNs : undefined,
+      );
     };
-    const near = interleave([own.slice(0, UNDER_STORED_SEED).map(at), repeated(own, SWEEP.least / 2).map(reseeded)]);
+    const near = interleave([
+      own.slice(0, UNDER_STORED_SEED).map((landing) => at(landing)),
+      repeated(own, SWEEP.least / 2).map(reseeded),
+    ]);
     return { near, far: elsewhere.map(reseeded) };
   });
   return {

@@ -7,6 +7,7 @@ import { createFolder } from '../run/folder/create.ts';
 import type { StoredRun } from '../run/folder/stored.ts';
 import { firstDifference } from '../run/folder/trace-text.ts';
 import type { Extension } from '../run/setup.ts';
+import { MINUTE } from '../timeline/time.ts';
 import { withValidCertificates } from './certificates.ts';
 import { type SearchAround, searchAround, type SearchOptions } from './search-around.ts';
 
@@ -29,8 +30,16 @@ function findingOf({ verdict, firedIn }: SearchAround): Replay['finding'] {
   return verdict === 'passed' ? 'gone' : firedIn === 0 ? 'faults-did-not-fire' : 'unproven';
 }
 
+/** A server that no longer crashes would wait for ever for its next visitor, and that is no deadlock. */
+function withEnd(stored: StoredRun): StoredRun {
+  const { schedule, result, inputs, changes } = stored;
+  const wasVisited = inputs.some(({ input }) => input.type === 'connect');
+  if (schedule.untilNs !== undefined || changes.length === 0 || !wasVisited || result.end !== 'exit') return stored;
+  return { ...stored, schedule: { ...schedule, untilNs: BigInt(result.virtual_time_ns) + MINUTE } };
+}
+
 export async function replay(opened: StoredRun, options: ReplayOptions): Promise<Replay> {
-  const stored = withValidCertificates(opened);
+  const stored = withEnd(withValidCertificates(opened));
   const { schedule, setup, inputs, result: recorded, changedListings } = stored;
   const folder = createFolder(options.out, schedule.name);
   const patience = new Patience((text) => setup.notice(text));

@@ -115,6 +115,8 @@ export async function searchAround(stored: StoredRun, folder: string, options: S
 
   let lastRun = Infinity;
   let firedIn = 0;
+  let wasHeard = false;
+  const owedBytes = recorded.visited_bytes ?? Number(inputs.some(({ input }) => input.type === 'data'));
   const end = await crew.work(
     () => (tally.runs < lastRun ? (waiting.next().value as Trial | undefined) : undefined),
     (report, trial) => {
@@ -124,6 +126,7 @@ export async function searchAround(stored: StoredRun, folder: string, options: S
       tally.add(report);
       const allFired = isAimed && around.sweeps.every(({ event }) => report.firedIds?.includes(event.id));
       if (allFired && report.verdict !== 'other' && isSoundRun(report)) firedIn++;
+      wasHeard ||= isSoundRun(report) && (report.visitedBytes ?? 0) >= owedBytes;
       if (report.verdict !== 'failed' && !report.isStuck) return;
       const isStored = report.verdict === 'failed' && report.signature === recorded.signature;
       lastRun = Math.min(lastRun, isStored ? 0 : tally.runs + RUNS_AFTER_ANOTHER_FAILURE);
@@ -137,6 +140,8 @@ export async function searchAround(stored: StoredRun, folder: string, options: S
   const decision = tally.decide({ ...scenario, chaos: undefined }, end === 'budget' ? 'done' : end, {
     'the plan':
       end !== 'budget' || `only ${tally.runs} of the ${planned} runs that it takes were tried; raise --budget`,
+    'the input':
+      wasHeard || owedBytes === 0 || 'the recorded traffic no longer reaches the program; record a new session',
     'the faults':
       firedIn > 0 || `the faults never fired in ${counted(tally.runs, 'run')}, so this shows no fix; hunt again`,
   });

@@ -9,16 +9,19 @@ import { startNode } from '../kernel/node.ts';
 import { endAllProcesses } from '../kernel/process/exit.ts';
 import type { GuestNode } from '../kernel/world.ts';
 import { isListening, setNodeUp } from '../net/network.ts';
-import { SECOND } from '../timeline/time.ts';
+import { MILLISECOND, SECOND } from '../timeline/time.ts';
 import { schedule } from '../timeline/timeline.ts';
+import { whyNotStarted } from './ending.ts';
 import { environmentOf } from './environment.ts';
 import { stoppedInOrder, stoppedOnDiskError } from './excused-exits.ts';
 import { describeExit, exitFailure } from './outcome.ts';
 import type { Run } from './run.ts';
-import { firstPid } from './state.ts';
+import { firstPid, type RunState } from './state.ts';
 import { tailLines } from './tail.ts';
 
 const DEFAULT_RESTART_NS = SECOND;
+/** Loading any program takes less virtual time than this. */
+const SHORTEST_LIFE_NS = 250n * MILLISECOND;
 
 /** `review` looks at a node once the fault that stopped it has scheduled its healing. */
 export interface LifecycleEvent {
@@ -65,6 +68,7 @@ export function start(run: Run, node: GuestNode, always: boolean): void {
   Object.assign(state, {
     phase: 'up',
     poweredOff: false,
+    startedNs: run.state.world.timeline.nowNs,
     tail: [],
     tailBytes: 0,
   });
@@ -138,6 +142,18 @@ export function runLifecycleEvent(run: Run, { step, node, boots }: LifecycleEven
   else endIfOver(run);
 }
 
+function isJustStarted({ world, nodes }: RunState, node: GuestNode): boolean {
+  return node.files.lastErrorNs === undefined && world.timeline.nowNs - nodes[node.index]!.startedNs < SHORTEST_LIFE_NS;
+}
+
+/** A node that `restart` only ever brought back to die again has taken no part in the run. */
+export function startEvidence(state: RunState, node: GuestNode): true | string {
+  if (node.boots === 0) return `${whyNotStarted(state.world, node)}; check its "start_after"`;
+  const { falseStarts } = state.nodes[node.index]!;
+  const lives = node.boots - falseStarts - Number(node.main !== undefined && isJustStarted(state, node));
+  return falseStarts === 0 || lives > 0 || `${node.spec.name} died at once each time that it started; see its log`;
+}
+
 export function nodeExited(run: Run, node: GuestNode, waitStatus: number): void {
   const state = run.state.nodes[node.index]!;
   const { workload, restartNs, name } = node.spec;
@@ -148,6 +164,7 @@ export function nodeExited(run: Run, node: GuestNode, waitStatus: number): void 
 
   if (ordered || waitStatus === 0) return plan(run, 'review', node, 0n);
 
+  if (isJustStarted(run.state, node)) state.falseStarts++;
   const restarts = !workload && (restartNs !== undefined || stoppedOnDiskError(node, state, waitStatus));
   if (restarts) plan(run, 'start', node, restartNs ?? DEFAULT_RESTART_NS);
   else run.end(exitFailure(name, waitStatus, tailLines(state)));

@@ -6,7 +6,7 @@ import type { GuestNode, World } from '../kernel/world.ts';
 import { INITIAL_PARTITION_ID } from '../net/network.ts';
 import type { EventSpec } from '../spec/scenario.ts';
 import { digestText } from '../timeline/digest.ts';
-import { whyNotStarted } from './ending.ts';
+import { startEvidence } from './lifecycle.ts';
 import { isFailure, type Outcome, wasCutShort } from './outcome.ts';
 import type { Run } from './run.ts';
 import type { Schedule } from './schedule.ts';
@@ -25,6 +25,7 @@ export interface RunResult extends Outcome {
   /** False if a busy guest had to be parked. */
   exactlyReplayable: boolean;
   crossings: number;
+  visitedBytes: number;
   /** How the first node last exited, for `weft-exec`. */
   waitStatus: number | undefined;
 }
@@ -59,9 +60,7 @@ function evidenceIn({ state, schedule }: Run, firings: RunResult['firings']): Ev
       schedule.events.some(({ id, drawn }) => drawn && byId.get(id)?.fired) ||
       'the faults that chaos drew met nothing; name kinds that suit what the program does',
   };
-  for (const node of world.nodes) {
-    evidence[nodeDemand(node.spec)] = node.boots > 0 || `${whyNotStarted(world, node)}; check its "start_after"`;
-  }
+  for (const node of world.nodes) evidence[nodeDemand(node.spec)] = startEvidence(state, node);
   for (const event of schedule.events.filter(isPlaced)) {
     evidence[eventDemand(event)] = eventEvidence(event, byId.get(event.id), schedule);
   }
@@ -113,6 +112,7 @@ export function resultOf(run: Run): RunResult {
     firings,
     exactlyReplayable: !world.scheduler.parkedInexactly,
     crossings: run.crossings,
+    visitedBytes: run.state.visitedBytes,
     waitStatus: nodes[0]!.lastWaitStatus,
   };
 }

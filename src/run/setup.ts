@@ -17,7 +17,7 @@ export interface RunSetup extends ViewOptions {
   /** It changes nothing in the run, and is only kept with it. */
   origin?: Origin;
 
-  notice(text: string): void;
+  notice: (text: string) => void;
 }
 
 /** Takes part in a run from above. What must survive a snapshot belongs in `state.extensions`. */

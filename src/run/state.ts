@@ -29,6 +29,9 @@ export interface NodeState {
   /** How many of those came before it was last told to stop. */
   printedBeforeStopBytes: number;
   lastWaitStatus: number | undefined;
+  startedNs: bigint;
+  /** How often it has died by itself within moments of starting. */
+  falseStarts: number;
 }
 
 export interface RunState {
@@ -45,6 +48,8 @@ export interface RunState {
   visits: Map<number, Visit>;
   /** How many connections guests have made to real services. */
   serviceVisits: number;
+  /** How many bytes from outside have entered a guest's connection. */
+  visitedBytes: number;
   listenersSeen: number;
   /** For the state of extensions, by their name. */
   extensions: Record<string, unknown>;
@@ -108,6 +113,8 @@ export function createRunState(schedule: Schedule, storage: Storage, attached: b
       printedBytes: 0,
       printedBeforeStopBytes: 0,
       lastWaitStatus: undefined,
+      startedNs: 0n,
+      falseStarts: 0,
     })),
     observerMachine,
     faults: createFaultState(),
@@ -116,6 +123,7 @@ export function createRunState(schedule: Schedule, storage: Storage, attached: b
     evidence: {},
     visits: new Map(),
     serviceVisits: 0,
+    visitedBytes: 0,
     listenersSeen: -1,
     extensions: {},
     outcome: undefined,

@@ -110,3 +110,12 @@ t.test("a user's checker sees every round, and passes, fails or abstains", async
   t.equal((await after('d.mjs', 'export const check = () => ({ inconclusive: "idle" })')).verdict, 'inconclusive');
   await t.rejects(after('e.mjs', 'export const other = 1'), /must export a function named "check"/);
 });
+
+t.test('a checker that was given only part of a log does not pass it', async (t) => {
+  const module = join(temporaryFolder({ 'c.mjs': 'export const check = ({ readLog }) => !readLog("a")' }), 'c.mjs');
+  t.equal((await finish(observerFor({ module }), { cutOffLogs: ['b'] })).verdict, 'passed');
+  t.match(await finish(observerFor({ module }), { cutOffLogs: ['a'] }), {
+    verdict: 'inconclusive',
+    reason: 'a printed more',
+  });
+});

@@ -1,5 +1,6 @@
 import t from 'tap';
 import { SECOND } from '../../src/timeline/time.ts';
+import { oneTo } from '../support/size.ts';
 import { judge, NAMES } from './series.ts';
 
 const safety = { key: '/height', value: '/hash' };
@@ -25,6 +26,14 @@ t.test('two hashes at one height fail, even when they are seen minutes apart', a
   );
   t.equal(reason, 'safety: a and d disagree on /hash at /height 10');
   t.same(failure.details.slice(0, 2), ['a said "h10" at 10s', 'd said "fork" at 3.33m']);
+});
+
+t.test('a key is still compared after a hundred thousand others', async (t) => {
+  const blocks = (second) => Object.fromEntries(oneTo(2000).map((at) => [second * 1000 + at, 'x']));
+  const { reason } = await judge({ safety: { each: '/blocks', value: '' } }, (name, second) =>
+    name === 'a' ? { sample: { blocks: second < 300 ? blocks(second) : { 1: 'y' } } } : down,
+  );
+  t.equal(reason, 'safety: a contradicts a much earlier report of the value at /blocks "1"');
 });
 
 t.test('a node may not change its own value', async (t) => {

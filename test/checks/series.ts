@@ -16,7 +16,14 @@ export function observerFor(checks) {
 
 /** With the verdict that the checks alone would earn. Most of these observers are given no rounds to sample. */
 export async function finish(observer, ending = {}) {
-  const conclusion = await conclude(observer, { endNs: 0n, readLog: () => '', readFile: () => undefined, ...ending });
+  const conclusion = await conclude(observer, {
+    endNs: 0n,
+    readLog: () => '',
+    readFile: () => undefined,
+    isDamaged: () => false,
+    cutOffLogs: [],
+    ...ending,
+  });
   const { failure, evidence } = conclusion;
   const demands = Object.keys(evidence).filter(
     (demand) =>

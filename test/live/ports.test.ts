@@ -1,8 +1,11 @@
 import { createHash, randomBytes } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
+import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import t from 'tap';
+import { temporaryFolder } from '../support/folders.ts';
 import { needs } from '../support/needs.ts';
 import { freePort, holdPort } from '../support/ports.ts';
 import { writeScenario } from '../support/weft.ts';
@@ -66,4 +69,22 @@ t.test('what a guest wrote just before it exited still reaches its visitor', asy
   await session.printed(/is published/, 'stderr');
   t.equal((await buffer(connect(port, '127.0.0.1'))).length, 500000);
   await session.ended;
+});
+
+t.test('a crash that a visitor provoked is gone after its fix, but not if the visit no longer arrives', async (t) => {
+  const port = await freePort();
+  const server = (handler, at = port) =>
+    `require('net').createServer((s) => s.on('error', () => {}).on('data', ${handler})).listen(${at})`;
+  const program = join(temporaryFolder({ 'server.js': server('JSON.parse') }), 'server.js');
+  const session = startLive(['exec', '--', 'node', program]);
+  await session.printed(/is published/, 'stderr');
+  connect(port, '127.0.0.1')
+    .on('error', () => {})
+    .end('{')
+    .resume();
+  t.equal((await session.ended).status, 1);
+  writeFileSync(program, server('String'));
+  t.equal(await replayFinding(session.out), 'gone');
+  writeFileSync(program, server('JSON.parse', port + 1));
+  t.equal(await replayFinding(session.out), 'unproven');
 });

@@ -121,6 +121,25 @@ t.test('an assertion with NaN in it is judged, and one that cannot be read is no
   t.match(await after('{"antithesis_sdk": {}}'), { verdict: 'passed' });
 });
 
+t.test('a node that dies at once on each start has not taken part', async (t) => {
+  const verdictWith = async (script) => {
+    const nodes = [shellNode('db', script, { restart: '1s' }), shellNode('app', 'sleep 5', { workload: true })];
+    return (await weftRun(writeScenario({ nodes }))).result.reason;
+  };
+  t.match(await verdictWith('exit 1'), 'db died at once each time');
+  t.match(await verdictWith('[ -e tried ] && exec sleep 99; : > tried; exit 1'), 'every workload exited');
+});
+
+t.test('a history that a fault damaged is not judged', async (t) => {
+  const script = `[ -e history ] || { : > history; sync; }; echo '${HISTORY}' >> history; sleep 2; echo '${HISTORY}' >> history; sleep 2; true`;
+  const events = [{ at: '1s', for: '2s', action: { type: 'disk', node: 'a', eio_write: 1 } }];
+  const checks = { linearizable: { history: 'history', model: 'register' } };
+  const { result } = await weftRun(
+    writeScenario({ nodes: [shellNode('a', script, { workload: true })], events, checks }),
+  );
+  t.match(result, { verdict: 'inconclusive', reason: 'a fault damaged' });
+});
+
 t.test('a bare number is refused where nobody means nanoseconds', async (t) => {
   const load = (more) => scenarioFromValue({ nodes: [shellNode('a', 'true')], ...more }, '/');
   const pause = (when) => ({ events: [{ ...when, action: { type: 'pause', node: 'a' } }] });

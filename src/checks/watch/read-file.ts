@@ -1,11 +1,12 @@
 import { resolve } from 'node:path';
 import { readBytes } from '../../disk/bytes.ts';
 import { lookup } from '../../disk/directory.ts';
-import { MOST_SYMLINKS } from '../../disk/file-system.ts';
+import { MOST_SYMLINKS, pathOf } from '../../disk/file-system.ts';
 import type { Inode } from '../../disk/inode.ts';
-import { toBytePath } from '../../disk/path-text.ts';
+import { fromBytePath, toBytePath } from '../../disk/path-text.ts';
 import { CHUNK_BYTES, type Storage } from '../../disk/storage.ts';
 import type { GuestNode } from '../../kernel/world.ts';
+import type { Run } from '../../run/run.ts';
 
 /** The kernel's own walk needs a living process, and the node may have none. */
 function find(storage: Storage, root: Inode, path: string, linksLeft = MOST_SYMLINKS): Inode | undefined {
@@ -22,6 +23,19 @@ function find(storage: Storage, root: Inode, path: string, linksLeft = MOST_SYML
     );
   }
   return inode;
+}
+
+export function isFileDamaged({ storage, state }: Run, { index, files }: GuestNode, path: string): boolean {
+  const file = find(storage, files.root, toBytePath(path));
+  const ownPath = file ? fromBytePath(pathOf(files, file)) : path;
+  const wasCut = state.powerCuts.some(
+    ({ node, discarded }) =>
+      node === index &&
+      [...discarded.names, ...discarded.files.filter(({ lostBytes }) => lostBytes > 0)].some(
+        (lost) => lost.path === ownPath,
+      ),
+  );
+  return wasCut || (file?.type === 'file' && file.wasRefused === true);
 }
 
 /** A text file as the node sees it now. A relative path starts at its working directory. */

@@ -7,11 +7,11 @@ import type { Extension } from '../../run/setup.ts';
 import type { TimelineEvent } from '../../timeline/timeline.ts';
 import { conclude, type Conclusion, conclusionSoFar } from '../conclude.ts';
 import { describeNode, observeOutput, observeOutputEnd, type Stream } from '../observer.ts';
-import { capture, capturedText } from './capture.ts';
+import { capture, capturedText, isCutOff } from './capture.ts';
 import { askAtEnd } from './closing.ts';
 import type { Command } from './command.ts';
 import { advanceProbe } from './probe.ts';
-import { readNodeFile } from './read-file.ts';
+import { isFileDamaged, readNodeFile } from './read-file.ts';
 import { closeRoundIfAnswered, runSamplingTimer } from './rounds.ts';
 import { createWatch, setTimer, type Watch } from './state.ts';
 import { failedOutcome, withConclusion } from './verdict.ts';
@@ -90,6 +90,10 @@ export class Watcher implements Extension {
     return conclude(watch.observer, {
       ...(await askAtEnd(run, watch)),
       readLog: (name) => capturedText(watch.logs![this.nodeNamed(name).index]!),
+      cutOffLogs: run.schedule.nodes.flatMap(({ name }, index) =>
+        watch.logs && isCutOff(watch.logs[index]!) ? name : [],
+      ),
+      isDamaged: (name, path) => isFileDamaged(run, this.nodeNamed(name), path),
       readFile: (name, path) => readNodeFile(run.storage, this.nodeNamed(name), path),
     });
   }

@@ -98,6 +98,8 @@ const result = Type.Object({
   firings: Type.Array(firing, { default: [] }),
   exactly_replayable: Type.Boolean({ default: false }),
   crossings: Type.Integer({ default: 0 }),
+  /** How many bytes of live traffic reached guests. */
+  visited_bytes: Type.Optional(Type.Integer()),
   broker_peak_rss_bytes: Type.Integer({ default: 0 }),
 });
 

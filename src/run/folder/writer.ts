@@ -42,6 +42,7 @@ export function resultToFile(result: RunResult): ResultFile {
     })),
     exactly_replayable: result.exactlyReplayable,
     crossings: result.crossings,
+    visited_bytes: result.visitedBytes,
     broker_peak_rss_bytes: process.resourceUsage().maxRSS * 1024,
   };
 }

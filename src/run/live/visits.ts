@@ -75,7 +75,9 @@ function pump(run: Run, id: number): void {
   if (!visit) return;
   const { client, unsent, held } = visit;
   while (unsent[0]) {
-    unsent[0] = unsent[0].subarray(clientSend(network, client, unsent[0]));
+    const sentBytes = clientSend(network, client, unsent[0]);
+    run.state.visitedBytes += sentBytes;
+    unsent[0] = unsent[0].subarray(sentBytes);
     if (unsent[0].length > 0) break;
     unsent.shift();
   }
