@@ -11,11 +11,11 @@ const layers = [
   ['spec', 'clock'],
   ['net', 'disk'],
   ['kernel'],
-  ['faults', 'host'],
+  ['faults', 'checks', 'host'],
   ['scenario'],
   ['run'],
-  ['checks'],
-  ['report'],
+  ['observer', 'live', 'folder'],
+  ['debugger', 'report'],
   ['record'],
   ['hunt'],
   ['queue', 'replay'],
@@ -57,6 +57,12 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
   },
   oneWayImports,
+  {
+    files: ['src/world.ts'],
+    rules: {
+      '@typescript-eslint/no-restricted-imports': ['error', { patterns: [{ regex: '.', allowTypeImports: true }] }],
+    },
+  },
   {
     files: ['src/**/*.ts'],
     ignores: ['src/base/import-module.ts'],

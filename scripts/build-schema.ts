@@ -1,6 +1,6 @@
 // Derives the schema that editors read from the scenario format.
+import { SCENARIO } from '../src/scenario/keys/scenario.ts';
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { scenarioFormat } from '../src/scenario/format/scenario.ts';
 
 interface Schema {
   type?: string | string[];
@@ -21,6 +21,6 @@ function allowNull(_key: string, value: Schema | undefined): Schema | undefined 
 
 export function buildSchema(): void {
   mkdirSync('schema', { recursive: true });
-  const published = { $schema: 'http://json-schema.org/draft-07/schema#', title: 'Weft scenario', ...scenarioFormat };
+  const published = { $schema: 'http://json-schema.org/draft-07/schema#', title: 'Weft scenario', ...SCENARIO.schema };
   writeFileSync('schema/scenario.schema.json', `${JSON.stringify(published, allowNull, 2)}\n`);
 }

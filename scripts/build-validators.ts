@@ -1,10 +1,10 @@
 // Compiles the formats of all that Weft reads, into the bundles that `src/base/validators.ts` loads.
+import { SCENARIO } from '../src/scenario/keys/scenario.ts';
 import { Ajv, type Options } from 'ajv';
 import standaloneCode from 'ajv/dist/standalone/index.js';
 import { buildSync } from 'esbuild';
 import { QUEUE_FORMATS } from '../src/queue/format.ts';
-import { FOLDER_FORMATS } from '../src/run/folder/format.ts';
-import { SCENARIO_FORMATS } from '../src/scenario/format/scenario.ts';
+import { FOLDER_FORMATS } from '../src/folder/format.ts';
 import { bundleOptions } from './bundle-options.ts';
 
 function compile(bundle: string, formats: Record<string, object>, options: Options): void {
@@ -21,7 +21,7 @@ function compile(bundle: string, formats: Record<string, object>, options: Optio
 }
 
 export function buildValidators(): void {
-  compile('scenario', SCENARIO_FORMATS, { allErrors: true, verbose: true });
+  compile('scenario', { scenario: SCENARIO.schema }, { allErrors: true, verbose: true });
   compile('run-folder', FOLDER_FORMATS, { useDefaults: true });
   compile('queue', QUEUE_FORMATS, { removeAdditional: true });
 }

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import type { ResultFile } from '../src/run/folder/format.ts';
+import type { ResultFile } from '../src/folder/format.ts';
 import { readJson } from '../test/support/folders.ts';
 import { mapParallel } from '../test/support/parallel.ts';
 import { oneTo } from '../test/support/size.ts';

@@ -16,7 +16,6 @@ buildSync({
   ...bundleOptions,
   entryPoints: tests.map((path) => `test/${path}`),
   packages: 'external',
-  alias: { tinyqueue: './node_modules/tinyqueue/index.js' },
   outbase: 'test',
   outdir: 'build/test',
   sourcemap: 'inline',
@@ -26,5 +25,5 @@ buildSync({
 const compiled = tests.map((path) => `build/test/${path.replace(/\.ts$/, '.cjs')}`);
 const runner = ['--enable-source-maps', '--test', '--test-concurrency=2', '--test-reporter=spec'];
 // Each command that a test runs has a timeout of its own, so tap's 30 seconds for a whole file are switched off.
-const env = { ...process.env, TAP_TIMEOUT: '0' };
+const env = { ...process.env, TAP_TIMEOUT: '0', WEFT_CHECK_HINTS: '1' };
 process.exitCode = spawnSync(process.execPath, [...runner, ...compiled], { stdio: 'inherit', env }).status ?? 1;

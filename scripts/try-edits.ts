@@ -9,7 +9,7 @@ interface Written {
   nodes: { name: string; program: string; args: string[]; env: object; cwd: string; workload: boolean }[];
 }
 
-const PATIENT = { timeoutMs: 1_200_000 };
+const PATIENT = { timeoutMs: 3_600_000 };
 const TALK = `((port, host, text) => require('node:net').connect(port, host).on('error', () => {}).unref().end(text).resume())`;
 
 /** Each runs before the program. `peer` is a port and a host that the program itself talks to, if it has one. */

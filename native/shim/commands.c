@@ -27,7 +27,8 @@ static void run(const struct run_command *command) {
   if (failure && !current->tid) die("its program could not be mapped");
   failure = 0;
   now_ns = command->now_ns;
-  grant = (struct grant){command->horizon_ns, command->alone, command->post_budget, command->clock_countdown};
+  grant = (struct grant){command->horizon_ns, command->alone, command->post_budget, command->clock_countdown,
+                         command->echoes_reads};
 }
 
 static void fetch(const struct fetch_command *command) {

@@ -34,6 +34,7 @@ static bool receive_ahead(const struct call *call, struct msghdr message, struct
       guarded_copy(span.iov_base, datagram->bytes, *result) || guarded_copy(message.msg_name, name, sizeof name) ||
       !post(call, *result))
     return false;
+  echo_read(span.iov_base, *result);
   message.msg_namelen = sizeof name;
   message.msg_flags = 0;
   guarded_copy((void *)call->args[1], &message, sizeof message);

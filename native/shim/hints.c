@@ -43,6 +43,7 @@ static long read_ahead(struct hint *hint, const struct call *call) {
   if (count <= 0 || guarded_copy((void *)call->args[1], hint->readable, count) ||
       !post_unseen_for(hint->unseen_for_ns, call, count))
     return 0;
+  echo_read((void *)call->args[1], count);
   hint->readable += count;
   hint->readable_bytes -= count;
   unread_bytes -= count;

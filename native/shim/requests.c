@@ -27,6 +27,7 @@ static const struct syscall {
 } syscalls[512] = {SYSCALL_ROWS};
 
 static struct request_frame *const request = (void *)(MAILBOX_ADDRESS + REQUEST_OFFSET);
+static struct call_frame *last_frame;
 static long used_bytes, call_count;
 
 static const struct syscall *row_of(long number) {
@@ -82,7 +83,7 @@ static void add_input(struct call_frame *frame, const struct call *call, struct 
 }
 
 static void add_call(const struct call *call, long assumed) {
-  struct call_frame *frame = (void *)(request->bytes + used_bytes);
+  struct call_frame *frame = last_frame = (void *)(request->bytes + used_bytes);
   const long *args = call->args;
   *frame = (struct call_frame){current->tid, call->number, now_ns,  assumed, 0,      args[0],
                                args[1],      args[2],      args[3], args[4], args[5]};
@@ -122,4 +123,8 @@ bool post(const struct call *call, long assumed) {
   if (complete) grant.post_budget--;
   else used_bytes = used_before, call_count--;
   return complete;
+}
+
+void echo_read(const void *address, long length_bytes) {
+  if (grant.echoes_reads) add_region(last_frame, address, length_bytes);
 }

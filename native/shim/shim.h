@@ -102,11 +102,13 @@ int refusal_of(long number);
 void cross(long reason);
 long ask_broker(const struct call *call);
 bool post(const struct call *call, long assumed);
+// Adds to the call that was just posted the bytes that it gave the guest, if the broker wants them.
+void echo_read(const void *address, long length_bytes);
 
 // commands.c
 extern struct grant {
   volatile long horizon_ns;
-  long alone, post_budget, clock_countdown;
+  long alone, post_budget, clock_countdown, echoes_reads;
 } grant;
 extern struct start_command program;
 void obey_until_run(void);

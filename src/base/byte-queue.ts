@@ -1,3 +1,5 @@
+import { assert, present } from './assert.ts';
+
 /** A queue of bytes that keeps the chunks it is given, so they must not change afterwards. */
 export interface ByteQueue {
   chunks: Uint8Array[];
@@ -27,9 +29,10 @@ export function peekBytes(queue: ByteQueue, limitBytes: number, visit: (bytes: U
 }
 
 export function dropBytes(queue: ByteQueue, countBytes: number): void {
+  assert(countBytes >= 0 && countBytes <= queue.sizeBytes, 'a queue drops only what it holds');
   queue.sizeBytes -= countBytes;
   for (let left = countBytes; left > 0;) {
-    const chunk = queue.chunks[0]!;
+    const chunk = present(queue.chunks[0], 'a chunk');
     if (chunk.length > left) queue.chunks[0] = chunk.subarray(left);
     else queue.chunks.shift();
     left -= chunk.length;

@@ -1,3 +1,5 @@
+import { sourceStack } from './source-stack.ts';
+
 /** The user asked for something that cannot be done as written. The message is shown as it is. */
 export class UsageError extends Error {}
 
@@ -19,5 +21,5 @@ export function explainError(error: unknown): string {
     return "the host's disk is full; free some space, or choose another disk with TMPDIR and --out";
   }
   if (isSystemError(error)) return `the host refused something that Weft needs: ${error.message}`;
-  return `this is a bug in Weft; please report it:\n${error instanceof Error ? error.stack : String(error)}`;
+  return `this is a bug in Weft; please report it:\n${sourceStack((error instanceof Error && error.stack) || String(error))}`;
 }

@@ -27,3 +27,5 @@ export function section(title: string, lines: string[]): string[] {
 export function shortList(lines: string[], most: number): string[] {
   return lines.length > most ? [...lines.slice(0, most), `and ${lines.length - most} more`] : lines;
 }
+
+export const withDashes = (camelCase: string) => camelCase.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);

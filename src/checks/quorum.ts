@@ -1,5 +1,6 @@
 import type { NodeView, Round } from '../../types/checks.d.ts';
-import type { Quorum } from '../spec/checks.ts';
+
+export type Quorum = 'majority' | '2f+1' | number;
 
 function quorumSize(quorum: Quorum, nodeCount: number): number {
   if (quorum === 'majority') return Math.floor(nodeCount / 2) + 1;

@@ -40,13 +40,6 @@ const HELP_COLUMNS = 110;
 
 const nameOf = ({ syntax }: Command) => syntax.split(' ')[0]!;
 
-/** yargs lays out the help text before every command, in case the command asks for it. That takes 15 ms, and none does. */
-function withoutHelpCache(parser: Argv): Argv {
-  const internals = parser as Argv & { getInternalMethods(): { getUsageInstance(): object } };
-  Object.assign(internals.getInternalMethods().getUsageInstance(), { cacheHelpMessage() {} });
-  return parser;
-}
-
 function declareOptions(parser: Argv, { syntax, usage, accepts, examples }: Command): Argv {
   const operands: string[] = syntax.match(/(?<=[<[])\w+/g) ?? [];
   if (usage) parser.usage(usage);
@@ -62,7 +55,7 @@ function declareOptions(parser: Argv, { syntax, usage, accepts, examples }: Comm
 }
 
 function createParser(hint: string): Argv {
-  return withoutHelpCache(yargs())
+  return yargs()
     .scriptName('weft')
     .parserConfiguration({
       'parse-numbers': false,

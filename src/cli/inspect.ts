@@ -2,8 +2,8 @@
 import { UsageError } from '../base/errors.ts';
 import { EXIT } from '../base/exit-status.ts';
 import { rerun } from '../record/rerun.ts';
-import type { StoredRun } from '../run/folder/stored.ts';
-import { Inspection } from '../run/inspect/inspection.ts';
+import type { StoredRun } from '../folder/stored.ts';
+import { Inspection } from '../debugger/inspection.ts';
 import type { RunResult } from '../run/result.ts';
 import type { Extension } from '../run/setup.ts';
 import { parseOption } from '../scenario/parse-option.ts';

@@ -5,15 +5,6 @@ import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 import type * as Main from './main.ts';
 
-/** Each takes milliseconds to load, and most commands use few of them. */
-const SLOW_BUILTINS = /^(node:)?(child_process|crypto|net|tty|v8)$/;
-
-const requireNow = createRequire(import.meta.filename) as (id: string) => Record<string | symbol, unknown>;
-
-function requireOnUse(id: string): object {
-  return SLOW_BUILTINS.test(id) ? new Proxy({}, { get: (_, name) => requireNow(id)[name] }) : requireNow(id);
-}
-
 const filename = join(dirname(import.meta.filename), 'weft.cjs');
 const cachePath = `${filename}.cache`;
 const script = new Script(`(function (module, require, __filename, __dirname) {${readFileSync(filename, 'utf8')}\n})`, {
@@ -24,7 +15,7 @@ const script = new Script(`(function (module, require, __filename, __dirname) {$
 const bundle = { exports: {} as typeof Main };
 (script.runInThisContext() as (...args: unknown[]) => void)(
   bundle,
-  Object.assign(requireOnUse, requireNow),
+  createRequire(import.meta.filename),
   filename,
   dirname(filename),
 );

@@ -5,6 +5,10 @@ import { runCommandLine } from './command-line.ts';
 import { say } from './output.ts';
 
 export async function main(args: string[]): Promise<void> {
+  process.on('uncaughtException', (error) => {
+    say(explainError(error));
+    process.exit(EXIT.error);
+  });
   if (args[0] === 'hunt-job') return serveAsJob();
   try {
     process.exitCode = await runCommandLine(args);

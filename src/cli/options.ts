@@ -1,23 +1,24 @@
 // The options that several commands share.
 import type { Options } from 'yargs';
+import { withDashes } from '../base/words.ts';
 import { TRANSPORTS } from '../host/guests.ts';
+import { HUNT_OPTIONS } from '../hunt/options.ts';
+import { SHAPING_OPTIONS } from '../scenario/options.ts';
 
 export const text = (describe: string) => ({ type: 'string', requiresArg: true, describe }) as const;
 export const texts = (describe: string) => ({ ...text(describe), array: true, nargs: 1 }) as const;
 export const flag = (describe: string) => ({ type: 'boolean', describe }) as const;
 
-/** Each of these is also a scenario key. */
-export const SHAPING = {
-  seed: text("Any unsigned 64-bit integer [default: the scenario's, else a fresh one]"),
-  'boot-seed': text('The seed up to the snapshot point [default: the seed]'),
-  net: text('Such as latency=uniform:1ms-5ms,loss=0.2,bandwidth=1000000'),
-  disk: text('Such as fsync_lies=true,enospc_after_bytes=65536,latency=exp:2ms,model=ext4'),
-  skew: text('Wall-clock offset, such as -90s'),
-  chaos: text('Fault kinds for the seed to schedule, such as latency,reset, or all'),
-  until: text('Limit on virtual time, such as 10m'),
-  'start-time': text('The wall clock at time zero: an ISO date, or now'),
-  'spin-limit': text('CPU time that a guest may spend without a call before it is parked [default: 10s]'),
-} satisfies Record<string, Options>;
+export const SHAPING = Object.fromEntries(
+  Object.entries(SHAPING_OPTIONS).map(([name, describe]) => [withDashes(name), text(describe)]),
+) as Record<keyof typeof SHAPING_OPTIONS, ReturnType<typeof text>>;
+
+export const HUNTING: object = Object.fromEntries(
+  Object.values(HUNT_OPTIONS).map(({ name, type, describe }) => [
+    withDashes(name),
+    (type === 'string' ? text : flag)(describe),
+  ]),
+);
 
 export const RUNNING = {
   out: text('The run folder [default: a new one under .weft/]'),
@@ -32,7 +33,7 @@ export const REACHING_OUT = {
 
 export const JSON_OUTPUT = { json: flag('Print the result as JSON') };
 export const VERBOSE = { verbose: flag("Show the nodes' output as it comes") };
-export const JOBS = { jobs: text('How many seeds at once [default: one for each core]') };
+export const JOBS = { jobs: text(HUNT_OPTIONS.jobs.describe) };
 export const RUN = {
   run: { type: 'string', demandOption: true, describe: 'A run folder, or its schedule.json' },
 } as const;

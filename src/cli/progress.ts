@@ -1,4 +1,4 @@
-import { isatty } from 'node:tty';
+import { tty } from '../base/builtins.ts';
 import { say, writeAll } from './output.ts';
 
 const TERMINAL_INTERVAL_MS = 200;
@@ -7,7 +7,7 @@ const CLEAR_LINE = '\r\x1b[K';
 
 /** One line that is rewritten on a terminal, and a plain line now and then anywhere else. */
 export class Progress {
-  private readonly terminal = isatty(2) && process.env.TERM !== 'dumb';
+  private readonly terminal = tty().isatty(2) && process.env.TERM !== 'dumb';
   private timer: NodeJS.Timeout | undefined;
 
   show(describe: () => string): void {

@@ -4,7 +4,6 @@ import { type Clock, wallNs } from '../clock/clock.ts';
 import type { Timeline } from '../timeline/timeline.ts';
 import type { Device } from './device.ts';
 import { joinPath, lookup } from './directory.ts';
-import type { Salts } from './fates.ts';
 import type { FaultLayer } from './faults.ts';
 import type { Directory, Inode, Place } from './inode.ts';
 import type { Storage } from './storage.ts';
@@ -25,7 +24,6 @@ export interface FileSystem {
   /** Where the top of each other device is. A volume cannot know, since all nodes share its inodes. */
   mounts: Map<Place, Place>;
   layers: FaultLayer[];
-  salts: Salts | undefined;
   powerCuts: number;
   /** Pairs the two halves of a rename for inotify. */
   renames: number;

@@ -1,4 +1,5 @@
 import { SECOND } from '../timeline/time.ts';
+import type { InodeMarks } from '../world.ts';
 import type { Device } from './device.ts';
 import type { Extents } from './extents.ts';
 import type { SavedPages } from './saved-pages.ts';
@@ -14,7 +15,7 @@ export interface Place {
 }
 
 /** Its own place is the one that it was given last. */
-export interface InodeBase extends Place {
+export interface InodeBase extends Place, InodeMarks {
   device: Device;
   number: number;
   /** Permission bits only. */

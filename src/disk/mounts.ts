@@ -36,7 +36,6 @@ export function createFileSystems(
       machineDevice,
       mounts: new Map(),
       layers: [createLayer(undefined, disk, 0)],
-      salts: undefined,
       powerCuts: 0,
       renames: 0,
 

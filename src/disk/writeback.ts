@@ -1,17 +1,11 @@
 // Linux writes back what has been dirty for 30 seconds, and looks for such data every 5.
 import { after, earlier, later, NEVER, SECOND } from '../timeline/time.ts';
-import { schedule } from '../timeline/timeline.ts';
+import { addEvent } from '../timeline/timeline.ts';
 import type { Device } from './device.ts';
 import { commitWhile } from './journal.ts';
 import { changedPages } from './saved-pages.ts';
 import type { Storage } from './storage.ts';
 import { persistData } from './unsynced.ts';
-
-declare module '../timeline/timeline.ts' {
-  interface EventsByOwner {
-    writeback: { owner: 'writeback'; device: Device };
-  }
-}
 
 export const DIRTY_EXPIRY_NS = 30n * SECOND;
 const WRITEBACK_INTERVAL_NS = 5n * SECOND;
@@ -19,7 +13,7 @@ const WRITEBACK_INTERVAL_NS = 5n * SECOND;
 export function scheduleWriteback(device: Device, delayNs = DIRTY_EXPIRY_NS): void {
   if (device.writebackScheduled) return;
   device.writebackScheduled = true;
-  schedule(device.timeline, after(device.timeline.nowNs, delayNs), { owner: 'writeback', device });
+  addEvent(device.timeline, after(device.timeline.nowNs, delayNs), { owner: 'writeback', device });
 }
 
 export function writeBack(storage: Storage, device: Device): void {

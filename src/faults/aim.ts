@@ -1,7 +1,8 @@
 // The draws that every kind of chaos shares: where a fault lands, and how long it lasts.
 import { countBelow } from '../base/numbers.ts';
-import type { Action, Anchor, CallFamily, EventSpec, Scenario } from '../spec/scenario.ts';
+import type { Anchor, CallFamily, EventSpec, Scenario } from '../spec/scenario.ts';
 import { drawInteger, drawMagnitude, drawOne, type Fate } from '../timeline/fate.ts';
+import type { Action } from '../world.ts';
 import type { Profile } from './profile.ts';
 import { anchorAt, type Site } from './sites/sites.ts';
 

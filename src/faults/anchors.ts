@@ -1,6 +1,6 @@
 // Faults that land on a call. They count the guest's own calls, so the transport makes no difference.
 import type { Call } from '../kernel/call.ts';
-import type { GuestNode } from '../kernel/world.ts';
+import type { GuestNode } from '../world.ts';
 import type { Anchor } from '../spec/scenario.ts';
 import { later } from '../timeline/time.ts';
 import { type CallLog, workingFolderOf } from './call-log.ts';
@@ -14,19 +14,20 @@ export function countOf({ call, nth, when }: Anchor): number {
 }
 
 /** Tells the node's shims how far they may go without a crossing. */
-export function updateWatch({ faults }: Stage, node: GuestNode, logged: boolean): void {
-  const watch = { postBudget: Infinity, clockCountdown: Infinity };
-  let watched = logged || faults.awaitingReturn.length > 0;
+export function updateAnchoring({ faults }: Stage, node: GuestNode, logged: boolean): void {
+  const anchoring = { postBudget: Infinity, clockCountdown: Infinity };
+  let isCounted = logged || faults.awaitingReturn.length > 0;
   for (const { anchor, left } of faults.armed) {
     // A server's calls are named for what its client sent.
-    watched ||= anchor.role === 'server';
+    isCounted ||= anchor.role === 'server';
     if (anchor.node !== node.index) continue;
-    watched = true;
-    if (anchor.call === 'clock') watch.clockCountdown = Math.min(watch.clockCountdown, left);
-    if (anchor.call === 'send' || anchor.call === 'recv') watch.postBudget = Math.min(watch.postBudget, left - 1);
+    isCounted = true;
+    if (anchor.call === 'clock') anchoring.clockCountdown = Math.min(anchoring.clockCountdown, left);
+    if (anchor.call === 'send' || anchor.call === 'recv')
+      anchoring.postBudget = Math.min(anchoring.postBudget, left - 1);
   }
-  if (watch.clockCountdown === Infinity) watch.clockCountdown = 0;
-  node.watch = watched ? watch : undefined;
+  if (anchoring.clockCountdown === Infinity) anchoring.clockCountdown = 0;
+  node.anchoring = isCounted ? anchoring : undefined;
 }
 
 function countDown({ faults }: Stage, by: number, counts: (anchor: Anchor) => boolean): ArmedAnchor[] {
@@ -48,7 +49,7 @@ export function beforeCall(stage: Stage, call: Call, log: CallLog | undefined): 
     if (anchor.when === 'before') fire(stage, event, facts.socket);
     else stage.faults.awaitingReturn.push({ thread: call.thread, event, socket: facts.socket });
   }
-  updateWatch(stage, node, log !== undefined);
+  updateAnchoring(stage, node, log !== undefined);
 }
 
 export function afterCall(stage: Stage, call: Call): void {
@@ -74,5 +75,5 @@ export function clockTicked(
     timeline.nowNs = later(timeline.nowNs, scheduler.reachedNs);
     fire(stage, event);
   }
-  updateWatch(stage, node, log !== undefined);
+  updateAnchoring(stage, node, log !== undefined);
 }

@@ -1,6 +1,6 @@
 import type { EventSpec } from '../spec/scenario.ts';
-import { scheduleFirst } from '../timeline/timeline.ts';
-import { countOf, updateWatch } from './anchors.ts';
+import { addEventFirst } from '../timeline/timeline.ts';
+import { countOf, updateAnchoring } from './anchors.ts';
 import type { CallLog } from './call-log.ts';
 import type { Stage } from './stage.ts';
 
@@ -10,7 +10,7 @@ export function armEvents(stage: Stage, events: EventSpec[], past: CallLog | und
   events.forEach((event, position) => {
     const { trigger } = event;
     if ('atNs' in trigger) {
-      return scheduleFirst(timeline, trigger.atNs, position, { owner: 'fault', step: 'fire', event });
+      return addEventFirst(timeline, trigger.atNs, position, { owner: 'fault', step: 'fire', event });
     }
     stage.faults.armed.push({
       event,
@@ -18,7 +18,7 @@ export function armEvents(stage: Stage, events: EventSpec[], past: CallLog | und
       left: countOf(trigger.on) - (past?.progressOf(trigger.on) ?? 0),
     });
   });
-  for (const node of nodes) updateWatch(stage, node, logged);
+  for (const node of nodes) updateAnchoring(stage, node, logged);
 }
 
 /** Whether none of the events would have fired before a snapshot that was taken at `atNs`. */

@@ -1,21 +1,20 @@
 import type { Keys } from '../spec/keys.ts';
-import type { Action, ActionsByType, ActionType } from '../spec/scenario.ts';
 import type { ChaosDraw } from './aim.ts';
 import type { Firing, Stage } from './stage.ts';
 
 /** All that there is to one type of action: how it is written, drawn, fired, healed and told. */
-export interface Fault<Type extends ActionType> {
+export interface Fault<Settings> {
   /** For the schema that editors read. */
   summary: string;
-  keys: Keys<ActionsByType[Type]>;
+  keys: Keys<Settings>;
   /** Optional keys without any of which it would do nothing. */
   needsOneOf?: Keys<object>;
   /** The chaos kinds that draw it, by name. */
   chaos?: Record<string, ChaosDraw>;
 
   /** Returns whether it did anything. `socket` is that of the anchoring call. */
-  fire(stage: Stage, action: Action<Type>, firing: Firing, socket?: object): boolean;
-  heal?(stage: Stage, action: Action<Type>, firing: Firing): void;
+  fire(stage: Stage, action: Settings, firing: Firing, socket?: object): boolean;
+  heal?(stage: Stage, action: Settings, firing: Firing): void;
   /** For a fault that only counts once it touches traffic or a file. */
   touched?(stage: Stage, firing: Firing): boolean;
   /** It is no fault in itself, and has nothing to heal. */
@@ -26,7 +25,7 @@ export interface Fault<Type extends ActionType> {
   restarts?: boolean;
 
   /** Completes a sentence about the run, in the present tense. */
-  describe(action: Action<Type>, names: string[], onSocket: boolean): string;
+  describe(action: Settings, names: string[], onSocket: boolean): string;
   /** Versions of it for shrinking to try. */
-  simpler?(action: Action<Type>): Action<Type>[];
+  simpler?(action: Settings): Settings[];
 }

@@ -2,19 +2,13 @@
 import type { EventSpec } from '../spec/scenario.ts';
 import { record, RECORD_KINDS } from '../timeline/digest.ts';
 import { after, earlier, NEVER } from '../timeline/time.ts';
-import { schedule } from '../timeline/timeline.ts';
+import { addEvent } from '../timeline/timeline.ts';
 import { faultOf } from './kinds/index.ts';
 import { killStillHit } from './on-nodes.ts';
 import type { Firing, Stage } from './stage.ts';
 
 export type FaultEvent =
   { owner: 'fault'; step: 'fire'; event: EventSpec } | { owner: 'fault'; step: 'heal' | 'endGrace'; firing: Firing };
-
-declare module '../timeline/timeline.ts' {
-  interface EventsByOwner {
-    fault: FaultEvent;
-  }
-}
 
 function note({ kernel, faults }: Stage, kind: number, firing: Firing): void {
   record(kernel.world.digest, kernel.world.timeline.nowNs, -1, 0, kind, faults.firings.indexOf(firing));
@@ -30,7 +24,7 @@ export function fire(stage: Stage, event: EventSpec, socket?: object): void {
   stage.faults.firings.push(firing);
   note(stage, RECORD_KINDS.fault, firing);
   if (forNs !== undefined) {
-    schedule(timeline, earlier(after(atNs, forNs), untilNs), { owner: 'fault', step: 'heal', firing });
+    addEvent(timeline, earlier(after(atNs, forNs), untilNs), { owner: 'fault', step: 'heal', firing });
   }
 }
 

@@ -7,11 +7,11 @@ import { type Aim, sitesFor } from './aim.ts';
 import type { Firing, Stage } from './stage.ts';
 
 export const ON_NETWORK = {
-  fire({ kernel }: Stage, action: NetworkAction, { event }: Firing, socket?: object): boolean {
-    applyNetworkAction(kernel.world.network, event.id, action, socket);
+  fire({ kernel }: Stage, _: object, { event }: Firing, socket?: object): boolean {
+    applyNetworkAction(kernel.world.network, event.id, event.action as NetworkAction, socket);
     return true;
   },
-  heal: ({ kernel }: Stage, _: NetworkAction, { event }: Firing) => healNetworkAction(kernel.world.network, event.id),
+  heal: ({ kernel }: Stage, _: object, { event }: Firing) => healNetworkAction(kernel.world.network, event.id),
   touched: ({ kernel }: Stage, { event }: Firing) => kernel.world.network.firedIds.has(event.id),
 };
 

@@ -1,7 +1,7 @@
 // What the faults that stop, freeze or start a node share.
 import { stepClock } from '../clock/clock.ts';
 import { announceClock } from '../kernel/node.ts';
-import type { GuestNode } from '../kernel/world.ts';
+import type { GuestNode } from '../world.ts';
 import { roughDuration } from '../spec/duration.ts';
 import { optionalKey } from '../spec/keys.ts';
 import { offset } from '../spec/notations.ts';

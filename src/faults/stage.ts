@@ -1,5 +1,5 @@
 import type { Thread } from '../kernel/process/process.ts';
-import type { GuestNode, Kernel } from '../kernel/world.ts';
+import type { GuestNode, Kernel } from '../world.ts';
 import type { Anchor, EventSpec } from '../spec/scenario.ts';
 
 export interface ArmedAnchor {

@@ -2,7 +2,7 @@ import { WeftError } from '../base/errors.ts';
 import { killingSignal } from '../kernel/process/wait-status.ts';
 import { FRAMES } from '../wire/frames.ts';
 import { ANSWER_OFFSET, AREA_BYTES, REPLY_OFFSET, REQUEST_OFFSET } from '../wire/layout.ts';
-import { Link, type Transport } from '../wire/link.ts';
+import { Wire, type Transport } from '../wire/wire.ts';
 import { corruptMailbox } from '../wire/request.ts';
 import { wordsFor } from '../wire/words.ts';
 import { addon, type Channel } from './addon.ts';
@@ -12,12 +12,14 @@ const PATIENCE_MS = 50;
 /** A guest that has spun once is likely to again, as Go does in each collection. */
 const SPINNERS_PATIENCE_MS = 2;
 const ANSWER_LIMIT_MS = 120_000;
+/** For tests: the broker compares each byte that a hint delivered with what the call itself reads. */
+const CHECKS_HINTS = process.env.WEFT_CHECK_HINTS === '1';
 
 /** A shim on the host, and the broker's end of its channel. */
 export class GuestProcess implements Transport {
   readonly channel: Channel;
   readonly memory: ArrayBuffer;
-  readonly link: Link;
+  readonly wire: Wire;
   /** 0 until it is started, and again once it is reaped, since the host may then give the pid to another. */
   hostPid = 0;
   readonly spins = new SpinFinder();
@@ -28,7 +30,7 @@ export class GuestProcess implements Transport {
     this.channel = new (addon().Channel)(sharedMemory);
     this.memory = this.channel.memory;
     this.envelope = new Uint32Array(this.memory, 0, 2);
-    this.link = new Link(this);
+    this.wire = new Wire(this, CHECKS_HINTS);
   }
 
   send(lengthBytes: number): void {
@@ -56,12 +58,12 @@ export class GuestProcess implements Transport {
     if (this.envelope[0] !== ANSWER_OFFSET) corruptMailbox();
   }
 
-  /** Waits a moment for the running guest. `request` means that the link has one. A report needs a `sendOrder`. */
+  /** Waits a moment for the running guest. `request` means that the wire has one. A report needs a `sendOrder`. */
   awaitRequest(): 'request' | 'nothing' | QuietReport {
     if (!this.receive()) return 'nothing';
     if (this.envelope[0] === ANSWER_OFFSET) return this.readReport();
     if (this.envelope[0] !== REQUEST_OFFSET) corruptMailbox();
-    this.link.request.open(this.envelope[1]!);
+    this.wire.request.open(this.envelope[1]!);
     this.spins.noteCall();
     return 'request';
   }
@@ -72,7 +74,7 @@ export class GuestProcess implements Transport {
     const steps: Step[] = [];
     for (let at = report.words; at + step.words <= words.length; at += step.words) {
       const field = (name: keyof Step) => words[at + step[name]]!;
-      steps.push({ address: field('address'), generalHash: field('generalHash'), vectorHash: field('vectorHash') });
+      steps.push({ address: field('address'), generalHash: field('generalHash'), otherHash: field('otherHash') });
     }
     if (words.length < report.words) corruptMailbox();
     return { quietNs: words[report.quietNs]!, address: words[report.address]!, steps };

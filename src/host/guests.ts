@@ -1,8 +1,9 @@
 import { getSystemErrorName } from 'node:util';
+import { present } from '../base/assert.ts';
 import { WeftError } from '../base/errors.ts';
 import { packagePath } from '../base/package-path.ts';
 import type { Guests } from '../kernel/outside.ts';
-import type { Link } from '../wire/link.ts';
+import type { Wire } from '../wire/wire.ts';
 import { addon } from './addon.ts';
 import { GuestProcess } from './guest-process.ts';
 
@@ -24,11 +25,11 @@ export class HostGuests implements Guests {
   }
 
   processOf(spaceId: number): GuestProcess {
-    return this.bySpace.get(spaceId)!;
+    return present(this.bySpace.get(spaceId), "a space's guest");
   }
 
-  linkOf(spaceId: number): Link {
-    return this.processOf(spaceId).link;
+  wireOf(spaceId: number): Wire {
+    return this.processOf(spaceId).wire;
   }
 
   private add(spaceId: number): GuestProcess {
@@ -37,21 +38,21 @@ export class HostGuests implements Guests {
     return guest;
   }
 
-  spawn(spaceId: number): Link {
+  spawn(spaceId: number): Wire {
     const guest = this.add(spaceId);
     guest.hostPid = guest.channel.spawn(packagePath('dist/weft-shim'));
-    return guest.link;
+    return guest.wire;
   }
 
-  private forkFrom(parent: GuestProcess, spaceId: number, tid: number, childPid: number): Link {
+  private forkFrom(parent: GuestProcess, spaceId: number, tid: number, childPid: number): Wire {
     const guest = this.add(spaceId);
-    const hostPid = parent.link.fork(tid, childPid, () => parent.channel.pass(guest.channel));
+    const hostPid = parent.wire.fork(tid, childPid, () => parent.channel.pass(guest.channel));
     if (hostPid <= 0) throw new WeftError(`the host could not fork a guest: ${getSystemErrorName(hostPid)}`);
     guest.hostPid = hostPid;
-    return guest.link;
+    return guest.wire;
   }
 
-  fork(parentSpaceId: number, spaceId: number, tid: number, childPid: number): Link {
+  fork(parentSpaceId: number, spaceId: number, tid: number, childPid: number): Wire {
     return this.forkFrom(this.processOf(parentSpaceId), spaceId, tid, childPid);
   }
 

@@ -1,8 +1,8 @@
 // Folders for the bytes that guests write. Most runs fit in memory, so nothing is made until it is needed.
-import { spawn } from 'node:child_process';
 import { existsSync, lstatSync, mkdirSync, readdirSync, readlinkSync, rmdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { childProcess } from '../base/builtins.ts';
 import { WeftError } from '../base/errors.ts';
 
 /** Waits for its input to end, as it does however the broker dies. */
@@ -31,7 +31,7 @@ function release(): void {
 }
 
 function claim(): void {
-  const janitor = spawn('/bin/sh', ['-c', JANITOR, 'weft-janitor', ownFolder()], {
+  const janitor = childProcess().spawn('/bin/sh', ['-c', JANITOR, 'weft-janitor', ownFolder()], {
     cwd: '/',
     env: {},
     detached: true,

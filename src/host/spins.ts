@@ -1,11 +1,11 @@
 // Tells a thread that only waits in a loop from one that works.
 //
-// One thread runs at a time, so a loop whose every lap leaves all registers the same can never end by itself. Nor does
+// One thread runs at a time, so a loop whose every lap leaves registers and memory the same can never end by itself. Nor does
 // it matter how many laps it has done. Stopped at a chosen instruction, it is in the same state on every host.
 import { earlier, MILLISECOND } from '../timeline/time.ts';
 import { STEP_LIMIT } from '../wire/layout.ts';
 
-/** A counter in memory may show only in the parity flag, which can stay the same for 18 laps. */
+/** A value that is handed along through memory may take some laps to show. */
 const LAPS = 20;
 const FIRST_LOOK_NS = 20n * MILLISECOND;
 const FIRST_LOOK_STEPS = 2 * (STEP_LIMIT / LAPS);
@@ -13,8 +13,8 @@ const FIRST_LOOK_STEPS = 2 * (STEP_LIMIT / LAPS);
 export interface Step {
   address: bigint;
   generalHash: bigint;
-  /** It covers bytes that the kernel leaves unwritten, so it is comparable only within one run. */
-  vectorHash: bigint;
+  /** Of the vector registers and the next memory operand. It covers stray bytes too, so only one run can compare it. */
+  otherHash: bigint;
 }
 
 /** From a guest that makes no call. */
@@ -78,7 +78,7 @@ export class SpinFinder {
 
   private orderAfter(steps: Step[]): SpinOrder | undefined {
     const length = lapLength(steps);
-    if (!length || !repeats(steps, length, 'generalHash') || !repeats(steps, length, 'vectorHash')) return undefined;
+    if (!length || !repeats(steps, length, 'generalHash') || !repeats(steps, length, 'otherHash')) return undefined;
     const lastLap = steps.slice(-length);
     const isKnown = lastLap.every(({ address }) => this.known.has(address));
     if (!isKnown && steps.length < LAPS * length) return { steps: LAPS * length, park: false };

@@ -3,16 +3,16 @@ import { existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { shown } from '../base/quote.ts';
 import { recordAgain, type RecordedRun } from '../record/record.ts';
-import { reclaimFolder, unusedPath } from '../run/folder/create.ts';
-import { FILES, HUNT_FILES } from '../run/folder/layout.ts';
-import { firstDifference } from '../run/folder/trace-text.ts';
-import type { TimedInput } from '../run/live/inputs.ts';
+import { reclaimFolder, unusedPath } from '../folder/create.ts';
+import { FILES, HUNT_FILES } from '../folder/layout.ts';
+import { firstDifference } from '../folder/trace-text.ts';
+import type { TimedInput } from '../run/input/inputs.ts';
 import type { RunResult } from '../run/result.ts';
-import type { Schedule } from '../run/schedule.ts';
 import type { RunSetup } from '../run/setup.ts';
-import { Patience } from './patience.ts';
+import { Patience } from '../run/patience.ts';
 import type { SeedReport } from './plan.ts';
 import type { Tally } from './tally.ts';
+import type { Schedule } from '../spec/scenario.ts';
 
 export interface ColdStart {
   setup: RunSetup;
@@ -31,7 +31,7 @@ export function recordCold(
   expectedMs = 0,
 ): Promise<RecordedRun> {
   const patience = new Patience((text) => setup.notice(text));
-  return patience.watch(`the cold run of seed ${schedule.seed}`, expectedMs, () =>
+  return patience.during(`the cold run of seed ${schedule.seed}`, expectedMs, () =>
     recordAgain(schedule, setup, reclaimFolder(folder), inputs, [patience]),
   );
 }

@@ -1,8 +1,9 @@
 import { type Profile } from '../faults/profile.ts';
 import { anchorAt, DISK_CHANGES } from '../faults/sites/sites.ts';
 import { defaultChaosNodes } from '../spec/defaults.ts';
-import type { Action, EventSpec, Scenario } from '../spec/scenario.ts';
+import type { EventSpec, Scenario } from '../spec/scenario.ts';
 import { SECOND } from '../timeline/time.ts';
+import type { Action } from '../world.ts';
 
 export interface CrashPoint {
   atNs: number;

@@ -2,15 +2,14 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import type * as Api from '../../types/index.d.ts';
 import { UsageError } from '../base/errors.ts';
 import { onceEach } from '../base/once-each.ts';
 import { indented } from '../base/words.ts';
+import { createFolder, unusedPath } from '../folder/create.ts';
+import type { Origin } from '../folder/format.ts';
+import { HUNT_FILES } from '../folder/layout.ts';
+import { failuresIn } from '../folder/reader.ts';
 import { setupFor, type Surroundings } from '../record/surroundings.ts';
-import { createFolder, unusedPath } from '../run/folder/create.ts';
-import type { Origin } from '../run/folder/format.ts';
-import { HUNT_FILES } from '../run/folder/layout.ts';
-import { failuresIn } from '../run/folder/reader.ts';
 import { nextMidnightMs } from '../run/schedule.ts';
 import type { Decision } from '../run/verdict.ts';
 import { DEFAULT_UNTIL_NS } from '../spec/defaults.ts';
@@ -19,6 +18,7 @@ import { formatStartTime } from '../spec/start-time.ts';
 import { MILLISECOND } from '../timeline/time.ts';
 import { confirmFailure } from './confirm.ts';
 import type { WorkEnd } from './crew.ts';
+import { HUNT_OPTIONS, type HuntSettings } from './options.ts';
 import type { HuntPlan } from './plan.ts';
 import { type Search, searchLocally } from './search.ts';
 import { DEFAULT_SHRINK_BUDGET_MS, shrinkRecorded, type ShrunkRun } from './shrink-run.ts';
@@ -29,17 +29,12 @@ const DEFAULT_BUDGET_MS = 60_000;
 /** Shrinking gets as long as the search had, within these bounds. */
 const SHORTEST_SHRINK_MS = 10_000;
 
-type Switches = Pick<Api.HuntOptions, 'match' | 'keepGoing' | 'crashPoints' | 'snapshots' | 'shrink'>;
-
-export interface HuntOptions extends Surroundings, Switches {
-  seeds?: { first: bigint; last: bigint };
-  budgetMs?: number;
-  jobs?: number;
+export interface HuntOptions extends Surroundings, HuntSettings {
   signal?: AbortSignal;
   /** Where seeds are tried, if not on this machine's cores. */
   search?(search: Search): Promise<WorkEnd>;
   /** Called once with the live tally, and again with `shrinking` when the search is over. */
-  watch?(tally: Tally, phase: 'searching' | 'shrinking'): void;
+  showProgress?(tally: Tally, phase: 'searching' | 'shrinking'): void;
 }
 
 export interface Hunt extends Decision {
@@ -86,17 +81,15 @@ export function huntToFile({ verdict, lacks, tally, startTimeNs, wallMs, searchM
 }
 
 export function planHunt(given: Scenario, options: HuntOptions, hiddenPaths: string[]): HuntPlan {
-  const { match, crashPoints = false, snapshots = true, seeds } = options;
+  const { match, seeds } = options;
   const bounded = { ...given, untilNs: given.untilNs ?? DEFAULT_UNTIL_NS, writeThrough: [] };
   const scenario = match === undefined ? bounded : withSymptom(bounded, match);
   const { transport, attached, environment } = setupFor(scenario, options, hiddenPaths);
   const setup = { transport, attached, environment, hiddenPaths };
   return {
+    ...Object.fromEntries(Object.entries(options).filter(([key]) => key in HUNT_OPTIONS)),
     scenario,
     setup,
-    match,
-    crashPoints,
-    snapshots,
     firstSeed: seeds?.first ?? 1n,
     midnightMs: nextMidnightMs(),
   };
@@ -110,7 +103,7 @@ function originOf({ scenario: { chaos }, match }: HuntPlan, tally: Tally): Origi
 export async function hunt(scenario: Scenario, options: HuntOptions): Promise<Hunt> {
   if (scenario.allow) throw new UsageError('a hunt is sealed, so it takes no "allow"; run that service as a node');
   const startMs = performance.now();
-  const { seeds, signal = new AbortController().signal, keepGoing = false, jobs = availableParallelism() } = options;
+  const { seeds, signal = new AbortController().signal, jobs = availableParallelism() } = options;
   const folder = createFolder(options.out, `hunt-${scenario.name}`, (old) =>
     rmSync(join(old, HUNT_FILES.summary), { force: true }),
   );
@@ -121,12 +114,12 @@ export async function hunt(scenario: Scenario, options: HuntOptions): Promise<Hu
   const budgetMs = options.budgetMs ?? (seeds || plan.crashPoints ? Infinity : DEFAULT_BUDGET_MS);
   let isKept = options.out !== undefined;
   try {
-    options.watch?.(tally, 'searching');
-    const search = { plan, lastSeed: seeds?.last, budgetMs, jobs, keepGoing, tally, signal, notice };
+    options.showProgress?.(tally, 'searching');
+    const search = { plan, lastSeed: seeds?.last, budgetMs, jobs, tally, signal, notice };
     const end = await (options.search ?? searchLocally)(search);
     const searchMs = performance.now() - startMs;
     isKept ||= tally.failures > 0;
-    if (tally.failures > 0) options.watch?.(tally, 'shrinking');
+    if (tally.failures > 0) options.showProgress?.(tally, 'shrinking');
     const setup = { ...plan.setup, origin: originOf(plan, tally), notice };
     const start = { setup, inputs: [], folder: unusedPath(folder, HUNT_FILES.failure) };
     const confirmed = await confirmFailure(tally, start, folder);

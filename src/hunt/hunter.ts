@@ -2,15 +2,16 @@
 import { join } from 'node:path';
 import { UsageError } from '../base/errors.ts';
 import { Launcher } from '../record/launcher.ts';
-import { recordedInputs } from '../run/live/recorded.ts';
+import { recordedInputs } from '../run/input/recorded.ts';
 import { type Rehearsal, rehearse } from '../run/rehearse.ts';
 import type { RunResult } from '../run/result.ts';
-import { completeSchedule, needsRehearsal, type Schedule, withSeeds } from '../run/schedule.ts';
+import { completeSchedule, needsRehearsal, withSeeds } from '../run/schedule.ts';
 import type { RunSetup } from '../run/setup.ts';
 import { type CrashPoint, crashPointsOf } from './crash-points.ts';
-import { Patience } from './patience.ts';
+import { Patience } from '../run/patience.ts';
 import { batchStart, type HuntPlan, type SeedReport, startsWarm, type Trial } from './plan.ts';
 import { showsSymptom } from './symptom.ts';
+import type { Schedule } from '../spec/scenario.ts';
 
 /** A boot with fewer calls on files and sockets costs too little to be worth one `Math.random` for a whole batch. */
 const CHEAP_BOOT_CALLS = 250;
@@ -94,7 +95,7 @@ export class Hunter {
   try(trial: Trial, slowestMs = 0): Promise<SeedReport> {
     const startMs = performance.now();
     const seed = 'seed' in trial ? trial.seed : trial.schedule.seed;
-    return this.patience.watch(`seed ${seed}`, slowestMs, async () => {
+    return this.patience.during(`seed ${seed}`, slowestMs, async () => {
       const schedule = 'seed' in trial ? await this.scheduleOf(seed) : trial.schedule;
       let folder: string | undefined;
       const result = await this.launcher.run(schedule, (result) => (folder = this.folderFor(result)));

@@ -1,5 +1,6 @@
 // A hunter in a process of its own, and so on a core of its own.
-import { type ChildProcess, fork } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
+import { childProcess } from '../base/builtins.ts';
 import { UsageError, WeftError } from '../base/errors.ts';
 import { packagePath } from '../base/package-path.ts';
 import { type HuntPlan, type SeedReport, stuckReport, type Trial } from './plan.ts';
@@ -22,7 +23,7 @@ export class Job {
 
   constructor(plan: HuntPlan, notice: (text: string) => void) {
     // Its own process group keeps Ctrl-C from it, so that the hunt decides how to stop.
-    this.child = fork(packagePath('bin/weft.cjs'), ['hunt-job'], {
+    this.child = childProcess().fork(packagePath('bin/weft.cjs'), ['hunt-job'], {
       serialization: 'advanced',
       execArgv: [],
       detached: true,

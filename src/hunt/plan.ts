@@ -1,23 +1,18 @@
 import type { Verdict } from '../../types/index.d.ts';
-import type { TimedInput } from '../run/live/inputs.ts';
-import type { Schedule } from '../run/schedule.ts';
+import type { Evidence } from '../checks/check.ts';
+import type { TimedInput } from '../run/input/inputs.ts';
 import type { RunSetup } from '../run/setup.ts';
-import type { Evidence } from '../run/verdict.ts';
-import type { Scenario } from '../spec/scenario.ts';
+import type { Scenario, Schedule } from '../spec/scenario.ts';
+import type { HuntSettings } from './options.ts';
 
 /** Seeds that share a boot. Forks of one boot have the same `Math.random`, so batches stay small. */
 export const BATCH_SEEDS = 32n;
 
 /** All that decides what a seed does. It is plain data, so that other processes can be given it. */
-export interface HuntPlan {
+export interface HuntPlan extends HuntSettings {
   scenario: Scenario;
   setup: Omit<RunSetup, 'notice'>;
-  /** Only failures with this symptom in a log count. */
-  match?: string;
-  /** Instead of chaos, each seed cuts the power after the next call that changes the disk. */
-  crashPoints: boolean;
   firstSeed: bigint;
-  snapshots: boolean;
   /** When seeds start, so that a hunt which runs past midnight keeps its date. */
   midnightMs: number;
   /** What came from outside, for a replay. */

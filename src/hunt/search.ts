@@ -14,14 +14,13 @@ const MOST_STUCK = 3;
 
 export interface Search extends Assignment {
   lastSeed: bigint | undefined;
-  keepGoing: boolean;
   tally: Tally;
 }
 
 /** The last seed that is still worth trying, now that this report has come. */
-export function lastSeedAfter(report: SeedReport, { plan, keepGoing, lastSeed, tally }: Search): bigint {
+export function lastSeedAfter(report: SeedReport, { plan, lastSeed, tally }: Search): bigint {
   if (tally.stuck.length >= MOST_STUCK && tally.finished === 0) return report.seed;
-  if (report.verdict === 'failed' && !keepGoing) return report.seed - 1n;
+  if (report.verdict === 'failed' && !plan.keepGoing) return report.seed - 1n;
   if (report.crashPoints === undefined || lastSeed !== undefined) return LARGEST_SEED;
   return plan.firstSeed + BigInt(report.crashPoints) * CRASH_POINT_ROUNDS - 1n;
 }

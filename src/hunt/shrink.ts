@@ -2,15 +2,15 @@
 import { isFault } from '../faults/describe.ts';
 import { Launcher } from '../record/launcher.ts';
 import type { RecordedRun } from '../record/record.ts';
-import { recordedInputs } from '../run/live/recorded.ts';
+import { recordedInputs } from '../run/input/recorded.ts';
 import { observeCalls } from '../run/rehearse.ts';
 import type { RunResult } from '../run/result.ts';
-import { reseedTimeNs, type Schedule } from '../run/schedule.ts';
-import type { EventSpec } from '../spec/scenario.ts';
+import { reseedTimeNs } from '../run/schedule.ts';
+import type { EventSpec, Schedule } from '../spec/scenario.ts';
 import { SECOND } from '../timeline/time.ts';
 import { type ColdStart, isSameFailure } from './confirm.ts';
 import { LONGEST_TIMER_MS } from './crew.ts';
-import { Patience } from './patience.ts';
+import { Patience } from '../run/patience.ts';
 import { anchoredVersions, isAdrift, simplerVersions } from './simplify.ts';
 
 /** Dropping faults matters more than polishing them, so it may take longer. */
@@ -51,7 +51,7 @@ class Shrinker {
   /** A smaller schedule can send a guest into an endless loop. */
   private async attempt<Result>(work: () => Promise<Result>): Promise<Result> {
     const startMs = performance.now();
-    const result = await this.patience.watch('a smaller schedule', this.slowestMs, work);
+    const result = await this.patience.during('a smaller schedule', this.slowestMs, work);
     if (!this.patience.hasRunOut) this.slowestMs = Math.max(this.slowestMs, performance.now() - startMs);
     return result;
   }

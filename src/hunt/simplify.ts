@@ -2,7 +2,7 @@ import { defined, ifDefined } from '../base/defined.ts';
 import { countBelow, rounderAndSmaller } from '../base/numbers.ts';
 import { toNs } from '../faults/aim.ts';
 import { nodesOf } from '../faults/describe.ts';
-import { faultOf } from '../faults/kinds/index.ts';
+import { faultOf, type Action } from '../faults/kinds/index.ts';
 import { anchorAt, type Site } from '../faults/sites/sites.ts';
 import { suits } from '../faults/sites/suits.ts';
 import type { Anchor, EventSpec } from '../spec/scenario.ts';
@@ -18,7 +18,7 @@ export function simplerVersions(event: EventSpec, notBeforeNs: bigint): EventSpe
       : rounderAndSmaller(BigInt(trigger.on.nth), 1n).map((nth) => ({ on: { ...trigger.on, nth: Number(nth) } }));
   return [
     ...(untilNs === undefined ? [] : [unbounded]),
-    ...(faultOf(event.action).simpler?.(event.action) ?? []).map((action) => ({ ...event, action })),
+    ...(faultOf(event.action).simpler?.(event.action) ?? []).map((action) => ({ ...event, action: action as Action })),
     ...sooner.map((earlier) => ({ ...event, trigger: earlier })),
     ...rounderAndSmaller(forNs ?? 0n, MILLISECOND).map((shorterNs) => ({ ...event, forNs: shorterNs })),
   ];

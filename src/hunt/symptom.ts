@@ -3,14 +3,18 @@ import { UsageError } from '../base/errors.ts';
 import type { Outcome } from '../run/outcome.ts';
 import type { Scenario } from '../spec/scenario.ts';
 
-export function withSymptom(scenario: Scenario, pattern: string): Scenario {
+export function parseSymptom(pattern: string): string {
   try {
     new RegExp(pattern);
+    return pattern;
   } catch (error) {
-    throw new UsageError(`--match: ${(error as Error).message}`);
+    throw new UsageError((error as Error).message);
   }
-  const checks = scenario.checks ?? { safety: [], logs: [], assertions: false, known: [] };
-  const logs = [...checks.logs, { expect: 'never' as const, pattern, nodes: [...scenario.nodes.keys()] }];
+}
+
+export function withSymptom(scenario: Scenario, pattern: string): Scenario {
+  const checks = scenario.checks ?? { known: [] };
+  const logs = [...(checks.logs ?? []), { expect: 'never' as const, pattern, nodes: [...scenario.nodes.keys()] }];
   return { ...scenario, checks: { ...checks, logs } };
 }
 

@@ -1,6 +1,7 @@
 import { counted, listed } from '../base/words.ts';
+import type { Evidence } from '../checks/check.ts';
 import { likeness } from '../run/outcome.ts';
-import { decide, type Decision, demandsOf, type Evidence, SOUND_RUN } from '../run/verdict.ts';
+import { decide, type Decision, demandsOf, SOUND_RUN } from '../run/verdict.ts';
 import type { Scenario } from '../spec/scenario.ts';
 import type { WorkEnd } from './crew.ts';
 import type { SeedReport } from './plan.ts';

@@ -2,7 +2,9 @@ import type { Waitable } from '../timeline/timeline.ts';
 import type { SyscallName } from '../wire/syscalls.ts';
 import type { Description } from './descriptors/description.ts';
 import type { Process, Thread } from './process/process.ts';
-import type { Kernel } from './world.ts';
+import type { Kernel } from '../world.ts';
+import type { Inode } from '../disk/inode.ts';
+import type { Lock } from './files/locks.ts';
 
 /** One attempt at a guest's syscall. It is valid only while its handler runs. */
 export interface Call extends Kernel {
@@ -31,6 +33,8 @@ export interface Call extends Kernel {
   loadString(address: number): string;
   /** Copies at once. A bad pointer turns the call's result into EFAULT. */
   store(address: number, bytes: Uint8Array): void;
+  /** As `store`, for the bytes that a read returns. */
+  deliver(address: number, bytes: Uint8Array): void;
   /** Zeroed bytes that will be stored at the address. Fill them before the next load or store. */
   reserve(address: number, lengthBytes: number): Buffer;
 
@@ -54,6 +58,8 @@ export interface Wait {
   interrupted?: number;
   /** Signal handlers wait until the call is over. */
   uninterruptible?: boolean;
+  /** The file lock that it waits for, by which a deadlock is found. */
+  lock?: { inode: Inode; wanted: Lock };
 }
 
 /** Returns the syscall's result, or a negated errno. */

@@ -14,7 +14,7 @@ import { openDevice } from './machine/devices.ts';
 import { createProcess } from './process/create.ts';
 import { type Process, spacesOf } from './process/process.ts';
 import { attend, dequeue } from './scheduling/run-queue.ts';
-import type { GuestNode, Kernel } from './world.ts';
+import type { GuestNode, Kernel } from '../world.ts';
 
 /** Searches as `execvp` does. A number is the errno. */
 function searchPath(kernel: Kernel, process: Process, argv: string[], searched: string): Program | number {
@@ -72,7 +72,7 @@ export function setPaused({ world }: Kernel, node: GuestNode, paused: boolean): 
 /** Each shim keeps a copy of its node's clock. */
 export function announceClock({ world, outside }: Kernel, node: GuestNode): void {
   for (const space of spacesOf(node)) {
-    outside.guests.linkOf(space.id).clock(node.clock);
+    outside.guests.wireOf(space.id).clock(node.clock);
     // A thread that waits for a wall-clock time may be due now.
     space.idleUntilNs = 0n;
     attend(world, space);

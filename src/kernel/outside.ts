@@ -1,16 +1,15 @@
 import type { Storage } from '../disk/storage.ts';
-import type { TimelineEvent } from '../timeline/timeline.ts';
-import type { Link } from '../wire/link.ts';
+import type { Wire } from '../wire/wire.ts';
 import type { Call } from './call.ts';
-import type { GuestNode } from './world.ts';
+import type { GuestNode, TimelineEvent } from '../world.ts';
 
 /** The host's processes, one for each address space, by the space's id. */
 export interface Guests {
   /** Whether the transport allows posted calls and read-ahead. */
   readonly takeHints: boolean;
-  linkOf(spaceId: number): Link;
-  spawn(spaceId: number): Link;
-  fork(parentSpaceId: number, spaceId: number, tid: number, childPid: number): Link;
+  wireOf(spaceId: number): Wire;
+  spawn(spaceId: number): Wire;
+  fork(parentSpaceId: number, spaceId: number, tid: number, childPid: number): Wire;
   end(spaceId: number): void;
 }
 
@@ -30,7 +29,7 @@ export interface Outside {
   nodeExited(node: GuestNode, waitStatus: number): void;
   /** Runs an event that is not the kernel's or a model's. */
   runEvent(event: TimelineEvent): void;
-  /** These three are called only for a node with a `watch`. Each may pause or end it. */
+  /** These three are called only for a node with an `anchoring`. Each may pause or end it. */
   beforeCall(call: Call): void;
   afterCall(call: Call): void;
   clockTicked(node: GuestNode, ticks: number, atCall: boolean): void;

@@ -3,7 +3,7 @@ import { earlier, NEVER } from '../timeline/time.ts';
 import type { Description } from './descriptors/description.ts';
 import { explain } from './descriptors/kinds.ts';
 import { firstThread, type Process, type Thread } from './process/process.ts';
-import type { GuestNode, World } from './world.ts';
+import type { GuestNode, World } from '../world.ts';
 
 const LONGEST_LINE = 300;
 
@@ -14,16 +14,16 @@ function isInternal(process: Process, description: Description): boolean {
   return others.some((other) => other?.kind === 'pipe' && other.pipe === description.pipe);
 }
 
-function watched(description: Description): Description[] {
+function polled(description: Description): Description[] {
   return description.kind === 'epoll'
-    ? [...description.items.values()].flatMap((item) => watched(item.description))
+    ? [...description.items.values()].flatMap((item) => polled(item.description))
     : [description];
 }
 
 function waitOf(world: World, { blocked, tid, process }: Thread): string | undefined {
   const wait = blocked?.wait;
   if (wait && !wait.subjects?.length) return wait.what;
-  const subjects = wait?.subjects?.flatMap(watched).filter((description) => !isInternal(process, description)) ?? [];
+  const subjects = wait?.subjects?.flatMap(polled).filter((description) => !isInternal(process, description)) ?? [];
   if (subjects.length === 0) return tid === process.pid ? 'a timer, a lock or another of its threads' : undefined;
   return `${wait!.what} on ${[...new Set(subjects.map((description) => explain(description, world)))].join(', ')}`;
 }

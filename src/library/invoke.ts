@@ -11,6 +11,7 @@ import { GUESTS_ONLY } from '../base/own-invocation.ts';
 import { packagePath } from '../base/package-path.ts';
 import { requireSupportedPlatform } from '../base/platform.ts';
 import { STDIN } from '../base/read-text.ts';
+import { withDashes } from '../base/words.ts';
 
 /** These would load the host's test runner into the broker, and into guests that inherit the environment. */
 const RUNNER_VARIABLES = /^(NODE_TEST_|_?TAP(JS)?(_|$)|VITEST|JEST_WORKER_ID$|TINYPOOL_)/;
@@ -25,7 +26,7 @@ const toPath = (path: string | URL) => (path instanceof URL ? fileURLToPath(path
 
 function toFlags(options: object): string[] {
   return Object.entries(options).flatMap(([key, value]) => {
-    const name = key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+    const name = withDashes(key);
     if (value === undefined || (Array.isArray(value) && value.length === 0)) return [];
     if (typeof value === 'number' && !Number.isSafeInteger(value)) {
       throw new UsageError(`${key}: ${value} is not an exact whole number; use a bigint or a string`);

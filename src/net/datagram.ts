@@ -1,7 +1,7 @@
 // A datagram's way through the network.
 import { ECONNREFUSED } from '../base/errno.ts';
 import { drawMagnitude } from '../timeline/fate.ts';
-import { notify, schedule } from '../timeline/timeline.ts';
+import { notify, addEvent } from '../timeline/timeline.ts';
 import { type Endpoint, isMulticast } from './address.ts';
 import type { Host } from './host.ts';
 import { faultFate } from './lane.ts';
@@ -59,7 +59,7 @@ function tapDatagram(network: Network, fromNode: number, datagram: Datagram, pas
 }
 
 export function launchDatagram(network: Network, fromNode: number, datagram: Datagram, passage: Passage): void {
-  if (typeof passage === 'bigint') schedule(network.timeline, passage, datagram);
+  if (typeof passage === 'bigint') addEvent(network.timeline, passage, datagram);
   tapDatagram(network, fromNode, datagram, passage);
 }
 
@@ -71,7 +71,7 @@ function isQueueFull(link: Link, nowNs: bigint): boolean {
 /** A window of loss also delays some datagrams past later ones, and delivers some twice. */
 function disturb(network: Network, link: Link, arrivalNs: bigint): bigint[] {
   for (const { id, loss = 0 } of link.degradations) {
-    const draw = faultFate(link.datagrams, network.timeline.seed, `${id}:detour`);
+    const draw = faultFate(network.timeline, link.datagrams, `${id}:detour`);
     if (draw() >= loss / 2) continue;
     network.firedIds.add(id);
     const lateNs = arrivalNs + BigInt(Math.round(drawMagnitude(draw, SHORTEST_DETOUR_NS, LONGEST_DETOUR_NS)));
@@ -116,7 +116,7 @@ function refuse(network: Network, { sender, host, destination }: Datagram): void
   const link = linkBetween(network, host, sender.host);
   const passage = travel(network, link, link.datagrams, 0);
   if (typeof passage !== 'bigint') return;
-  schedule(network.timeline, passage, { owner: 'net', type: 'refusal', socket: sender, destination });
+  addEvent(network.timeline, passage, { owner: 'net', type: 'refusal', socket: sender, destination });
 }
 
 export function receiveDatagram(network: Network, datagram: Datagram): void {

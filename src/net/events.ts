@@ -18,12 +18,6 @@ interface Timer {
 
 export type NetEvent = Segment | Control | Timer | Datagram | Refusal;
 
-declare module '../timeline/timeline.ts' {
-  interface EventsByOwner {
-    net: NetEvent;
-  }
-}
-
 export function runNetEvent(network: Network, event: NetEvent): void {
   switch (event.type) {
     case 'segment':

@@ -1,8 +1,9 @@
-import type { Action, ConnectionFilter } from '../spec/scenario.ts';
+import type { ConnectionFilter } from '../spec/scenario.ts';
+import type { Action } from '../world.ts';
 import { refreshLink } from './link.ts';
 import type { Network } from './network.ts';
 import type { End, TcpSocket } from './tcp/connection.ts';
-import { watchConnections } from './tcp/keep-alive.ts';
+import { armKeepAlives } from './tcp/keep-alive.ts';
 import { blackhole, sever } from './tcp/sever.ts';
 
 /** A fault that is in force until it is healed. */
@@ -12,7 +13,7 @@ export type NetworkAction = StandingFault | Action<'clear_partition' | 'reset' |
 function refresh(network: Network): void {
   const hosts = [...network.hosts, ...network.services.map(({ host }) => host)];
   for (const host of hosts) for (const link of host.links.values()) refreshLink(network, link);
-  watchConnections(network);
+  armKeepAlives(network);
 }
 
 /** For a listener, this is the connection that `accept` has just returned or is about to. */

@@ -7,7 +7,7 @@ import { createOutsideLink, type Link } from './link.ts';
 import { createServices, type Service } from './services.ts';
 import type { Packet } from './tap.ts';
 import type { End } from './tcp/connection.ts';
-import { watchConnections } from './tcp/keep-alive.ts';
+import { armKeepAlives } from './tcp/keep-alive.ts';
 
 /** The id under which the scenario's own `network.partitions` stands and fires. */
 export const INITIAL_PARTITION_ID = 'network.partitions';
@@ -73,7 +73,7 @@ export function setNodeUp(network: Network, node: number, up: boolean): void {
   if (up) return;
   host.outages++;
   host.timeWaits.clear();
-  watchConnections(network);
+  armKeepAlives(network);
 }
 
 export function isListening(network: Network, node: number, port: number): boolean {

@@ -52,7 +52,7 @@ export interface IpSocketBase extends SocketBase {
 }
 
 export function createSocketBase(host: Host): SocketBase {
-  return { host, options: { ...DEFAULT_OPTIONS }, inertOptions: {}, error: 0, waitable: { watchers: [] } };
+  return { host, options: { ...DEFAULT_OPTIONS }, inertOptions: {}, error: 0, waitable: { waiters: [] } };
 }
 
 /** Clears the pending error and returns it negated, or 0. */

@@ -1,7 +1,8 @@
 // Decides whether and when one packet arrives. All of it is settled at the moment of sending.
+import { draw } from '../timeline/draw.ts';
 import { drawLatency } from '../timeline/latency.ts';
 import { later } from '../timeline/time.ts';
-import { delayDraw, faultFate, type Lane, lossDraw, nextPacket } from './lane.ts';
+import { faultFate, type Lane, packetKey } from './lane.ts';
 import type { Link } from './link.ts';
 import type { Network } from './network.ts';
 
@@ -22,7 +23,7 @@ export function markFired(network: Network, ids: readonly string[]): void {
 function degrade(network: Network, link: Link, lane: Lane): bigint | undefined {
   let delayNs = 0n;
   for (const { id, loss = 0, latency, jitterNs, bandwidthBytesPerSecond } of link.degradations) {
-    const draw = faultFate(lane, network.timeline.seed, id);
+    const draw = faultFate(network.timeline, lane, id);
     const lost = draw() < loss;
     if (lost || latency || jitterNs || bandwidthBytesPerSecond) network.firedIds.add(id);
     if (lost) return undefined;
@@ -50,17 +51,18 @@ function coalesce(link: Link, nowNs: bigint, arrivalNs: bigint): bigint {
 }
 
 export function travel(network: Network, link: Link, lane: Lane, sizeBytes: number): Passage {
-  const { seed, nowNs } = network.timeline;
-  nextPacket(lane, seed);
+  const { nowNs } = network.timeline;
+  lane.sequence++;
+  const key = packetKey(network.timeline, lane);
   if (link.cutBy.length > 0) {
     markFired(network, link.cutBy);
     return 'cut';
   }
-  if (lossDraw(lane) < link.loss) {
+  if (link.loss > 0 && draw(key, 1) < link.loss) {
     network.staticLosses++;
     return 'lost';
   }
-  let delayNs = drawLatency(link.latency, () => delayDraw(lane));
+  let delayNs = drawLatency(link.latency, () => draw(key, 0));
   if (link.degradations.length > 0) {
     const extraNs = degrade(network, link, lane);
     if (extraNs === undefined) return 'lost';

@@ -4,6 +4,7 @@ import { readText } from '../base/read-text.ts';
 import { guestPathOf, type RootMap } from '../host/root-map.ts';
 import { hashFile } from '../host/storage/hash.ts';
 import { planHunt } from '../hunt/hunt.ts';
+import { readHuntOptions } from '../hunt/options.ts';
 import type { HuntPlan } from '../hunt/plan.ts';
 import { scenarioFromText } from '../scenario/load.ts';
 import { applyOptions } from '../scenario/options.ts';
@@ -31,10 +32,10 @@ function findScenario(project: Project, { scenarioPath, scenarioHash }: Announce
 
 /** Throws the reason if the hunt is not for this worker. */
 export async function acceptHunt(project: Project, id: string, announced: Announcement): Promise<HuntPlan> {
-  const { options, crashPoints, snapshots, firstSeed } = announced;
+  const { options, firstSeed } = announced;
   const path = findScenario(project, announced);
   const scenario = applyOptions(scenarioFromText(readText(path), guestPathOf(path, project.rootMap)), options);
-  const plan = planHunt(scenario, { match: options.match, crashPoints, snapshots, notice() {} }, []);
+  const plan = planHunt(scenario, { ...readHuntOptions(options), notice() {} }, []);
   plan.firstSeed = BigInt(firstSeed);
   plan.midnightMs = announced.midnightMs;
   plan.setup.rootMap = project.rootMap;

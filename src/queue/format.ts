@@ -1,8 +1,8 @@
 // All that crosses the queue. Nothing here is ever run or opened, and each end keeps only the fields that it knows.
 import { type Static, type TProperties, Type } from '@sinclair/typebox';
+import { fingerprintFormat } from '../folder/format.ts';
+import { SHARED_OPTIONS } from '../hunt/options.ts';
 import type { SeedReport } from '../hunt/plan.ts';
-import { fingerprintFormat } from '../run/folder/format.ts';
-import { SHARED_OPTIONS, type SharedOptions } from './shared-options.ts';
 
 const text = Type.String();
 const seed = Type.String({ pattern: '^\\d{1,20}$' });
@@ -15,14 +15,11 @@ const announcement = only({
   scenarioHash: text,
   environmentHash: text,
   survey: only({ ...fingerprintFormat.properties, digest: Type.Optional(text) }),
-  options: Type.Unsafe<SharedOptions>(
+  options: Type.Unsafe<Record<string, string | undefined>>(
     only(Object.fromEntries(SHARED_OPTIONS.map((name) => [name, Type.Optional(text)]))),
   ),
   firstSeed: seed,
   midnightMs: Type.Integer({ minimum: 0, maximum: 9e12 }),
-  crashPoints: Type.Boolean(),
-  snapshots: Type.Boolean(),
-  keepGoing: Type.Boolean(),
 });
 
 const batch = only({ first: seed, last: seed });

@@ -8,7 +8,7 @@ import { hashFile } from '../host/storage/hash.ts';
 import { Job } from '../hunt/job.ts';
 import type { HuntPlan } from '../hunt/plan.ts';
 import type { Survey } from '../hunt/survey.ts';
-import { hashSecret, machineDifferences } from '../run/folder/fingerprint.ts';
+import { hashSecret, machineDifferences } from '../folder/fingerprint.ts';
 
 /** Salted, since inherited variables may be secrets. */
 export function hashEnvironment({ setup }: HuntPlan, huntId: string): string {

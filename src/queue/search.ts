@@ -1,10 +1,12 @@
 // The hunt's end of the queue: it hands out batches of seeds and tallies what comes back.
-import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { nodeCrypto } from '../base/builtins.ts';
+import { ifDefined } from '../base/defined.ts';
 import { WeftError } from '../base/errors.ts';
 import { hashFile } from '../host/storage/hash.ts';
 import type { WorkEnd } from '../hunt/crew.ts';
 import { Job } from '../hunt/job.ts';
+import { SHARED_OPTIONS } from '../hunt/options.ts';
 import type { Search } from '../hunt/search.ts';
 import { formatStartTime } from '../spec/start-time.ts';
 import { announce, renew, withdraw } from './board.ts';
@@ -13,7 +15,6 @@ import type { Announcement } from './format.ts';
 import { hashEnvironment, surveyProject } from './identity.ts';
 import { readSeedReport } from './messages.ts';
 import { OutstandingSeeds } from './outstanding.ts';
-import { type SharedOptions, sharedOptions } from './shared-options.ts';
 
 /** One more is added whenever one is taken, so the queue keeps up with any number of workers. */
 const WAITING_BATCHES = 4;
@@ -23,24 +24,22 @@ const PATIENCE_MS = 5000;
 export interface QueuedHunt {
   url: string;
   scenarioPath: string;
-  options: SharedOptions;
+  options: object;
 }
 
-async function describeHunt({ plan, keepGoing }: Search, hunt: QueuedHunt, id: string): Promise<Announcement> {
+async function describeHunt({ plan }: Search, hunt: QueuedHunt, id: string): Promise<Announcement> {
   const { startTimeNs } = plan.scenario;
   // "now" must be the same moment everywhere.
   const startTime = startTimeNs === undefined ? undefined : formatStartTime(startTimeNs);
+  const shared = Object.entries({ ...hunt.options, startTime }).filter(([name]) => SHARED_OPTIONS.includes(name));
   return {
     scenarioPath: hunt.scenarioPath,
     scenarioHash: hashFile(hunt.scenarioPath),
     environmentHash: hashEnvironment(plan, id),
     survey: await surveyProject(plan),
-    options: sharedOptions({ ...hunt.options, startTime }),
+    options: Object.fromEntries(shared.map(([name, value]) => [name, ifDefined(value, String)])),
     firstSeed: `${plan.firstSeed}`,
     midnightMs: plan.midnightMs,
-    crashPoints: plan.crashPoints,
-    snapshots: plan.snapshots,
-    keepGoing,
   };
 }
 
@@ -109,7 +108,7 @@ async function repeatFailure({ plan, tally }: Search): Promise<void> {
 export async function searchOnQueue(search: Search, hunt: QueuedHunt): Promise<WorkEnd> {
   let end: WorkEnd = 'interrupt';
   const connection = await connect(hunt.url);
-  const id = `hunt-${randomUUID()}`;
+  const id = `hunt-${nodeCrypto().randomUUID()}`;
   try {
     await announce(connection, id, await describeHunt(search, hunt, id));
     end = await collect(connection, search, id);

@@ -22,7 +22,7 @@ export interface Shift {
   notice(text: string): void;
 }
 
-async function serve(connection: Connection, shift: Shift, id: string, plan: HuntPlan, keepGoing: boolean) {
+async function serve(connection: Connection, shift: Shift, id: string, plan: HuntPlan) {
   const { bull, options } = connection;
   const jobs = Array.from({ length: shift.jobs }, () => new Job(plan, (text) => shift.notice(text)));
   const idle = [...jobs];
@@ -43,7 +43,7 @@ async function serve(connection: Connection, shift: Shift, id: string, plan: Hun
         tried++;
         if (!report.isStuck) slowestMs = Math.max(slowestMs, report.wallMs);
         await batch.updateProgress(writeSeedReport(report));
-        if (report.verdict === 'failed' && !keepGoing) return;
+        if (report.verdict === 'failed' && !plan.keepGoing) return;
       }
     } finally {
       idle.push(job);
@@ -63,18 +63,17 @@ async function serve(connection: Connection, shift: Shift, id: string, plan: Hun
 }
 
 async function consider(connection: Connection, shift: Shift, id: string): Promise<void> {
-  let announced, plan;
+  let plan;
   try {
-    announced = readAnnouncement(await fetchAnnouncement(connection, id));
-    plan = await acceptHunt(shift.project, id, announced);
+    plan = await acceptHunt(shift.project, id, readAnnouncement(await fetchAnnouncement(connection, id)));
   } catch (error) {
     return shift.notice(`declined ${id}: ${(error as Error).message}`);
   }
   shift.notice(`joined ${id}, on ${plan.scenario.name}`);
-  await serve(connection, shift, id, plan, announced.keepGoing);
+  await serve(connection, shift, id, plan);
 }
 
-async function watchBoard(connection: Connection, shift: Shift): Promise<void> {
+async function followBoard(connection: Connection, shift: Shift): Promise<void> {
   const considered = new Set<string>();
   try {
     for (; !shift.signal.aborted; await sleep(POLL_MS)) {
@@ -100,7 +99,7 @@ export async function work(shift: Shift): Promise<void> {
     if (connection) {
       const { name } = connection;
       shift.notice(`waiting for hunts at ${name}`);
-      await watchBoard(connection, shift).catch((error: Error) => shift.notice(`lost ${name}: ${error.message}`));
+      await followBoard(connection, shift).catch((error: Error) => shift.notice(`lost ${name}: ${error.message}`));
     }
     if (shift.signal.aborted) return;
     await sleep(RECONNECT_MS);

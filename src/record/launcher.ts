@@ -1,15 +1,16 @@
 // Runs schedules that share a boot: from a snapshot where that gives the same run, and cold where it does not.
 import { comesAfter } from '../faults/arm.ts';
 import { CallLog } from '../faults/call-log.ts';
+import { createFolder } from '../folder/create.ts';
 import { spacesOf } from '../kernel/process/process.ts';
-import { createFolder } from '../run/folder/create.ts';
-import type { TimedInput } from '../run/live/inputs.ts';
-import { recordedInputs } from '../run/live/recorded.ts';
+import { observerOf } from '../observer/observer.ts';
+import type { TimedInput } from '../run/input/inputs.ts';
+import { recordedInputs } from '../run/input/recorded.ts';
 import { resultOf, type RunResult } from '../run/result.ts';
 import { Run } from '../run/run.ts';
-import { reseedTimeNs, type Schedule } from '../run/schedule.ts';
+import { reseedTimeNs } from '../run/schedule.ts';
 import type { Extension, RunSetup } from '../run/setup.ts';
-import { judges } from './judges.ts';
+import type { Schedule } from '../spec/scenario.ts';
 import { Memento } from './memento.ts';
 
 interface Snapshot {
@@ -46,7 +47,7 @@ export class Launcher {
     const plain = { ...schedule, events: [] };
     const snapshot: Snapshot = { key, pointNs: 0n, run: undefined, memento: new Memento() };
     const limit = { limitNs: () => snapshot.pointNs };
-    const extensions = [...judges(plain), limit, snapshot.memento, ...(this.options.extensions ?? [])];
+    const extensions = [...observerOf(plain), limit, snapshot.memento, ...(this.options.extensions ?? [])];
     snapshot.run = Run.start(plain, this.setup, extensions, new CallLog());
     return snapshot;
   }
@@ -81,7 +82,7 @@ export class Launcher {
     const { inputs = [], extensions: more = [] } = this.options;
     const parent = await this.snapshotFor(schedule);
     const memento = new Memento(parent && this.snapshot?.memento);
-    const extensions = [...judges(schedule), recordedInputs(inputs), memento, ...more];
+    const extensions = [...observerOf(schedule), recordedInputs(inputs), memento, ...more];
     return (parent?.fork(schedule, extensions) ?? Run.start(schedule, this.setup, extensions)).complete((run) => {
       const result = resultOf(run);
       const folder = folderFor?.(result);

@@ -3,23 +3,23 @@ import { saveDetail } from '../report/detail/detail.ts';
 import { DetailRecorder } from '../report/detail/recorder.ts';
 import { describeLosses } from '../report/entries/faults.ts';
 import { writeReport } from '../report/report.ts';
-import { crawlNotice } from '../run/crawl.ts';
-import { endlessRunNotice } from '../run/endless-run.ts';
-import { createFolder } from '../run/folder/create.ts';
-import { readRunFolder } from '../run/folder/reader.ts';
-import { FolderWriter } from '../run/folder/writer.ts';
-import type { TimedInput } from '../run/live/inputs.ts';
-import { OutsideWorld } from '../run/live/outside-world.ts';
-import { recordedInputs } from '../run/live/recorded.ts';
+import { createFolder } from '../folder/create.ts';
+import { readRunFolder } from '../folder/reader.ts';
+import { FolderWriter } from '../folder/writer.ts';
+import type { TimedInput } from '../run/input/inputs.ts';
+import { LiveMode } from '../live/live-mode.ts';
+import { recordedInputs } from '../run/input/recorded.ts';
 import { rehearse } from '../run/rehearse.ts';
 import { resultOf, type RunResult } from '../run/result.ts';
 import { Run } from '../run/run.ts';
-import { completeSchedule, needsRehearsal, type Schedule } from '../run/schedule.ts';
+import { completeSchedule, needsRehearsal } from '../run/schedule.ts';
 import type { Extension, RunSetup } from '../run/setup.ts';
 import { SpareCore } from '../run/spare-core.ts';
-import { writeThrough } from '../run/write-through.ts';
-import { judges } from './judges.ts';
+import { writeThrough } from '../live/write-through.ts';
 import { setupFor, type Surroundings } from './surroundings.ts';
+import { observerOf } from '../observer/observer.ts';
+import { Patience } from '../run/patience.ts';
+import type { Schedule } from '../spec/scenario.ts';
 
 export interface RecordedRun {
   schedule: Schedule;
@@ -39,7 +39,7 @@ async function runInto(writer: FolderWriter, schedule: Schedule, setup: RunSetup
   const { folder, disks } = writer;
   const recorder = new DetailRecorder();
   const spareCore = setup.transport === 'mailbox' ? [new SpareCore()] : [];
-  const run = Run.start(schedule, setup, [writer, recorder, ...judges(schedule), ...extensions, ...spareCore]);
+  const run = Run.start(schedule, setup, [writer, recorder, ...observerOf(schedule), ...extensions, ...spareCore]);
   const result = await run.complete(() => {
     const result = resultOf(run);
     saveDetail(folder, recorder.detail());
@@ -61,17 +61,17 @@ export async function recordRun(
   const folder = createFolder(surroundings.out, seeded.name);
   const setup = setupFor(seeded, surroundings, [folder]);
   const writer = new FolderWriter(folder, seeded, setup);
+  const patience = new Patience(setup.notice);
   let schedule = seeded;
   if (needsRehearsal(seeded)) {
-    const { profile, bootPointNs } = await rehearse(seeded, setup, [crawlNotice()]);
+    const { profile, bootPointNs } = await rehearse(seeded, setup, [patience]);
     schedule = completeSchedule(seeded, profile, bootPointNs);
     writer.writeSchedule(schedule);
   }
 
-  const outside = new OutsideWorld((input) => writer.recordInput(input));
-  const extensions = [...more, outside, crawlNotice()];
+  const outside = new LiveMode((input) => writer.recordInput(input));
+  const extensions = [...more, outside, patience];
   if (schedule.writeThrough.length > 0) extensions.push(writeThrough());
-  if (schedule.untilNs === undefined) extensions.push(endlessRunNotice());
   const recorded = await runInto(writer, schedule, setup, extensions);
   return { ...recorded, interruptedBy: outside.interruptedBy, wasLive: outside.wasLive };
 }

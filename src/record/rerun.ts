@@ -1,11 +1,13 @@
-import type { StoredRun } from '../run/folder/stored.ts';
-import { recordedInputs } from '../run/live/recorded.ts';
+import type { StoredRun } from '../folder/stored.ts';
+import { observerOf } from '../observer/observer.ts';
+import { recordedInputs } from '../run/input/recorded.ts';
 import { resultOf, type RunResult } from '../run/result.ts';
 import { Run } from '../run/run.ts';
 import type { Extension } from '../run/setup.ts';
-import { judges } from './judges.ts';
 
 /** Runs a stored run again for what these extensions see of it. It leaves no run folder. */
 export function rerun({ schedule, setup, inputs }: StoredRun, extensions: Extension[]): Promise<RunResult> {
-  return Run.start(schedule, setup, [...judges(schedule), recordedInputs(inputs), ...extensions]).complete(resultOf);
+  return Run.start(schedule, setup, [...observerOf(schedule), recordedInputs(inputs), ...extensions]).complete(
+    resultOf,
+  );
 }

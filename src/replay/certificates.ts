@@ -1,6 +1,6 @@
-import { X509Certificate } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
-import type { StoredRun } from '../run/folder/stored.ts';
+import { nodeCrypto } from '../base/builtins.ts';
+import type { StoredRun } from '../folder/stored.ts';
 import { formatStartTime } from '../spec/start-time.ts';
 import { DAY, later, MILLISECOND } from '../timeline/time.ts';
 
@@ -9,7 +9,7 @@ const LARGEST_CERTIFICATE_BYTES = 1 << 16;
 function validFromNs(path: string): bigint {
   try {
     if (statSync(path).size > LARGEST_CERTIFICATE_BYTES) return 0n;
-    return BigInt(Date.parse(new X509Certificate(readFileSync(path)).validFrom)) * MILLISECOND;
+    return BigInt(Date.parse(new (nodeCrypto().X509Certificate)(readFileSync(path)).validFrom)) * MILLISECOND;
   } catch {
     // Most files are no certificate.
     return 0n;

@@ -6,14 +6,14 @@ import { nodesOf } from '../faults/describe.ts';
 import { faultOf } from '../faults/kinds/index.ts';
 import { anchorAt, type Site } from '../faults/sites/sites.ts';
 import { suits } from '../faults/sites/suits.ts';
-import type { Patience } from '../hunt/patience.ts';
+import type { Patience } from '../run/patience.ts';
 import { batchStart } from '../hunt/plan.ts';
-import type { StoredRun } from '../run/folder/stored.ts';
-import { recordedInputs } from '../run/live/recorded.ts';
+import type { StoredRun } from '../folder/stored.ts';
+import { recordedInputs } from '../run/input/recorded.ts';
 import { observeCalls, type Observed } from '../run/rehearse.ts';
-import { reseedAt, reseedTimeNs, type Schedule } from '../run/schedule.ts';
+import { reseedAt, reseedTimeNs } from '../run/schedule.ts';
 import { defaultChaosUntilNs } from '../spec/defaults.ts';
-import type { Anchor, EventSpec } from '../spec/scenario.ts';
+import type { Anchor, EventSpec, Schedule } from '../spec/scenario.ts';
 import { earlier, later, MINUTE, NEVER, SECOND } from '../timeline/time.ts';
 
 /** How many runs a sweep may have: more for a program whose runs make few calls. */

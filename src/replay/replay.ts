@@ -1,11 +1,11 @@
 // Runs a stored run again, and says what that shows.
 import type { ReplayResult } from '../../types/index.d.ts';
 import { isSameFailure } from '../hunt/confirm.ts';
-import { Patience } from '../hunt/patience.ts';
+import { Patience } from '../run/patience.ts';
 import { recordAgain, type RecordedRun } from '../record/record.ts';
-import { createFolder } from '../run/folder/create.ts';
-import type { StoredRun } from '../run/folder/stored.ts';
-import { firstDifference } from '../run/folder/trace-text.ts';
+import { createFolder } from '../folder/create.ts';
+import type { StoredRun } from '../folder/stored.ts';
+import { firstDifference } from '../folder/trace-text.ts';
 import type { Extension } from '../run/setup.ts';
 import { MINUTE } from '../timeline/time.ts';
 import { withValidCertificates } from './certificates.ts';
@@ -47,7 +47,7 @@ export async function replay(opened: StoredRun, options: ReplayOptions): Promise
   options.signal.addEventListener('abort', giveUp);
   // Unchanged code will end as it did, however long that takes.
   const extensions = [...options.extensions, stored.changes.length > 0 ? patience : patience.unhurried()];
-  const run = await patience.watch('the replay', 0, () => recordAgain(schedule, setup, folder, inputs, extensions));
+  const run = await patience.during('the replay', 0, () => recordAgain(schedule, setup, folder, inputs, extensions));
   options.signal.removeEventListener('abort', giveUp);
 
   let { changes } = stored;

@@ -6,11 +6,11 @@ import { onceEach } from '../base/once-each.ts';
 import { counted } from '../base/words.ts';
 import { confirmFailure } from '../hunt/confirm.ts';
 import { type Assignment, Crew } from '../hunt/crew.ts';
-import { Patience } from '../hunt/patience.ts';
+import { Patience } from '../run/patience.ts';
 import { batchStart, type HuntPlan, type Trial } from '../hunt/plan.ts';
 import { isSoundRun, Tally } from '../hunt/tally.ts';
 import type { RecordedRun } from '../record/record.ts';
-import type { StoredRun } from '../run/folder/stored.ts';
+import type { StoredRun } from '../folder/stored.ts';
 import { type Decision, isPlaced } from '../run/verdict.ts';
 import { defaultChaosNodes } from '../spec/defaults.ts';
 import type { Scenario } from '../spec/scenario.ts';
@@ -28,7 +28,7 @@ const RUNS_AFTER_ANOTHER_FAILURE = 16;
 
 export interface SearchOptions extends Pick<Assignment, 'jobs' | 'budgetMs' | 'signal'> {
   /** Called once, with the live tally and how many runs are planned. */
-  watch?(tally: Tally, planned: number): void;
+  showProgress?(tally: Tally, planned: number): void;
 }
 
 export interface SearchAround extends Decision {
@@ -75,7 +75,7 @@ export async function searchAround(stored: StoredRun, folder: string, options: S
   const startMs = performance.now();
   const faults = storedFaults(stored);
   const patience = new Patience(notice);
-  const around = await patience.watch('the run without its faults', 0, () =>
+  const around = await patience.during('the run without its faults', 0, () =>
     neighbourhoodOf({ ...stored, setup: { ...setup, notice } }, faults, patience),
   );
   const scenario = withFreshChaos(stored, faults);
@@ -101,14 +101,12 @@ export async function searchAround(stored: StoredRun, folder: string, options: S
     inputs,
     keptIn,
     match: manifest.origin?.match,
-    crashPoints: false,
     firstSeed: 0n,
-    snapshots: true,
     midnightMs: 0,
   };
   const tally = new Tally();
   const planned = around.near.length + around.far.length + newSeeds + freshDraws;
-  options.watch?.(tally, planned);
+  options.showProgress?.(tally, planned);
   const budgetMs = options.budgetMs - (performance.now() - startMs);
   const crew = new Crew({ ...options, plan, budgetMs, notice: onceEach(notice) });
   const waiting = trials();

@@ -1,10 +1,10 @@
 // One HTML file that needs nothing else, and that its own policy stops from loading or running anything else.
-import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { nodeCrypto } from '../base/builtins.ts';
 import { packagePath } from '../base/package-path.ts';
-import { FILES } from '../run/folder/layout.ts';
-import type { RunFolder } from '../run/folder/reader.ts';
+import { FILES } from '../folder/layout.ts';
+import type { RunFolder } from '../folder/reader.ts';
 import { loadDetail } from './detail/detail.ts';
 import type { Story } from './story.ts';
 import { tell } from './tell.ts';
@@ -14,7 +14,7 @@ function render(story: Story): string {
   const body = built('html');
   const script = built('js');
   const style = built('css');
-  const only = (source: string) => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
+  const only = (source: string) => `'sha256-${nodeCrypto().createHash('sha256').update(source).digest('base64')}'`;
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">

@@ -1,6 +1,6 @@
 // Gathers a run folder into the story that its page tells. It runs nothing, so the code may have changed since.
 import { shown } from '../base/quote.ts';
-import type { RunFolder } from '../run/folder/reader.ts';
+import type { RunFolder } from '../folder/reader.ts';
 import { roughDuration } from '../spec/duration.ts';
 import type { Detail } from './detail/detail.ts';
 import { MESSAGE_BYTES } from './detail/records.ts';

@@ -1,11 +1,11 @@
 // The outcome of a run that no node ended.
 import { shortList } from '../base/words.ts';
 import { describeWaiting } from '../kernel/waiting.ts';
-import type { GuestNode, World } from '../kernel/world.ts';
 import { listeners } from '../net/network.ts';
 import { roughDuration } from '../spec/duration.ts';
+import { NEVER } from '../timeline/time.ts';
+import type { GuestNode, RunState, World } from '../world.ts';
 import type { Outcome } from './outcome.ts';
-import type { RunState } from './state.ts';
 import { tailLines } from './tail.ts';
 
 const PROCESSES_SHOWN = 20;
@@ -15,32 +15,31 @@ export function whyNotStarted(world: World, { spec }: GuestNode): string {
   return `${spec.name}: has not started${ports.length > 0 ? `, since it waits for ${ports.join(' and ')} to listen` : ''}`;
 }
 
-export function describeNodes({ world, nodes }: RunState): string[] {
+export function describeNodes({ world }: RunState): string[] {
   return world.nodes.flatMap((node) =>
-    nodes[node.index]!.phase === 'waiting'
+    node.life.phase === 'waiting'
       ? whyNotStarted(world, node)
       : shortList(describeWaiting(world, node), PROCESSES_SHOWN),
   );
 }
 
 export function outcomeAtRest(state: RunState, atUntil: boolean): Outcome {
-  const { world, nodes } = state;
+  const { world } = state;
   const { attached } = world.console;
-  const { untilNs } = world.scenario;
+  const { untilNs = NEVER } = world.schedule;
   // A server that nobody has called is not stuck: it would go on waiting until the limit.
-  const serving =
-    attached && untilNs !== undefined && listeners(world.network).some((port) => port.guestConnections === 0);
+  const serving = attached && untilNs !== NEVER && listeners(world.network).some((port) => port.guestConnections === 0);
   const end = atUntil || serving ? 'until' : 'standstill';
   const when =
-    end === 'until' ? `the run reached its limit of ${roughDuration(untilNs!)}` : 'nothing can happen any more';
-  const stalled = world.nodes.filter((node) => node.spec.workload && nodes[node.index]!.phase !== 'exited');
+    end === 'until' ? `the run reached its limit of ${roughDuration(untilNs)}` : 'nothing can happen any more';
+  const stalled = world.nodes.filter((node) => node.spec.workload && node.life.phase !== 'exited');
   if (stalled.length === 0 || (attached && end === 'until')) {
     return { reason: when, end, details: [] };
   }
 
   const names = stalled.map((node) => node.spec.name).join(', ');
-  const logs = stalled.flatMap(({ index, spec }) =>
-    tailLines(nodes[index]!)
+  const logs = stalled.flatMap(({ life, spec }) =>
+    tailLines(life)
       .slice(-5)
       .map((line) => `${spec.name}: ${line}`),
   );

@@ -2,8 +2,8 @@ import { accessSync, constants } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { GUEST_HOME } from '../disk/mounts.ts';
 import { GUEST_USER } from '../kernel/machine/identity.ts';
-import { observerCommands } from '../spec/checks.ts';
 import type { NodeSpec, Scenario } from '../spec/scenario.ts';
+import { observerCommands } from '../checks/kinds/index.ts';
 
 const STANDARD_PATH = ['/usr/local/sbin', '/usr/local/bin', '/usr/sbin', '/usr/bin', '/sbin', '/bin'];
 /** Shells change these between two commands, and they would make one seed give two runs. */

@@ -1,10 +1,9 @@
 // Exits that do not fail a run: giving up on a broken disk, and ending when told to. A crash is never one of them.
 import { constants } from 'node:os';
 import { exitCode } from '../kernel/process/wait-status.ts';
-import type { GuestNode } from '../kernel/world.ts';
+import type { GuestNode, Life } from '../world.ts';
 import { MINUTE } from '../timeline/time.ts';
 import { lastWords } from './outcome.ts';
-import type { NodeState } from './state.ts';
 import { tailLines } from './tail.ts';
 
 /** Long enough for a server to retry, drain its requests and give up. */
@@ -29,13 +28,13 @@ function hasCrashed(waitStatus: number, lines: string[]): boolean {
 }
 
 /** Stopping on a disk that fails is correct behaviour for a server. An error that it got over long ago is no excuse. */
-export function stoppedOnDiskError({ files }: GuestNode, state: NodeState, waitStatus: number): boolean {
+export function stoppedOnDiskError({ files }: GuestNode, state: Life, waitStatus: number): boolean {
   const lines = tailLines(state);
   if (files.lastErrorNs === undefined || hasCrashed(waitStatus, lines)) return false;
   return files.timeline.nowNs - files.lastErrorNs <= SHUTDOWN_NS || DISK_ERROR.test(lastWords(lines));
 }
 
-export function stoppedInOrder(state: NodeState, waitStatus: number): boolean {
+export function stoppedInOrder(state: Life, waitStatus: number): boolean {
   if (waitStatus === 0 || diedOf([SIGTERM], waitStatus)) return true;
   return !hasCrashed(waitStatus, tailLines(state, state.printedBytes - state.printedBeforeStopBytes));
 }

@@ -4,12 +4,11 @@ import { packagePath } from '../base/package-path.ts';
 import { afterCall, beforeCall, clockTicked } from '../faults/anchors.ts';
 import { runFaultEvent } from '../faults/fire.ts';
 import type { Outside } from '../kernel/outside.ts';
-import type { GuestNode } from '../kernel/world.ts';
-import type { TimelineEvent } from '../timeline/timeline.ts';
+import type { GuestNode, TimelineEvent } from '../world.ts';
 import { countOutput } from './flood.ts';
 import { nodeExited, runLifecycleEvent } from './lifecycle.ts';
-import { runInputEvent } from './live/inputs.ts';
-import { runVisitEvent } from './live/visits.ts';
+import { runInputEvent } from './input/inputs.ts';
+import { runVisitEvent } from './input/visits.ts';
 import { Run } from './run.ts';
 import { addToTail } from './tail.ts';
 
@@ -37,7 +36,7 @@ export function outsideOf(run: Run): Outside {
     },
     output(node, stream, bytes) {
       if (isCommand(node)) return extensions.forEach((extension) => extension.commandOutput?.(node, stream, bytes));
-      addToTail(state.nodes[node.index]!, bytes);
+      addToTail(node.life, bytes);
       countOutput(run, node, bytes.length);
       for (const extension of extensions) extension.output?.(node, stream, bytes);
     },

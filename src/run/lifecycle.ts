@@ -7,16 +7,16 @@ import type { Firing } from '../faults/stage.ts';
 import { ASSERTIONS_PATH } from '../kernel/machine/dev.ts';
 import { startNode } from '../kernel/node.ts';
 import { endAllProcesses } from '../kernel/process/exit.ts';
-import type { GuestNode } from '../kernel/world.ts';
+import type { GuestNode, RunState } from '../world.ts';
 import { isListening, setNodeUp } from '../net/network.ts';
 import { MILLISECOND, SECOND } from '../timeline/time.ts';
-import { schedule } from '../timeline/timeline.ts';
+import { addEvent } from '../timeline/timeline.ts';
 import { whyNotStarted } from './ending.ts';
 import { environmentOf } from './environment.ts';
 import { stoppedInOrder, stoppedOnDiskError } from './excused-exits.ts';
 import { describeExit, exitFailure } from './outcome.ts';
 import type { Run } from './run.ts';
-import { firstPid, type RunState } from './state.ts';
+import { firstPid } from './state.ts';
 import { tailLines } from './tail.ts';
 
 const DEFAULT_RESTART_NS = SECOND;
@@ -31,15 +31,9 @@ export interface LifecycleEvent {
   boots: number;
 }
 
-declare module '../timeline/timeline.ts' {
-  interface EventsByOwner {
-    lifecycle: LifecycleEvent;
-  }
-}
-
 function plan(run: Run, step: LifecycleEvent['step'], node: GuestNode, delayNs: bigint): void {
   const { timeline } = run.state.world;
-  schedule(timeline, timeline.nowNs + delayNs, { owner: 'lifecycle', step, node, boots: node.boots });
+  addEvent(timeline, timeline.nowNs + delayNs, { owner: 'lifecycle', step, node, boots: node.boots });
 }
 
 function announce(run: Run, node: GuestNode, up: boolean, text: string): void {
@@ -48,18 +42,18 @@ function announce(run: Run, node: GuestNode, up: boolean, text: string): void {
 
 /** Its first start must not depend on how far the listener's guest has run ahead, so it is an event of its own. */
 export function startWaitingNodes(run: Run): void {
-  const { world, nodes } = run.state;
+  const { world } = run.state;
   run.state.listenersSeen = world.network.listenersChanged;
   for (const node of world.nodes) {
     const ready = node.spec.startAfter.every((listener) => isListening(world.network, listener.node, listener.port));
-    if (nodes[node.index]!.phase !== 'waiting' || !ready) continue;
-    nodes[node.index]!.phase = 'down';
+    if (node.life.phase !== 'waiting' || !ready) continue;
+    node.life.phase = 'down';
     plan(run, 'start', node, node.spec.startAfter.length > 0 ? 1n : 0n);
   }
 }
 
 export function start(run: Run, node: GuestNode, always: boolean): void {
-  const state = run.state.nodes[node.index]!;
+  const state = node.life;
   if (node.main || (state.phase !== 'down' && !always)) return;
   if (state.poweredOff) {
     node.clock.bootNs = run.state.world.timeline.nowNs;
@@ -84,7 +78,7 @@ export function start(run: Run, node: GuestNode, always: boolean): void {
 
 export function stop(run: Run, node: GuestNode, mode: 'power' | 'kill' | 'graceful'): boolean {
   const { kernel } = run;
-  const state = run.state.nodes[node.index]!;
+  const state = node.life;
   if (mode === 'graceful') {
     if (state.phase !== 'up') return false;
     state.phase = 'stopping';
@@ -110,7 +104,7 @@ function willRestart(firing: Firing, node: GuestNode): boolean {
 }
 
 function hasStartPending({ state }: Run, node: GuestNode): boolean {
-  const isDown = state.nodes[node.index]!.phase === 'down';
+  const isDown = node.life.phase === 'down';
   const events = state.faults.armed.map((armed) => armed.event);
   for (const { event } of state.world.timeline.heap) {
     if (event.owner === 'lifecycle' && event.step === 'start' && event.node === node) return true;
@@ -122,13 +116,13 @@ function hasStartPending({ state }: Run, node: GuestNode): boolean {
 }
 
 function endIfOver(run: Run): void {
-  const { world, nodes } = run.state;
+  const { world } = run.state;
   const workloads = world.nodes.filter((node) => node.spec.workload);
   const isOver = (node: GuestNode) => !node.main && !hasStartPending(run, node);
   const end = (reason: string) => run.end({ reason, end: 'exit', details: [] });
   if (workloads.length === 0) {
     if (world.nodes.every(isOver)) end('every node has exited');
-  } else if (workloads.every((node) => nodes[node.index]!.phase === 'exited' && isOver(node))) {
+  } else if (workloads.every((node) => node.life.phase === 'exited' && isOver(node))) {
     end('every workload exited with status 0');
   }
 }
@@ -137,25 +131,25 @@ export function runLifecycleEvent(run: Run, { step, node, boots }: LifecycleEven
   if (node.boots !== boots) return;
   if (step === 'start') return start(run, node, false);
   // Being stopped by a fault is no exit for a workload.
-  const stranded = node.spec.workload && run.state.nodes[node.index]!.phase === 'down' && !hasStartPending(run, node);
+  const stranded = node.spec.workload && node.life.phase === 'down' && !hasStartPending(run, node);
   if (stranded) plan(run, 'start', node, DEFAULT_RESTART_NS);
   else endIfOver(run);
 }
 
-function isJustStarted({ world, nodes }: RunState, node: GuestNode): boolean {
-  return node.files.lastErrorNs === undefined && world.timeline.nowNs - nodes[node.index]!.startedNs < SHORTEST_LIFE_NS;
+function isJustStarted({ world }: RunState, node: GuestNode): boolean {
+  return node.files.lastErrorNs === undefined && world.timeline.nowNs - node.life.startedNs < SHORTEST_LIFE_NS;
 }
 
 /** A node that `restart` only ever brought back to die again has taken no part in the run. */
 export function startEvidence(state: RunState, node: GuestNode): true | string {
   if (node.boots === 0) return `${whyNotStarted(state.world, node)}; check its "start_after"`;
-  const { falseStarts } = state.nodes[node.index]!;
+  const { falseStarts } = node.life;
   const lives = node.boots - falseStarts - Number(node.main !== undefined && isJustStarted(state, node));
   return falseStarts === 0 || lives > 0 || `${node.spec.name} died at once each time that it started; see its log`;
 }
 
 export function nodeExited(run: Run, node: GuestNode, waitStatus: number): void {
-  const state = run.state.nodes[node.index]!;
+  const state = node.life;
   const { workload, restartNs, name } = node.spec;
   const ordered = state.phase === 'stopping' && stoppedInOrder(state, waitStatus);
   announce(run, node, false, describeExit(waitStatus));

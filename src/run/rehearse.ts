@@ -1,8 +1,9 @@
 import { CallLog } from '../faults/call-log.ts';
 import { buildProfile, type Profile } from '../faults/profile.ts';
+import type { Schedule } from '../spec/scenario.ts';
 import { earlier, MINUTE, NEVER, SECOND } from '../timeline/time.ts';
 import { Run } from './run.ts';
-import { rehearsalOf, reseedTimeNs, type Schedule } from './schedule.ts';
+import { rehearsalOf, reseedTimeNs } from './schedule.ts';
 import type { Extension, RunSetup } from './setup.ts';
 
 /** Past this, a rehearsal goes on only while it is cheap, as that of a program that mostly sleeps is. */

@@ -2,16 +2,17 @@
 import type { Verdict } from '../../types/index.d.ts';
 import { describeEvent, isFault } from '../faults/describe.ts';
 import { hasFired } from '../faults/fire.ts';
-import type { GuestNode, World } from '../kernel/world.ts';
+import type { GuestNode, RunState, World } from '../world.ts';
 import { INITIAL_PARTITION_ID } from '../net/network.ts';
-import type { EventSpec } from '../spec/scenario.ts';
+import type { EventSpec, Schedule } from '../spec/scenario.ts';
 import { digestText } from '../timeline/digest.ts';
 import { startEvidence } from './lifecycle.ts';
 import { isFailure, type Outcome, wasCutShort } from './outcome.ts';
 import type { Run } from './run.ts';
-import type { Schedule } from './schedule.ts';
-import type { RunState } from './state.ts';
-import { decide, demandsOf, eventDemand, type Evidence, isPlaced, nodeDemand } from './verdict.ts';
+import { decide, demandsOf, eventDemand, isPlaced, nodeDemand } from './verdict.ts';
+import type { Evidence } from '../checks/check.ts';
+import { nodeAt } from '../faults/stage.ts';
+import { NEVER } from '../timeline/time.ts';
 
 export interface RunResult extends Outcome {
   verdict: Verdict;
@@ -46,13 +47,13 @@ function eventEvidence(event: EventSpec, firing: RunResult['firings'][number] | 
   return `the event "${event.id}" never fired: ${why} (${describeEvent(event, schedule)})`;
 }
 
-function evidenceIn({ state, schedule }: Run, firings: RunResult['firings']): Evidence {
+function evidenceIn({ state, schedule, outcome }: Run, firings: RunResult['firings']): Evidence {
   const { world, unsupported } = state;
 
   const byId = new Map(firings.map((firing) => [firing.id, firing]));
   const evidence: Evidence = {
     ...state.evidence,
-    'the end of the run': !wasCutShort(state.outcome!) || state.outcome!.reason,
+    'the end of the run': !wasCutShort(outcome) || outcome.reason,
     'the model': unsupported.size === 0 || `a guest used ${[...unsupported].join(', ')}, which Weft does not model`,
     partitions: world.network.firedIds.has(INITIAL_PARTITION_ID) || 'the partition in "network" dropped no packet',
     filesystem: world.nodes.some(hasStandingHit) || 'the faults in "filesystem" touched no file operation',
@@ -75,7 +76,7 @@ function withDiskModel({ powerCuts, world }: RunState, reason: string): string {
 }
 
 function judge(run: Run, evidence: Evidence, faultsFired: number): Outcome & { verdict: Verdict } {
-  const outcome = run.state.outcome!;
+  const { outcome } = run;
   const { verdict, lacks } = decide(isFailure(outcome), demandsOf(run.schedule), evidence);
   if (verdict === 'passed') return { ...outcome, verdict };
   if (verdict === 'failed') {
@@ -95,7 +96,7 @@ function judge(run: Run, evidence: Evidence, faultsFired: number): Outcome & { v
 }
 
 export function resultOf(run: Run): RunResult {
-  const { world, faults, nodes, outcome } = run.state;
+  const { world, faults } = run.state;
   const firings = faults.firings.map((firing) => {
     const { event, atNs, healedNs } = firing;
     return { id: event.id, atNs, healedNs, fired: hasFired(run, firing) };
@@ -107,12 +108,12 @@ export function resultOf(run: Run): RunResult {
     evidence,
     digest: digestText(world.digest),
     seed: run.schedule.seed,
-    virtualTimeNs: outcome!.end === 'until' ? run.schedule.untilNs! : world.digest.lastNs,
+    virtualTimeNs: run.outcome.end === 'until' ? (run.schedule.untilNs ?? NEVER) : world.digest.lastNs,
     faultsFired,
     firings,
     exactlyReplayable: !world.scheduler.parkedInexactly,
     crossings: run.crossings,
     visitedBytes: run.state.visitedBytes,
-    waitStatus: nodes[0]!.lastWaitStatus,
+    waitStatus: nodeAt(run, 0).life.lastWaitStatus,
   };
 }

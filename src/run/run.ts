@@ -1,5 +1,6 @@
 // Joins a world to the host: its guests, its files and the loop that drives it.
 import { setImmediate } from 'node:timers/promises';
+import { assert, present } from '../base/assert.ts';
 import { onceEach } from '../base/once-each.ts';
 import { armEvents } from '../faults/arm.ts';
 import type { CallLog } from '../faults/call-log.ts';
@@ -9,16 +10,16 @@ import { nameScratch, scratchRoot } from '../host/scratch.ts';
 import { createStorage, type HostStorage } from '../host/storage/index.ts';
 import type { Space } from '../kernel/process/process.ts';
 import { type Bounds, nextActivityNs, serve, startNextTurn } from '../kernel/scheduling/turns.ts';
-import type { GuestNode, Kernel } from '../kernel/world.ts';
+import type { Schedule } from '../spec/scenario.ts';
 import { earlier, NEVER } from '../timeline/time.ts';
+import type { GuestNode, Kernel, RunState } from '../world.ts';
 import { outcomeAtRest } from './ending.ts';
 import { outsideOf } from './kernel-hooks.ts';
 import { start, startWaitingNodes, stop } from './lifecycle.ts';
 import { isFailure, type Outcome } from './outcome.ts';
-import type { Schedule } from './schedule.ts';
+import { awaitTurnEnd } from './quiet-guest.ts';
 import type { Extension, RunSetup } from './setup.ts';
-import { createRunState, type RunState } from './state.ts';
-import { awaitTurnEnd } from './watchdog.ts';
+import { createRunState } from './state.ts';
 
 const BREATH_MS = 10;
 /** Reading the host's clock costs as much as a short call does. */
@@ -64,10 +65,13 @@ export class Run implements Stage, Bounds {
     return run;
   }
 
-  /** A copy of this run as it stands, which goes on with another schedule. This run must have had no events. */
+  /** A copy of this run as it stands, which goes on with another schedule. */
   fork(schedule: Schedule, extensions: Extension[]): Run {
+    assert(!this.inTurn && !this.state.outcome, 'a run is forked between turns, before its end');
+    assert(this.schedule.events.length === 0, 'a run that is forked has had no events');
+    assert(schedule.bootSeed === this.schedule.bootSeed, 'a fork has the boot of its parent');
     const state = structuredClone(this.state);
-    state.world.scenario = schedule;
+    state.world.schedule = schedule;
     const run = new Run(state, this.setup, extensions, this.guests.copy(), this.storage.fork(nameScratch()), undefined);
     armEvents(run, schedule.events, this.log, false);
     return run;
@@ -78,7 +82,12 @@ export class Run implements Stage, Bounds {
   }
 
   get schedule(): Schedule {
-    return this.state.world.scenario as Schedule;
+    return this.state.world.schedule;
+  }
+
+  /** Only for a run that has ended. */
+  get outcome(): Outcome {
+    return present(this.state.outcome, 'the outcome of the run');
   }
 
   startNode(node: GuestNode, always: boolean): void {

@@ -1,16 +1,14 @@
-// A schedule is a scenario with nothing left to draw.
-import { randomBytes } from 'node:crypto';
+// Turns a scenario into a schedule.
+import { nodeCrypto } from '../base/builtins.ts';
 import { drawChaos } from '../faults/chaos.ts';
 import type { Profile } from '../faults/profile.ts';
-import type { EventSpec, Scenario } from '../spec/scenario.ts';
+import type { EventSpec, Scenario, Schedule } from '../spec/scenario.ts';
 import { drawInteger, fate } from '../timeline/fate.ts';
 import { MILLISECOND } from '../timeline/time.ts';
 
 /** Seeds differ in their start by this much at most, so that a certificate made today for one day is still valid. */
 const START_SPREAD_MS = 60_000;
 const DAY_MS = 86_400_000;
-
-export type Schedule = Scenario & Required<Pick<Scenario, 'seed' | 'bootSeed' | 'startTimeNs'>>;
 
 /** The coming midnight, UTC. It is the same all day, and nothing that is made today lies in its future. */
 export function nextMidnightMs(): number {
@@ -19,7 +17,7 @@ export function nextMidnightMs(): number {
 
 /** Fills in the seeds and the start time. A fresh seed starts now, and a given one just after that midnight. */
 export function withSeeds(scenario: Scenario, midnightMs = nextMidnightMs()): Schedule {
-  const seed = scenario.seed ?? BigInt(randomBytes(4).readUInt32LE());
+  const seed = scenario.seed ?? BigInt(nodeCrypto().randomBytes(4).readUInt32LE());
   const bootSeed = scenario.bootSeed ?? seed;
   const fresh = scenario.seed === undefined && scenario.bootSeed === undefined;
   const startMs = fresh ? Date.now() : midnightMs + drawInteger(fate(bootSeed, 'start-time'), START_SPREAD_MS);

@@ -1,9 +1,8 @@
 import type { TransportName } from '../host/guests.ts';
 import type { ViewOptions } from '../host/storage/host-view.ts';
 import type { Terminal } from '../kernel/descriptors/console.ts';
-import type { GuestNode } from '../kernel/world.ts';
-import type { TimelineEvent } from '../timeline/timeline.ts';
-import type { Origin, SampleLine } from './folder/format.ts';
+import type { GuestNode, TimelineEvent } from '../world.ts';
+import type { Origin, SampleLine } from '../folder/format.ts';
 import type { Run } from './run.ts';
 
 /** What a run needs besides its schedule. Equal setups and schedules give equal digests. */
@@ -20,7 +19,7 @@ export interface RunSetup extends ViewOptions {
   notice: (text: string) => void;
 }
 
-/** Takes part in a run from above. What must survive a snapshot belongs in `state.extensions`. */
+/** Takes part in a run from above. What must survive a snapshot belongs in the run's state. */
 export interface Extension {
   /** The run is about to take its first step, from its start or from a snapshot. */
   attach?(run: Run): void;

@@ -1,60 +1,18 @@
-// All of a run that changes, as one plain value. A snapshot is a clone of it.
+// The state in which a run starts.
 import { createClock } from '../clock/clock.ts';
 import { createFileSystems } from '../disk/mounts.ts';
-import type { Discarded } from '../disk/power-cut.ts';
 import type { Storage } from '../disk/storage.ts';
-import { createFaultState, type FaultState } from '../faults/stage.ts';
+import { createFaultState } from '../faults/stage.ts';
 import { createConsole, type Terminal } from '../kernel/descriptors/console.ts';
 import { createScheduler } from '../kernel/scheduling/run-queue.ts';
-import type { GuestNode, World } from '../kernel/world.ts';
+import type { GuestNode, RunState } from '../world.ts';
 import { createNetwork } from '../net/network.ts';
-import { observerCommands } from '../spec/checks.ts';
 import { DEFAULT_DISK_MODEL } from '../spec/defaults.ts';
 import { createDigest } from '../timeline/digest.ts';
 import { createTimeline } from '../timeline/timeline.ts';
-import { type Visit, watchServices } from './live/visits.ts';
-import type { Outcome } from './outcome.ts';
-import type { Schedule } from './schedule.ts';
-import type { Evidence } from './verdict.ts';
-
-export interface NodeState {
-  /** `stopping` and `down` are a fault's doing, and `exited` the node's own. */
-  phase: 'waiting' | 'up' | 'stopping' | 'down' | 'exited';
-  poweredOff: boolean;
-  /** The end of what it has printed since it last started. */
-  tail: Uint8Array[];
-  tailBytes: number;
-  /** Across restarts. */
-  printedBytes: number;
-  /** How many of those came before it was last told to stop. */
-  printedBeforeStopBytes: number;
-  lastWaitStatus: number | undefined;
-  startedNs: bigint;
-  /** How often it has died by itself within moments of starting. */
-  falseStarts: number;
-}
-
-export interface RunState {
-  world: World;
-  nodes: NodeState[];
-  /** Where the observer's commands run, if it has any. It is none of the world's nodes, so no fault can name it. */
-  observerMachine: GuestNode | undefined;
-  faults: FaultState;
-  powerCuts: { node: number; atNs: bigint; discarded: Discarded }[];
-  unsupported: Set<string>;
-  /** What the checks have to show for themselves. */
-  evidence: Evidence;
-  /** Connections with an end on the host, by their number. */
-  visits: Map<number, Visit>;
-  /** How many connections guests have made to real services. */
-  serviceVisits: number;
-  /** How many bytes from outside have entered a guest's connection. */
-  visitedBytes: number;
-  listenersSeen: number;
-  /** For the state of extensions, by their name. */
-  extensions: Record<string, unknown>;
-  outcome: Outcome | undefined;
-}
+import { expectServiceCalls } from './input/visits.ts';
+import { observerCommands } from '../checks/kinds/index.ts';
+import type { Schedule } from '../spec/scenario.ts';
 
 /** Each node's pids start apart from the others', so that files named after them in a volume do not collide. */
 export function firstPid(index: number): number {
@@ -79,33 +37,7 @@ export function createRunState(schedule: Schedule, storage: Storage, attached: b
     index,
     spec,
     boots: 0,
-    clock: clocks[index]!,
-    files: fileSystems[index]!,
-    processes: new Map(),
-    main: undefined,
-    lastPid: firstPid(index),
-    paused: false,
-    watch: undefined,
-    segments: new Map(),
-    semaphoreSets: new Map(),
-  }));
-  const network = createNetwork(machines, timeline);
-  watchServices(network);
-  const [observerMachine] = nodes.splice(schedule.nodes.length);
-  if (observerMachine) network.hosts[observerMachine.index]!.spared = true;
-  return {
-    world: {
-      scenario: schedule,
-      timeline,
-      digest: createDigest(),
-      network,
-      nodes,
-      scheduler: createScheduler(),
-      console: createConsole(attached, terminal),
-      sharedFutexes: new Map(),
-      lastDescriptionId: 0,
-    },
-    nodes: nodes.map(() => ({
+    life: {
       phase: 'waiting',
       poweredOff: false,
       tail: [],
@@ -115,7 +47,33 @@ export function createRunState(schedule: Schedule, storage: Storage, attached: b
       lastWaitStatus: undefined,
       startedNs: 0n,
       falseStarts: 0,
-    })),
+    },
+    clock: clocks[index]!,
+    files: fileSystems[index]!,
+    processes: new Map(),
+    main: undefined,
+    lastPid: firstPid(index),
+    paused: false,
+    anchoring: undefined,
+    segments: new Map(),
+    semaphoreSets: new Map(),
+  }));
+  const network = createNetwork(machines, timeline);
+  expectServiceCalls(network);
+  const [observerMachine] = nodes.splice(schedule.nodes.length);
+  if (observerMachine) network.hosts[observerMachine.index]!.spared = true;
+  return {
+    world: {
+      schedule,
+      timeline,
+      digest: createDigest(),
+      network,
+      nodes,
+      scheduler: createScheduler(),
+      console: createConsole(attached, terminal),
+      sharedFutexes: new Map(),
+      lastDescriptionId: 0,
+    },
     observerMachine,
     faults: createFaultState(),
     powerCuts: [],
@@ -125,7 +83,7 @@ export function createRunState(schedule: Schedule, storage: Storage, attached: b
     serviceVisits: 0,
     visitedBytes: 0,
     listenersSeen: -1,
-    extensions: {},
+    observer: undefined,
     outcome: undefined,
   };
 }

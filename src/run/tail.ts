@@ -1,8 +1,8 @@
-import type { NodeState } from './state.ts';
+import type { Life } from '../world.ts';
 
 const TAIL_BYTES = 8192;
 
-export function addToTail(node: NodeState, bytes: Uint8Array): void {
+export function addToTail(node: Life, bytes: Uint8Array): void {
   const kept = Uint8Array.prototype.slice.call(bytes, -TAIL_BYTES);
   node.tailBytes += kept.length;
   node.tail.push(kept);
@@ -11,7 +11,7 @@ export function addToTail(node: NodeState, bytes: Uint8Array): void {
   node.tailBytes = TAIL_BYTES;
 }
 
-export function tailLines(node: NodeState, mostBytes = Infinity): string[] {
+export function tailLines(node: Life, mostBytes = Infinity): string[] {
   const bytes = Buffer.concat(node.tail);
   const text = bytes.toString('utf8', Math.max(0, bytes.length - mostBytes)).trimEnd();
   return text === '' ? [] : text.split(/\r?\n/);

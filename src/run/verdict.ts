@@ -1,11 +1,9 @@
 // The one place where a verdict is decided. A pass needs evidence for everything that was asked, so whatever records
 // none is inconclusive.
 import type { Verdict } from '../../types/index.d.ts';
-import type { ChecksSpec } from '../spec/checks.ts';
+import { checkDemand, type Evidence } from '../checks/check.ts';
 import type { EventSpec, NodeSpec, Scenario } from '../spec/scenario.ts';
-
-/** By demand: true if it was met, or else why not and what to change. */
-export type Evidence = Record<string, true | string>;
+import type { ChecksSpec } from '../world.ts';
 
 export interface Decision {
   verdict: Verdict;
@@ -27,7 +25,6 @@ export const SOUND_RUN = ['the end of the run', 'the model', 'chaos'];
 
 export const nodeDemand = ({ name }: NodeSpec) => `node ${name}`;
 export const eventDemand = ({ id }: EventSpec) => `event ${id}`;
-export const checkDemand = (check: string, index?: number) => `check ${check}${index ? ` ${index + 1}` : ''}`;
 
 /** Neither chaos nor Weft put it there. */
 export const isPlaced = ({ drawn, action }: EventSpec) => drawn === undefined && action.type !== 'reseed';

@@ -7,8 +7,9 @@ import type { Document, SyntaxFailure } from './document/document.ts';
 import { parseJson } from './document/json.ts';
 import { plain } from './document/plain.ts';
 import { parseYaml } from './document/yaml.ts';
-import { readScenario } from './read/scenario.ts';
-import { validate } from './read/validate.ts';
+import { validate } from './validate.ts';
+import { SCENARIO } from './keys/scenario.ts';
+import { readNodeNames } from './keys/names.ts';
 
 /** Throws a UsageError of the form `file:line:column: where: cause; fix`. */
 export function loadScenario(path: string): Scenario {
@@ -45,7 +46,8 @@ function parseDocument(text: string, path: string, fail: SyntaxFailure): Documen
 }
 
 function read(value: unknown, baseDir: string, defaultName: string, fail: Failure): Scenario {
-  return readScenario(new Field(validate(plain(value, fail), fail), [], fail), baseDir, defaultName);
+  const file = new Field({ name: defaultName, ...validate(plain(value, fail), fail) }, [], fail);
+  return SCENARIO.read(file, { nodes: readNodeNames(file), baseDir });
 }
 
 function describe(path: KeyPath, message: string): string {

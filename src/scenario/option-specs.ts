@@ -9,11 +9,13 @@ import type { DiskSpec, NetworkSpec } from '../spec/scenario.ts';
 import { parseChoice } from '../spec/values.ts';
 
 export function parseNetSpec(spec: string, nodes: NodeNames): Partial<NetworkSpec> {
-  return readKeys(NETWORK_KEYS, parseSettings(spec, namesOf(NETWORK_KEYS), 'latency=uniform:1ms-5ms,loss=0.2'), nodes);
+  return readKeys(NETWORK_KEYS, parseSettings(spec, namesOf(NETWORK_KEYS), 'latency=uniform:1ms-5ms,loss=0.2'), {
+    nodes,
+  });
 }
 
 export function parseDiskSpec(spec: string): Partial<DiskSpec> {
-  return readKeys(DISK_KEYS, parseSettings(spec, namesOf(DISK_KEYS), 'fsync_lies=true,latency=exp:2ms'), []);
+  return readKeys(DISK_KEYS, parseSettings(spec, namesOf(DISK_KEYS), 'fsync_lies=true,latency=exp:2ms'), { nodes: [] });
 }
 
 export function parseChaosSpec(spec: string): string[] {

@@ -8,19 +8,23 @@ import { parseStartTime } from '../spec/start-time.ts';
 import { parseSeed, parseUntil } from '../spec/values.ts';
 import { parseChaosSpec, parseDiskSpec, parseNetSpec } from './option-specs.ts';
 import { parseOption } from './parse-option.ts';
-import { parseService } from './read/outside.ts';
+import { parseService } from './keys/live.ts';
+
+/** Each of these is also a scenario key. */
+export const SHAPING_OPTIONS = {
+  seed: "Any unsigned 64-bit integer [default: the scenario's, else a fresh one]",
+  bootSeed: 'The seed up to the snapshot point [default: the seed]',
+  net: 'Such as latency=uniform:1ms-5ms,loss=0.2,bandwidth=1000000',
+  disk: 'Such as fsync_lies=true,enospc_after_bytes=65536,latency=exp:2ms,model=ext4',
+  skew: 'Wall-clock offset, such as -90s',
+  chaos: 'Fault kinds for the seed to schedule, such as latency,reset, or all',
+  until: 'Limit on virtual time, such as 10m',
+  startTime: 'The wall clock at time zero: an ISO date, or now',
+  spinLimit: 'CPU time that a guest may spend without a call before it is parked [default: 10s]',
+};
 
 /** As typed on the command line. */
-export interface RunOptions {
-  seed?: string;
-  bootSeed?: string;
-  net?: string;
-  disk?: string;
-  skew?: string;
-  chaos?: string;
-  until?: string;
-  startTime?: string;
-  spinLimit?: string;
+export interface RunOptions extends Partial<Record<keyof typeof SHAPING_OPTIONS, string>> {
   writeThrough?: string[];
   live?: boolean;
   allow?: string[];
@@ -35,7 +39,9 @@ export function applyOptions(scenario: Scenario, options: RunOptions, cwd = proc
     if (path === '') throw new UsageError('--write-through: the path is empty; name a file or a folder');
     return resolve(cwd, path);
   });
-  const allowed = options.allow?.map((text) => parseOption('allow', text, () => parseService(text, scenario))!);
+  const allowed = options.allow?.flatMap(
+    (text) => parseOption('allow', text, () => parseService(text, scenario)) ?? [],
+  );
   return defined({
     ...scenario,
     seed: parseOption('seed', options.seed, parseSeed) ?? scenario.seed,

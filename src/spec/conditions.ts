@@ -1,13 +1,13 @@
 // What can be wrong with a network or a disk, for a whole run or, in an event, for a window.
 import { type Keys, optionalKey } from './keys.ts';
-import { LATENCY, LINKS, type Notation, numeric, oneOf, probability, truth, wideSchema } from './notations.ts';
+import { LATENCY, LINKS, oneOf, probability, scalar, truth, wideSchema } from './notations.ts';
 import { DISK_MODELS, type DiskFaults, type DiskSpec, type LinkQuality, type NetworkSpec } from './scenario.ts';
 import { parseBandwidth, parseBytes, parseFsyncLies } from './values.ts';
 
 export const LINK_QUALITY_KEYS: Keys<LinkQuality> = {
   latency: optionalKey('latency', LATENCY),
   loss: optionalKey('loss', probability('The chance that a packet is lost')),
-  bandwidthBytesPerSecond: optionalKey('bandwidth', numeric(wideSchema('Bytes per second'), parseBandwidth)),
+  bandwidthBytesPerSecond: optionalKey('bandwidth', scalar(wideSchema('Bytes per second'), parseBandwidth)),
 };
 
 export const NETWORK_KEYS: Keys<Partial<NetworkSpec>> = {
@@ -16,17 +16,17 @@ export const NETWORK_KEYS: Keys<Partial<NetworkSpec>> = {
   loopback: optionalKey('loopback', truth("Network faults also hit a node's traffic to itself")),
 };
 
-const LYING: Notation<number | 'alternate'> = {
-  schema: { type: ['boolean', 'number', 'string'], description: 'true, a probability, or "alternate"' },
-  parse: parseFsyncLies,
-  format: (lying) => lying === 1 || lying,
-};
+const LYING = scalar(
+  { type: ['boolean', 'number', 'string'], description: 'true, a probability, or "alternate"' },
+  parseFsyncLies,
+  (lying) => lying === 1 || lying,
+);
 
 export const DISK_FAULT_KEYS: Keys<DiskFaults> = {
   fsyncLies: optionalKey('fsync_lies', LYING),
   enospcAfterBytes: optionalKey(
     'enospc_after_bytes',
-    numeric(wideSchema('The bytes that fit before the disk is full'), parseBytes),
+    scalar(wideSchema('The bytes that fit before the disk is full'), parseBytes),
   ),
   tornWriteProbability: optionalKey(
     'torn_write_probability',

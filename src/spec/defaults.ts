@@ -1,5 +1,6 @@
 import { HOUR, SECOND } from '../timeline/time.ts';
-import type { DiskModel, NodeSpec } from './scenario.ts';
+import type { NodeNames } from './node-reference.ts';
+import type { DiskModel } from './scenario.ts';
 
 export const DEFAULT_UNTIL_NS = HOUR;
 export const DEFAULT_SPIN_LIMIT_NS = 10n * SECOND;
@@ -10,7 +11,7 @@ export function defaultChaosUntilNs(untilNs: bigint | undefined): bigint {
   return ((untilNs ?? DEFAULT_UNTIL_NS) + 1n) / 2n;
 }
 
-export function defaultChaosNodes(nodes: NodeSpec[]): number[] {
+export function defaultChaosNodes(nodes: NodeNames): number[] {
   const servers = nodes.flatMap((node, index) => (node.workload ? [] : [index]));
   return servers.length > 0 ? servers : [...nodes.keys()];
 }

@@ -27,8 +27,8 @@ export class Field<Value> {
     return fields as Field<Item<List>>[];
   }
 
-  entries<Entry>(this: Field<Record<string, Entry>>): [key: Field<string>, value: Field<Entry>][] {
-    return Object.entries(this.value).map(([key, value]) => [
+  entries(): [key: Field<string>, value: Field<unknown>][] {
+    return Object.entries(this.value as object).map(([key, value]) => [
       new Field(key, [...this.path, key], this.failure, 'key'),
       this.child(value, key),
     ]);

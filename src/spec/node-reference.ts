@@ -1,8 +1,11 @@
+import { present } from '../base/assert.ts';
 import { UsageError } from '../base/errors.ts';
 import { suggest } from '../base/suggest.ts';
 import type { NodeSpec } from './scenario.ts';
 
-export type NodeNames = readonly Pick<NodeSpec, 'id' | 'name'>[];
+export type NodeNames = readonly Pick<NodeSpec, 'id' | 'name' | 'workload'>[];
+
+export const nameAt = (index: number, nodes: NodeNames) => present(nodes[index], 'a node').name;
 
 /** The index of the node with this name or `node_id`. A name is never all digits, so the two cannot clash. */
 export function findNode(reference: string | number, nodes: NodeNames): number {

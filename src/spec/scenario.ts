@@ -1,6 +1,6 @@
 // A scenario after loading: defaults filled in, nodes referred to by index, paths absolute, times in nanoseconds.
 import type { Latency } from '../timeline/latency.ts';
-import type { ChecksSpec } from './checks.ts';
+import type { Action, ChecksSpec } from '../world.ts';
 import type { HostPort } from './host-port.ts';
 
 export interface Scenario {
@@ -32,6 +32,9 @@ export interface Scenario {
   chaos?: ChaosSpec;
   checks?: ChecksSpec;
 }
+
+/** A scenario with nothing left to draw. */
+export type Schedule = Scenario & Required<Pick<Scenario, 'seed' | 'bootSeed' | 'startTimeNs'>>;
 
 export interface PublishedPort {
   node: number;
@@ -145,12 +148,6 @@ export interface ConnectionFilter {
   node?: number;
   port?: number;
 }
-
-/** Each file in `faults/kinds` adds its action here, under the name that it carries as `type`. */
-// eslint-disable-next-line @typescript-eslint/no-empty-object-type
-export interface ActionsByType {}
-export type ActionType = keyof ActionsByType;
-export type Action<Type extends ActionType = ActionType> = { [T in Type]: { type: T } & ActionsByType[T] }[Type];
 
 export interface ChaosSpec {
   kinds: string[];

@@ -3,7 +3,7 @@ import tychei from 'seedrandom/lib/tychei.js';
 /** Successive draws in [0, 1) for one purpose. */
 export type Fate = () => number;
 
-/** A draw depends only on the seed and on what it is for, so removing one fault leaves the others alone. */
+/** A stream, for what is drawn at one go. It depends only on the seed and its purpose, so no fault disturbs another. */
 export function fate(seed: bigint, purpose: string): Fate {
   return tychei(`${seed}:${purpose}`);
 }

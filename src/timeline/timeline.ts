@@ -1,10 +1,8 @@
-import TinyQueue from 'tinyqueue';
+import { assert } from '../base/assert.ts';
+import type { TimelineEvent } from '../world.ts';
+import { type DrawKey, keyOf } from './draw.ts';
 import { NEVER } from './time.ts';
-
-/** Each model adds its own tagged events here, under the name that they carry as `owner`. */
-// eslint-disable-next-line @typescript-eslint/no-empty-object-type
-export interface EventsByOwner {}
-export type TimelineEvent = EventsByOwner[keyof EventsByOwner];
+import Heap from 'heap';
 
 interface Entry {
   atNs: bigint;
@@ -12,42 +10,43 @@ interface Entry {
   event: TimelineEvent;
 }
 
-/** Something that calls block on and that epoll watches. What a watcher is, only the kernel knows. */
+/** Something that calls block on and that epoll watches. What a waiter is, only the kernel knows. */
 export interface Waitable {
-  watchers: object[];
+  waiters: object[];
 }
 
 export interface Timeline {
   /** Keys every draw. It changes once, at the `reseed` event. */
   seed: bigint;
+  seedKey: DrawKey;
   nowNs: bigint;
   heap: Entry[];
   inserted: number;
-  /** Waitables whose watchers the kernel has yet to wake. */
+  /** Waitables whose waiters the kernel has yet to wake. */
   changed: Waitable[];
 }
 
 export function createTimeline(seed: bigint): Timeline {
-  return { seed, nowNs: 0n, heap: [], inserted: 0, changed: [] };
+  return { ...seededBy(seed), nowNs: 0n, heap: [], inserted: 0, changed: [] };
 }
 
-// The heap's array belongs to the world, which must stay plain data, so one queue object serves every timeline.
-const queue = new TinyQueue<Entry>([], (a, b) => (a.atNs < b.atNs ? -1 : a.atNs > b.atNs ? 1 : a.index - b.index));
+export const seededBy = (seed: bigint) => ({ seed, seedKey: keyOf(`${seed}`) });
 
-function queueOf(timeline: Timeline): TinyQueue<Entry> {
-  queue.data = timeline.heap;
-  queue.length = timeline.heap.length;
-  return queue;
+const byTime = (a: Entry, b: Entry) => (a.atNs < b.atNs ? -1 : a.atNs > b.atNs ? 1 : a.index - b.index);
+
+function push(timeline: Timeline, entry: Entry): void {
+  assert(entry.atNs >= timeline.nowNs, 'no event lies in the past');
+  Heap.push(timeline.heap, entry, byTime);
 }
 
 /** Events cannot be cancelled: a handler ignores one that has gone stale. */
-export function schedule(timeline: Timeline, atNs: bigint, event: TimelineEvent): void {
-  if (atNs < NEVER) queueOf(timeline).push({ atNs, index: timeline.inserted++, event });
+export function addEvent(timeline: Timeline, atNs: bigint, event: TimelineEvent): void {
+  if (atNs < NEVER) push(timeline, { atNs, index: timeline.inserted++, event });
 }
 
 /** Outside input must not take an index, or its arrival would reorder ties between a run and its replay. */
-export function scheduleFirst(timeline: Timeline, atNs: bigint, sequence: number, event: TimelineEvent): void {
-  queueOf(timeline).push({ atNs, index: Number.MIN_SAFE_INTEGER + sequence, event });
+export function addEventFirst(timeline: Timeline, atNs: bigint, sequence: number, event: TimelineEvent): void {
+  push(timeline, { atNs, index: Number.MIN_SAFE_INTEGER + sequence, event });
 }
 
 export function nextEventNs(timeline: Timeline): bigint {
@@ -55,17 +54,18 @@ export function nextEventNs(timeline: Timeline): bigint {
 }
 
 export function takeNextEvent(timeline: Timeline): TimelineEvent {
-  const { atNs, event } = queueOf(timeline).pop()!;
-  if (atNs > timeline.nowNs) timeline.nowNs = atNs;
-  return event;
+  const next = Heap.pop(timeline.heap, byTime);
+  assert(next !== undefined, 'an event is due');
+  if (next.atNs > timeline.nowNs) timeline.nowNs = next.atNs;
+  return next.event;
 }
 
 /** Removes the next event without letting time pass. */
 export function discardNextEvent(timeline: Timeline): void {
-  queueOf(timeline).pop();
+  Heap.pop(timeline.heap, byTime);
 }
 
 /** Says that a waitable may have become ready. Each call is also an edge for edge-triggered epoll. */
 export function notify(timeline: Timeline, waitable: Waitable): void {
-  if (waitable.watchers.length > 0) timeline.changed.push(waitable);
+  if (waitable.waiters.length > 0) timeline.changed.push(waitable);
 }

@@ -41,8 +41,8 @@ export const FRAMES = {
   answer: frame('value'),
   /** In the place of an answer, from a probed guest that makes no call. Followed by its steps. */
   report: frame('quietNs', 'address'),
-  /** A thread's registers after one instruction. */
-  step: frame('address', 'generalHash', 'vectorHash'),
+  /** A thread's state after one instruction. */
+  step: frame('address', 'generalHash', 'otherHash'),
   /** The reply to a report: take so many steps, and then park or report again. */
   spinOrder: frame('steps', 'park'),
   /** Part of the `datagrams` command. A name is the first word of a `sockaddr_in`. */
@@ -76,8 +76,11 @@ export const COMMANDS = {
   datagrams: command('fd', 'destinationCount', 'unseenForNs'),
   /** Until the next crossing: this epoll set has nothing to report once the hinted bytes have been read. */
   quiet: command('fd'),
-  /** `alone` lets the guest sleep without a crossing. A clock read is two ticks: one before it and one after. */
-  run: command('nowNs', 'horizonNs', 'alone', 'postBudget', 'clockCountdown'),
+  /**
+   * `alone` lets the guest sleep without a crossing. A clock read is two ticks: one before it and one after. With
+   * `echoesReads`, a posted read carries the bytes that the guest was given.
+   */
+  run: command('nowNs', 'horizonNs', 'alone', 'postBudget', 'clockCountdown', 'echoesReads'),
   fetch: command('address', 'sizeBytes'),
   /** The child keeps only thread `tid`, which becomes `childPid`. With `tid` 0 it is an exact copy. */
   fork: command('tid', 'childPid'),

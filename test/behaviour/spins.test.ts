@@ -34,12 +34,21 @@ t.test('a spin is stopped at the same instruction each time', async (t) => {
   t.match(stdout, /^freed at \w+$/m);
 });
 
-for (const loop of ['count', 'count-in-memory', 'count-in-floats', 'push-flags']) {
+for (const loop of [
+  'count',
+  'count-in-memory',
+  'count-in-floats',
+  'push-flags',
+  'hidden-global',
+  'hidden-indexed',
+  'hidden-thread-local',
+]) {
   t.test(`a loop that does work (${loop}) is parked only at the spin limit, and the user is told`, async (t) => {
     const { stdout, stderr, result } = succeeded(await weftExec([loops, loop], { flags: ['--spin-limit', '200ms'] }));
     t.match(stdout, 'freed');
     t.match(stderr, 'cannot be replayed exactly');
     t.equal(result.exactly_replayable, false);
+    t.ok(Number(result.virtual_time_ns) < 1e9, 'time has not jumped');
   });
 }
 

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import t from 'tap';
-import { sometimesHeld } from '../../src/checks/assertions.ts';
-import { observeOutput, observeOutputEnd } from '../../src/checks/observer.ts';
+import { checkOutput, observeOutputEnd } from '../../src/checks/checking.ts';
 import { temporaryFolder } from '../support/folders.ts';
 import { finish, judge, observerFor } from './series.ts';
 
@@ -9,8 +8,8 @@ import { finish, judge, observerFor } from './series.ts';
 function afterOutput(checks, stream, writes) {
   const observer = observerFor(checks);
   for (const [node, bytes] of writes) {
-    if (bytes === 'crash') observeOutputEnd(observer, node, 0n);
-    else observeOutput(observer, node, stream, Buffer.from(bytes), 0n);
+    if (bytes === 'crash') checkOutputEnd(observer, node, 0n);
+    else checkOutput(observer, node, stream, Buffer.from(bytes), 0n);
   }
   return finish(observer);
 }
@@ -62,7 +61,7 @@ t.test('a broken always and a reached unreachable fail, also after a torn line',
 });
 
 t.test('what did not happen in this run is listed and does not fail it', async (t) => {
-  const { verdict, assertions } = await afterAssertions(
+  const { verdict, sometimes } = await afterAssertions(
     assertion('always', 'declared', { hit: false, condition: false }),
     assertion('always', 'optional', { hit: false, must_hit: false }),
     assertion('sometimes', 'retried', { condition: false }),
@@ -71,13 +70,14 @@ t.test('what did not happen in this run is listed and does not fail it', async (
     assertion('reachability', 'recovery', { hit: false }),
   );
   t.equal(verdict, 'passed');
-  t.match(sometimesHeld(assertions), { declared: false, retried: false, elected: true, recovery: false });
-  t.notOk('optional' in sometimesHeld(assertions));
+  t.match(sometimes, { declared: false, retried: false, elected: true, recovery: false });
+  t.notOk('optional' in sometimes);
   t.equal((await afterAssertions(['a', '{"antithesis_sdk":{}}\n'])).verdict, 'inconclusive');
 });
 
 t.test('the final command must exit with 0 in time', async (t) => {
-  const after = (final) => finish(observerFor({ final: { command: ['node', 'audit.js'] } }), { final });
+  const after = (final) =>
+    finish(observerFor({ final: { command: ['node', 'audit.js'] } }), { runCommand: async () => final });
   t.equal((await after({ status: 0, output: '' })).verdict, 'passed');
   t.match(await after({ status: 3, output: 'lost 2\n' }), {
     reason: 'final: node audit.js exited with status 3',
@@ -113,8 +113,8 @@ t.test("a user's checker sees every round, and passes, fails or abstains", async
 
 t.test('a checker that was given only part of a log does not pass it', async (t) => {
   const module = join(temporaryFolder({ 'c.mjs': 'export const check = ({ readLog }) => !readLog("a")' }), 'c.mjs');
-  t.equal((await finish(observerFor({ module }), { cutOffLogs: ['b'] })).verdict, 'passed');
-  t.match(await finish(observerFor({ module }), { cutOffLogs: ['a'] }), {
+  t.equal((await finish(observerFor({ module }), { isLogCutOff: (node) => node === 'b' })).verdict, 'passed');
+  t.match(await finish(observerFor({ module }), { isLogCutOff: (node) => node === 'a' }), {
     verdict: 'inconclusive',
     reason: 'a printed more',
   });

@@ -1,6 +1,6 @@
 import t from 'tap';
 import { CallLog } from '../../src/faults/call-log.ts';
-import { judges } from '../../src/record/judges.ts';
+import { observerOf } from '../../src/observer/observer.ts';
 import { setupFor } from '../../src/record/surroundings.ts';
 import { Run } from '../../src/run/run.ts';
 import { withSeeds } from '../../src/run/schedule.ts';
@@ -25,13 +25,19 @@ for (const [name, source] of Object.entries({ request: HTTP, command: { command:
     const checks = { sample: source, liveness: { progress: '/height', within: '10s' } };
     const schedule = withSeeds(loadScenario(writeScenario({ seed: 1, nodes, checks })));
     const setup = setupFor(schedule, { notice: t.fail }, []);
-    const cold = await endingOf(Run.start(schedule, setup, judges(schedule)));
+    const cold = await endingOf(Run.start(schedule, setup, observerOf(schedule)));
     t.match(cold.reason, /^liveness/);
 
-    const snapshot = Run.start(schedule, setup, [...judges(schedule), { limitNs: () => MID_ROUND_NS }], new CallLog());
+    const snapshot = Run.start(
+      schedule,
+      setup,
+      [...observerOf(schedule), { limitNs: () => MID_ROUND_NS }],
+      new CallLog(),
+    );
     t.teardown(() => snapshot.dispose());
     await snapshot.drive();
     t.ok(snapshot.state.extensions.observer.round, 'a round is open');
-    for (let copies = 0; copies < 2; copies++) t.same(await endingOf(snapshot.fork(schedule, judges(schedule))), cold);
+    for (let copies = 0; copies < 2; copies++)
+      t.same(await endingOf(snapshot.fork(schedule, observerOf(schedule))), cold);
   });
 }

@@ -4,7 +4,7 @@ import t from 'tap';
 import { CHAOS_KINDS, drawChaos } from '../../src/faults/chaos.ts';
 import { describeEvent } from '../../src/faults/describe.ts';
 import { scenarioFromValue } from '../../src/scenario/load.ts';
-import { scenarioToValue } from '../../src/scenario/serialise.ts';
+import { scenarioToValue } from '../../src/scenario/keys/scenario.ts';
 import { CALL_FAMILIES } from '../../src/spec/scenario.ts';
 import { readJson } from '../support/folders.ts';
 import { weftRun, writeScenario } from '../support/weft.ts';

@@ -10,12 +10,12 @@ import { checkLinearizability } from '../../src/checks/linearizability/check.ts'
 import { parseHistory } from '../../src/checks/linearizability/history.ts';
 import { keyValue } from '../../src/checks/linearizability/key-value.ts';
 import { register } from '../../src/checks/linearizability/register.ts';
-import { openStoredRun } from '../../src/run/folder/stored.ts';
-import { readTrace } from '../../src/run/folder/trace.ts';
-import { recordFormatter } from '../../src/run/folder/trace-text.ts';
+import { openStoredRun } from '../../src/folder/stored.ts';
+import { readTrace } from '../../src/folder/trace.ts';
+import { recordFormatter } from '../../src/folder/trace-text.ts';
 import { scenarioFromValue } from '../../src/scenario/load.ts';
 import { applyOptions } from '../../src/scenario/options.ts';
-import { scenarioToValue } from '../../src/scenario/serialise.ts';
+import { scenarioToValue } from '../../src/scenario/keys/scenario.ts';
 import { FRAMES } from '../../src/wire/frames.ts';
 import { MAILBOX_BYTES, REQUEST_OFFSET } from '../../src/wire/layout.ts';
 import { RequestReader } from '../../src/wire/request.ts';

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import t from 'tap';
-import { readRunFolder } from '../../src/run/folder/reader.ts';
+import { readRunFolder } from '../../src/folder/reader.ts';
 import { runCommand, startCommand, succeeded } from '../support/command.ts';
 import { temporaryFolder } from '../support/folders.ts';
 import { needsPrivilege } from '../support/needs.ts';

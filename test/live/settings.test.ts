@@ -4,7 +4,7 @@ import { findServiceRoute } from '../../src/net/services.ts';
 import { createTcpSocket } from '../../src/net/tcp/connection.ts';
 import { loadScenario } from '../../src/scenario/load.ts';
 import { applyOptions } from '../../src/scenario/options.ts';
-import { scenarioToValue } from '../../src/scenario/serialise.ts';
+import { scenarioToValue } from '../../src/scenario/keys/scenario.ts';
 import { createTimeline } from '../../src/timeline/timeline.ts';
 import { writeScenario } from '../support/weft.ts';
 

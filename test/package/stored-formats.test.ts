@@ -3,7 +3,7 @@ import { cpSync, existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { packagePath } from '../../src/base/package-path.ts';
-import { FORMAT_VERSION } from '../../src/run/folder/layout.ts';
+import { FORMAT_VERSION } from '../../src/folder/layout.ts';
 import { succeeded } from '../support/command.ts';
 import { readJson, temporaryFolder } from '../support/folders.ts';
 import { oneTo } from '../support/size.ts';

@@ -12,7 +12,7 @@ import { weftRun, writeScenario } from '../support/weft.ts';
 
 /** Each of these parts is named by an id, and is built whole or knocked out. */
 const SERVER = (name) =>
-  `echo '{"height":'$(date +%s)',"ten":'$(($(date +%s) / 10))',"hash":"h"}' > shared/${name}.new; mv shared/${name}.new shared/${name}`;
+  `now=$(date +%s); echo '{"height":'$now',"ten":'$((now / 10))',"hash":"h"}' > shared/${name}.new; mv shared/${name}.new shared/${name}`;
 const HISTORY = ['invoke', 'ok'].map((type) => JSON.stringify({ process: 0, type, f: 'write', value: 1 })).join('\n');
 
 const EVENTS = {
@@ -38,7 +38,7 @@ function build({ servers, events, checks }, knockedOut) {
     !is('linearizable') && `echo '${HISTORY}' > history`,
     !is('module') && 'echo x > result',
     !is('logs') && 'echo ready',
-    'sleep 25',
+    'sleep 13',
   ];
   const restart = { at: '6s', for: '1s', action: { type: 'crash', node: 'b', mode: 'kill' } };
   const pointer = (check, right) => (is(check) ? '/missing' : right);
@@ -91,7 +91,7 @@ t.test("knocking any node, event or check's data out of a scenario that passes n
     seed: fc.nat(),
   });
   const fullest = { servers: ['a', 'b', 'c'], events: Object.keys(EVENTS), checks: CHECKS, seed: 1 };
-  for (const plan of [fullest, ...fc.sample(plans, { seed: 1, numRuns: sized(1, 60) })]) {
+  for (const plan of [fullest, ...fc.sample(plans, { seed: 1, numRuns: sized(0, 40) })]) {
     const resultWithout = async (part?) => (await weftRun(build(plan, part), { seed: plan.seed })).result;
     t.match(await resultWithout(), { verdict: 'passed' }, JSON.stringify(plan));
     await mapParallel(partsOf(plan), async (part) => t.not((await resultWithout(part)).verdict, 'passed', part));

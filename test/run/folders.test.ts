@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { createFolder } from '../../src/run/folder/create.ts';
+import { createFolder } from '../../src/folder/create.ts';
 import { temporaryFolder } from '../support/folders.ts';
 import { shellNode } from '../support/nodes.ts';
 import { weft, weftRun, writeScenario } from '../support/weft.ts';

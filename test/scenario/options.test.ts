@@ -4,7 +4,7 @@ import { packagePath } from '../../src/base/package-path.ts';
 import { scenarioFromCommand } from '../../src/scenario/command.ts';
 import { scenarioFromValue } from '../../src/scenario/load.ts';
 import { applyOptions } from '../../src/scenario/options.ts';
-import { scenarioToValue } from '../../src/scenario/serialise.ts';
+import { scenarioToValue } from '../../src/scenario/keys/scenario.ts';
 import { SECOND } from '../../src/timeline/time.ts';
 
 const load = (file) => scenarioFromValue({ nodes: [{ program: 'node' }], ...file }, '/app');

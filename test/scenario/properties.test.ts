@@ -6,7 +6,7 @@ import { stringify } from 'yaml';
 import { UsageError } from '../../src/base/errors.ts';
 import { packagePath } from '../../src/base/package-path.ts';
 import { scenarioFromText, scenarioFromValue } from '../../src/scenario/load.ts';
-import { scenarioToValue } from '../../src/scenario/serialise.ts';
+import { scenarioToValue } from '../../src/scenario/keys/scenario.ts';
 import { readJson } from '../support/folders.ts';
 import { slotsOf } from '../support/slots.ts';
 import { arbitraryScenario } from './arbitrary-scenario.ts';

@@ -1,4 +1,4 @@
-// Runs a guest one instruction at a time and notes its registers, so that the broker can tell a spin from work.
+// Runs a guest one instruction at a time and notes its state, so that the broker can tell a spin from work.
 #include "traps.h"
 
 #define TRAP_FLAG 0x100
@@ -39,12 +39,44 @@ void start_stepping(long count) {
   step_unless_seen(&current->frame.context);
 }
 
+// An instruction can change memory and no register only through its ModRM operand. Any other gets some steady address.
+static long operand_address(const long *registers) {
+  static const char numbered[] = {REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSP, REG_RBP, REG_RSI, REG_RDI,
+                                  REG_R8,  REG_R9,  REG_R10, REG_R11, REG_R12, REG_R13, REG_R14, REG_R15};
+  unsigned char code[24] = {0}, *at = code;
+  long address = 0;
+  int displacement;
+  guarded_copy(code, (void *)registers[REG_RIP], 15);
+  for (; *at == 0xf0 || (*at | 1) == 0xf3 || (*at | 3) == 0x67 || (*at | 0x18) == 0x3e; at++)
+    if (*at == 0x64) address = read_tls();
+  int rex = *at >> 4 == 4 ? *at++ : 0;
+  at += *at == 0x0f ? 2 : 1;
+  int mode = *at >> 6, base = *at++ & 7;
+  bool is_indexed = base == 4;
+  if (mode == 3) return 0;
+  if (is_indexed) {
+    int index = (*at >> 3 & 7) | (rex & 2) << 2;
+    if (index != 4) address += (unsigned long)registers[+numbered[index]] << (*at >> 6);
+    base = *at++ & 7;
+  }
+  memcpy(&displacement, at, sizeof displacement);
+  if (mode == 0 && base == 5) return address + displacement + (is_indexed ? 0 : registers[REG_RIP] + (at + 4 - code));
+  return address + registers[+numbered[base | (rex & 1) << 3]] +
+         (mode == 1 ? (signed char)*at
+          : mode    ? displacement
+                    : 0);
+}
+
 bool note_step(struct context *context) {
   long *registers = (long *)context->registers.gregs, flags = registers[REG_EFL] & ~(TRAP_FLAG | RESUME_FLAG);
   struct step_frame *step = &steps[steps_taken++];
   step->address = registers[REG_RIP];
   step->general_hash = hash_words(flags, registers, REG_RIP + 1);
-  step->vector_hash = hash_words(0, (long *)context->registers.fpregs, vector_state_bytes(context) / sizeof(long));
+  // An address that is relative to the instruction counts from its end, which lies up to four bytes further on.
+  long operand[2] = {0};
+  guarded_copy(operand, (void *)operand_address(registers), 12);
+  step->other_hash = hash_words(hash_words(0, operand, 2), (long *)context->registers.fpregs,
+                                vector_state_bytes(context) / sizeof(long));
   if (steps_taken == steps_wanted) return true;
   step_unless_seen(context);
   return false;

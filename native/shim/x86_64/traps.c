@@ -10,7 +10,7 @@
 static char trap_stack[65536] __attribute__((aligned(64)));
 static siginfo_t trap_info;
 
-static long read_tls(void) {
+long read_tls(void) {
   long base;
   __asm__ volatile("rdfsbase %0" : "=r"(base));
   return base;

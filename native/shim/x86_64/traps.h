@@ -12,6 +12,7 @@ _Noreturn void call_on_stack(long argument, void (*function)(long), void *stack)
 void swap_stacks(void **save_to, void *load_from);
 
 // traps.c
+long read_tls(void);
 long vector_state_bytes(const struct context *context);
 
 // stepping.c

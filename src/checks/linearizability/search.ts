@@ -1,7 +1,6 @@
 // Wing and Gong's backtracking search for an order of the calls, with Lowe's cache of configurations already tried.
-import { createHash } from 'node:crypto';
-import { serialize } from 'node:v8';
 import type { Model, Operation } from '../../../types/checks.d.ts';
+import { nodeCrypto, v8 } from '../../base/builtins.ts';
 import { type Entry, linkEntries, place, unplace } from './entries.ts';
 
 export const MOST_STATES_SHOWN = 4;
@@ -122,10 +121,10 @@ function urgency({ call }: Entry): number {
 
 /** Equal fingerprints mean equal states. JSON would not do: it shows every Map as {}. */
 function fingerprint(state: unknown): string {
-  return typeof state === 'string' ? `"${state}` : serialize(state).toString('latin1');
+  return typeof state === 'string' ? `"${state}` : v8().serialize(state).toString('latin1');
 }
 
 /** Keeps the cache's memory proportional to the budget, however large the states are. */
 function shorten(key: string): string {
-  return key.length > LONGEST_PLAIN_KEY ? createHash('sha1').update(key, 'utf16le').digest('base64') : key;
+  return key.length > LONGEST_PLAIN_KEY ? nodeCrypto().createHash('sha1').update(key, 'utf16le').digest('base64') : key;
 }

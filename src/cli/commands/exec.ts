@@ -1,5 +1,5 @@
 import { fstatSync } from 'node:fs';
-import { isatty } from 'node:tty';
+import { tty } from '../../base/builtins.ts';
 import { EXIT } from '../../base/exit-status.ts';
 import { shown } from '../../base/quote.ts';
 import type { Terminal } from '../../kernel/descriptors/console.ts';
@@ -18,7 +18,7 @@ import { printable, say } from '../output.ts';
 const USUAL_COLUMNS_AND_ROWS = [80, 24] as const;
 
 function currentTerminal(): Terminal | undefined {
-  const streams = [0, 1, 2].filter((fd) => fstatSync(fd).isCharacterDevice() && isatty(fd));
+  const streams = [0, 1, 2].filter((fd) => fstatSync(fd).isCharacterDevice() && tty().isatty(fd));
   if (streams.length === 0) return undefined;
   const [columns, rows] =
     [process.stdout, process.stderr].find((stream) => stream.isTTY)?.getWindowSize() ?? USUAL_COLUMNS_AND_ROWS;

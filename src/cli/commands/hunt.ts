@@ -3,34 +3,26 @@ import { UsageError } from '../../base/errors.ts';
 import { EXIT } from '../../base/exit-status.ts';
 import { STDIN } from '../../base/read-text.ts';
 import { hunt, type HuntOptions, huntToFile } from '../../hunt/hunt.ts';
+import { readHuntOptions } from '../../hunt/options.ts';
 import { searchOnQueue } from '../../queue/search.ts';
 import { scenarioFromCommand } from '../../scenario/command.ts';
 import { loadScenario } from '../../scenario/load.ts';
 import { applyOptions } from '../../scenario/options.ts';
-import { parseOption } from '../../scenario/parse-option.ts';
 import type { Scenario } from '../../spec/scenario.ts';
 import { defineCommand, type Given } from '../command.ts';
 import { describeCounts, summariseHunt } from '../hunt-summary.ts';
 import { abortOnInterrupt } from '../interrupt.ts';
 import { requireJunitPlace, writeJunit } from '../junit.ts';
-import { flag, JOBS, JSON_OUTPUT, RUNNING, SCENARIO, SHAPING, text } from '../options.ts';
+import { HUNTING, JSON_OUTPUT, RUNNING, SCENARIO, SHAPING, text } from '../options.ts';
 import { answer, printable } from '../output.ts';
 import { Progress } from '../progress.ts';
-import { parseBudgetMs, parseCount, parseSeeds } from '../values.ts';
 
 const ACCEPTED = {
   scenario: { ...SCENARIO.scenario, demandOption: false },
   ...SHAPING,
   ...RUNNING,
   ...JSON_OUTPUT,
-  seeds: text('Which seeds, both ends included, such as 1..500'),
-  budget: text('How much wall time to search for [default: 60s, or no limit with --seeds]'),
-  ...JOBS,
-  match: text('Hunt for a log line that matches this regular expression'),
-  'keep-going': flag('Go on after a failure, and group failures by cause'),
-  'crash-points': flag('Cut the power after each call that changes the disk'),
-  snapshots: flag('--no-snapshots starts every seed cold'),
-  shrink: flag('--no-shrink keeps the failure as it was found'),
+  ...HUNTING,
   queue: text('Let workers try the seeds, through the Redis server at this URL'),
   junit: text('Also write the result to this file, as JUnit XML'),
 } as const;
@@ -68,22 +60,17 @@ export const huntCommand = defineCommand({
     }
     const scenario = scenarioOf(command, options);
     if (options.junit !== undefined) requireJunitPlace(options.junit);
-    const seeds = parseOption(
-      'seeds',
-      options.seeds ?? (options.seed && `${options.seed}..${options.seed}`),
-      parseSeeds,
-    );
+    const settings = readHuntOptions({ seeds: options.seed && `${options.seed}..${options.seed}`, ...options });
     const startMs = performance.now();
     const progress = new Progress();
     const found = await hunt(scenario, {
-      ...options,
-      seeds,
-      budgetMs: parseOption('budget', options.budget, parseBudgetMs),
-      jobs: parseOption('jobs', options.jobs, parseCount),
+      ...settings,
+      out: options.out,
+      transport: options.transport,
       search: queuedSearch(options),
       signal: abortOnInterrupt(),
       notice: (text) => progress.say(printable(text)),
-      watch: (tally, phase) =>
+      showProgress: (tally, phase) =>
         progress.show(() =>
           phase === 'searching'
             ? describeCounts(tally, performance.now() - startMs)
@@ -91,7 +78,7 @@ export const huntCommand = defineCommand({
         ),
     }).finally(() => progress.stop());
 
-    const summary = summariseHunt(found, scenario, options);
+    const summary = summariseHunt(found, scenario, { ...options, ...settings });
     answer(options, huntToFile(found), summary);
     if (options.junit !== undefined) writeJunit(options.junit, scenario.name, found, summary);
     return EXIT[found.verdict];

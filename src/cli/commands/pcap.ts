@@ -6,12 +6,12 @@ import { shown } from '../../base/quote.ts';
 import { counted } from '../../base/words.ts';
 import { rerun } from '../../record/rerun.ts';
 import { capturePackets } from '../../report/pcap/capture.ts';
-import { FILES } from '../../run/folder/layout.ts';
-import type { Schedule } from '../../run/schedule.ts';
+import { FILES } from '../../folder/layout.ts';
 import { defineCommand } from '../command.ts';
 import { RUN, text } from '../options.ts';
 import { print, say } from '../output.ts';
 import { openForRerun } from '../stored-run.ts';
+import type { Schedule } from '../../spec/scenario.ts';
 
 function openCapture(path: string, schedule: Schedule) {
   try {

@@ -2,9 +2,10 @@ import { statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { UsageError } from '../../base/errors.ts';
 import { EXIT } from '../../base/exit-status.ts';
+import { findRunFolder } from '../../folder/reader.ts';
+import { resultToFile } from '../../folder/writer.ts';
+import { parseBudgetMs, parseCount } from '../../hunt/options.ts';
 import { replay } from '../../replay/replay.ts';
-import { findRunFolder } from '../../run/folder/reader.ts';
-import { resultToFile } from '../../run/folder/writer.ts';
 import { loadScenario } from '../../scenario/load.ts';
 import { parseOption } from '../../scenario/parse-option.ts';
 import { defineCommand } from '../command.ts';
@@ -17,10 +18,8 @@ import { Progress } from '../progress.ts';
 import { describeFinding } from '../replay-summary.ts';
 import { openForRerun } from '../stored-run.ts';
 import { summarise } from '../summary.ts';
-import { parseBudgetMs, parseCount } from '../values.ts';
 import { runScenario } from './run.ts';
 
-const DEFAULT_BUDGET_MS = 600_000;
 
 export const replayCommand = defineCommand({
   syntax: 'replay <run>',
@@ -30,7 +29,7 @@ export const replayCommand = defineCommand({
     ...RUNNING,
     ...JSON_OUTPUT,
     ...VERBOSE,
-    budget: text('After a change, the most wall time to search around the failure for [default: 10m]'),
+    budget: text('After a change, the most wall time to search around the failure for [default: no limit]'),
     ...JOBS,
     inspect: { ...text('Hold this node for Chrome DevTools or VS Code'), conflicts: ['out', 'json'] },
     at: { ...text('The virtual time at which to hold it [default: its start]'), implies: 'inspect' },
@@ -57,10 +56,11 @@ export const replayCommand = defineCommand({
     const replayed = await replay(stored, {
       out: options.out,
       extensions: showing,
-      budgetMs: parseOption('budget', options.budget, parseBudgetMs) ?? DEFAULT_BUDGET_MS,
+      budgetMs: parseOption('budget', options.budget, parseBudgetMs) ?? Infinity,
       jobs: parseOption('jobs', options.jobs, parseCount) ?? availableParallelism(),
       signal: abortOnInterrupt(),
-      watch: (tally, planned) => progress.show(() => `tried ${tally.runs} of ${planned} runs around the failure`),
+      showProgress: (tally, planned) =>
+        progress.show(() => `tried ${tally.runs} of ${planned} runs around the failure`),
     }).finally(() => progress.stop());
     const { run, finding, changes, search } = replayed;
     const { verdict } = search ?? run.result;

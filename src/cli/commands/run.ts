@@ -2,7 +2,7 @@ import { EXIT } from '../../base/exit-status.ts';
 import { exitCode } from '../../kernel/process/wait-status.ts';
 import { recordRun } from '../../record/record.ts';
 import type { RecordOptions } from '../../record/surroundings.ts';
-import { resultToFile } from '../../run/folder/writer.ts';
+import { resultToFile } from '../../folder/writer.ts';
 import { withSeeds } from '../../run/schedule.ts';
 import { loadScenario } from '../../scenario/load.ts';
 import { applyOptions, type RunOptions } from '../../scenario/options.ts';

@@ -1,9 +1,10 @@
 import { UsageError } from '../../base/errors.ts';
 import { EXIT } from '../../base/exit-status.ts';
+import { createFolder } from '../../folder/create.ts';
+import { resultToFile } from '../../folder/writer.ts';
 import { recordCold } from '../../hunt/confirm.ts';
+import { parseBudgetMs } from '../../hunt/options.ts';
 import { DEFAULT_SHRINK_BUDGET_MS, shrinkRecorded } from '../../hunt/shrink-run.ts';
-import { createFolder } from '../../run/folder/create.ts';
-import { resultToFile } from '../../run/folder/writer.ts';
 import { parseOption } from '../../scenario/parse-option.ts';
 import { defineCommand } from '../command.ts';
 import { abortOnInterrupt } from '../interrupt.ts';
@@ -11,7 +12,6 @@ import { JSON_OUTPUT, RUN, RUNNING, text } from '../options.ts';
 import { answer, say } from '../output.ts';
 import { openForRerun } from '../stored-run.ts';
 import { summariseShrunk } from '../summary.ts';
-import { parseBudgetMs } from '../values.ts';
 
 export const shrinkCommand = defineCommand({
   syntax: 'shrink <run>',

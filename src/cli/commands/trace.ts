@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { UsageError } from '../../base/errors.ts';
 import { EXIT } from '../../base/exit-status.ts';
-import { FILES } from '../../run/folder/layout.ts';
-import { readRunFolder } from '../../run/folder/reader.ts';
-import { readTrace } from '../../run/folder/trace.ts';
-import { kindNames, recordFormatter } from '../../run/folder/trace-text.ts';
+import { FILES } from '../../folder/layout.ts';
+import { readRunFolder } from '../../folder/reader.ts';
+import { readTrace } from '../../folder/trace.ts';
+import { kindNames, recordFormatter } from '../../folder/trace-text.ts';
 import { parseOption } from '../../scenario/parse-option.ts';
 import { parseDelay } from '../../spec/duration.ts';
 import { findNode } from '../../spec/node-reference.ts';

@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { isAbsolute, resolve } from 'node:path';
 import { UsageError } from '../../base/errors.ts';
 import { EXIT } from '../../base/exit-status.ts';
+import { parseCount } from '../../hunt/options.ts';
 import { work } from '../../queue/worker.ts';
 import { loadScenario } from '../../scenario/load.ts';
 import { parseOption } from '../../scenario/parse-option.ts';
@@ -9,7 +10,6 @@ import { defineCommand } from '../command.ts';
 import { abortOnInterrupt } from '../interrupt.ts';
 import { JOBS, text } from '../options.ts';
 import { printable, say } from '../output.ts';
-import { parseCount } from '../values.ts';
 
 export const workerCommand = defineCommand({
   syntax: 'worker [scenarios..]',

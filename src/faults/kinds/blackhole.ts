@@ -1,17 +1,12 @@
 // As after a NAT has forgotten them, connections go silent while new ones work.
+import type { ConnectionFilter } from '../../spec/scenario.ts';
 import { CONNECTION_KEYS } from '../../spec/targets.ts';
 import { drawSpot, sitesFor } from '../aim.ts';
 import type { Fault } from '../fault.ts';
 import { describeConnections, ON_NETWORK } from '../on-network.ts';
 import { NETWORK_CALLS } from '../sites/sites.ts';
 
-declare module '../../spec/scenario.ts' {
-  interface ActionsByType {
-    blackhole: ConnectionFilter;
-  }
-}
-
-export const blackhole: Fault<'blackhole'> = {
+export const blackhole: Fault<ConnectionFilter> = {
   summary: 'Silence existing connections for good',
   keys: CONNECTION_KEYS,
   chaos: {

@@ -2,10 +2,10 @@
 import { rounderAndSmaller } from '../../base/numbers.ts';
 import { setDrift } from '../../clock/clock.ts';
 import { announceClock } from '../../kernel/node.ts';
-import type { GuestNode } from '../../kernel/world.ts';
+import type { GuestNode } from '../../world.ts';
 import { roughDuration } from '../../spec/duration.ts';
 import { requiredKey } from '../../spec/keys.ts';
-import { numeric, offset } from '../../spec/notations.ts';
+import { offset, scalar } from '../../spec/notations.ts';
 import { TARGET } from '../../spec/targets.ts';
 import { drawMagnitude } from '../../timeline/fate.ts';
 import { HOUR, MILLISECOND } from '../../timeline/time.ts';
@@ -14,13 +14,6 @@ import type { Fault } from '../fault.ts';
 import { drawVictim, stepWallClock } from '../on-nodes.ts';
 import { nodeAt, type Stage } from '../stage.ts';
 import { drawRestart } from './stop.ts';
-
-declare module '../../spec/scenario.ts' {
-  interface ActionsByType {
-    clock_step: { node: number; byNs: bigint };
-    clock_drift: { node: number; partsPerMillion: number };
-  }
-}
 
 const SHORTEST_STEP_NS = NS_PER_SECOND / 10_000;
 const LONGEST_STEP_NS = Number(6n * HOUR);
@@ -44,7 +37,7 @@ function drawClockFault(aim: Aim): DrawnFault {
   };
 }
 
-export const clockStep: Fault<'clock_step'> = {
+export const clockStep: Fault<{ node: number; byNs: bigint }> = {
   summary: 'Step a wall clock',
   keys: { node: TARGET, byNs: requiredKey('by', offset('The step, which may be negative')) },
   chaos: { clock: { mostPerMinute: 8, draw: drawClockFault } },
@@ -66,9 +59,9 @@ function addDrift({ kernel }: Stage, node: GuestNode, partsPerMillion: number): 
   announceClock(kernel, node);
 }
 
-const DRIFT = numeric({ type: 'number', exclusiveMinimum: -1e6, maximum: 1e6, description: 'Negative is slow' });
+const DRIFT = scalar({ type: 'number', exclusiveMinimum: -1e6, maximum: 1e6, description: 'Negative is slow' }, Number);
 
-export const clockDrift: Fault<'clock_drift'> = {
+export const clockDrift: Fault<{ node: number; partsPerMillion: number }> = {
   summary: 'Make a clock run fast or slow',
   keys: { node: TARGET, partsPerMillion: requiredKey('parts_per_million', DRIFT) },
   fire(stage, { node, partsPerMillion }) {

@@ -8,12 +8,6 @@ import { drawVictim, noteHit, RESTART_SKEW, restartStillHit, withOffset } from '
 import { DISK_CHANGES } from '../sites/sites.ts';
 import { nodeAt } from '../stage.ts';
 
-declare module '../../spec/scenario.ts' {
-  interface ActionsByType {
-    crash: { nodes: number[]; mode: 'power' | 'kill'; restartSkewNs?: bigint };
-  }
-}
-
 /** Of power cuts, how many may take other nodes along. */
 const SHARED_CUTS = 0.3;
 
@@ -24,7 +18,7 @@ function drawCrash(aim: Aim, mode: 'power' | 'kill'): DrawnFault {
   return { ...timing, action: { type: 'crash', nodes, mode } };
 }
 
-export const crash: Fault<'crash'> = {
+export const crash: Fault<{ nodes: number[]; mode: 'power' | 'kill'; restartSkewNs?: bigint }> = {
   summary: 'Cut the power of nodes, or kill their processes',
   keys: {
     nodes: severalTargets('Nodes that crash at once'),

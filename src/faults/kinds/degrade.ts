@@ -4,17 +4,12 @@ import { roughDuration } from '../../spec/duration.ts';
 import { optionalKey } from '../../spec/keys.ts';
 import { formatLatency } from '../../spec/latency.ts';
 import { delay, LINKS } from '../../spec/notations.ts';
+import type { Links, LinkQuality } from '../../spec/scenario.ts';
 import { type Aim, drawSpan, drawWindow, NS_PER_SECOND, toNs } from '../aim.ts';
 import type { Fault } from '../fault.ts';
 import { drawCut, ON_NETWORK, onLinks, sendingSites } from '../on-network.ts';
 import { drawProbability, percent } from '../probability.ts';
 import { NETWORK_CALLS } from '../sites/sites.ts';
-
-declare module '../../spec/scenario.ts' {
-  interface ActionsByType {
-    degrade: { links?: Links; jitterNs?: bigint } & LinkQuality;
-  }
-}
 
 const LONGEST_DELAY_NS = 4 * NS_PER_SECOND;
 const HIGHEST_LOSS = 0.7;
@@ -25,7 +20,7 @@ const TROUBLES = {
 
 const someLinks = (aim: Aim) => (aim.first || aim.draw() < 0.5 ? {} : { links: drawCut(aim) });
 
-export const degrade: Fault<'degrade'> = {
+export const degrade: Fault<{ links?: Links; jitterNs?: bigint } & LinkQuality> = {
   summary: 'Make links slow or lossy',
   keys: { links: optionalKey('links', LINKS), ...TROUBLES },
   needsOneOf: TROUBLES,

@@ -20,12 +20,6 @@ import { drawProbability, percent } from '../probability.ts';
 import { DISK_CHANGES } from '../sites/sites.ts';
 import { nodeAt } from '../stage.ts';
 
-declare module '../../spec/scenario.ts' {
-  interface ActionsByType {
-    disk: { node: number } & DiskFaults;
-  }
-}
-
 const LONGEST_DELAY_NS = 5 * NS_PER_SECOND;
 /** The room that is left on a full disk. The first fault leaves little, so that it is sure to fire. */
 const MOST_ROOM_BYTES = { first: 256, later: 1 << 18 };
@@ -88,7 +82,7 @@ const chaos: Record<string, ChaosDraw> = {
   },
 };
 
-export const disk: Fault<'disk'> = {
+export const disk: Fault<{ node: number } & DiskFaults> = {
   summary: "Change a node's disk faults",
   keys: { node: TARGET, ...DISK_FAULT_KEYS },
   needsOneOf: DISK_FAULT_KEYS,

@@ -6,19 +6,13 @@ import { OPTIONAL_TARGET } from '../../spec/targets.ts';
 import type { Fault } from '../fault.ts';
 import { ON_NETWORK } from '../on-network.ts';
 
-declare module '../../spec/scenario.ts' {
-  interface ActionsByType {
-    dns: { node?: number; failure?: (typeof FAILURES)[number]; delayNs?: bigint };
-  }
-}
-
 const FAILURES = ['servfail', 'nxdomain', 'timeout'] as const;
 const TROUBLES = {
   failure: optionalKey('failure', oneOf('failure', FAILURES)),
   delayNs: optionalKey('delay', delay('Added to each look-up')),
 };
 
-export const dns: Fault<'dns'> = {
+export const dns: Fault<{ node?: number; failure?: (typeof FAILURES)[number]; delayNs?: bigint }> = {
   summary: 'Fail or delay name look-ups',
   keys: { node: OPTIONAL_TARGET, ...TROUBLES },
   needsOneOf: TROUBLES,

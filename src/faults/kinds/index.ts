@@ -1,4 +1,3 @@
-import type { ActionType } from '../../spec/scenario.ts';
 import type { Fault } from '../fault.ts';
 import { blackhole } from './blackhole.ts';
 import { clockDrift, clockStep } from './clock.ts';
@@ -15,7 +14,7 @@ import { start } from './start.ts';
 import { stop } from './stop.ts';
 
 /** Chaos `all` takes its kinds in this order, so another order would give each seed other faults. */
-export const FAULTS: { [Type in ActionType]: Fault<Type> } = {
+export const FAULTS = {
   degrade,
   split,
   activate_partition: activatePartition,
@@ -33,6 +32,12 @@ export const FAULTS: { [Type in ActionType]: Fault<Type> } = {
   reseed,
 };
 
-export function faultOf({ type }: { type: ActionType }): Fault<ActionType> {
+export type ActionType = keyof typeof FAULTS;
+
+export type Action<Type extends ActionType = ActionType> = {
+  [Each in Type]: { type: Each } & ((typeof FAULTS)[Each] extends Fault<infer Settings> ? Settings : never);
+}[Type];
+
+export function faultOf({ type }: { type: ActionType }): Fault<object> {
   return FAULTS[type];
 }

@@ -1,19 +1,13 @@
 // Cut links drop every packet and tell nobody.
 import { requiredKey } from '../../spec/keys.ts';
 import { LINKS } from '../../spec/notations.ts';
+import type { Links } from '../../spec/scenario.ts';
 import { drawSpan, drawWindow, NS_PER_MINUTE } from '../aim.ts';
 import type { Fault } from '../fault.ts';
 import { drawCut, ON_NETWORK, sendingSites } from '../on-network.ts';
 import { NETWORK_CALLS } from '../sites/sites.ts';
 
-declare module '../../spec/scenario.ts' {
-  interface ActionsByType {
-    activate_partition: { links: Links };
-    clear_partition: object;
-  }
-}
-
-export const activatePartition: Fault<'activate_partition'> = {
+export const activatePartition: Fault<{ links: Links }> = {
   summary: 'Cut links',
   keys: { links: requiredKey('spec', LINKS) },
   chaos: {
@@ -34,7 +28,7 @@ export const activatePartition: Fault<'activate_partition'> = {
   describe: ({ links }) => `the network is cut at ${links.spec}`,
 };
 
-export const clearPartition: Fault<'clear_partition'> = {
+export const clearPartition: Fault<object> = {
   summary: 'Heal every partition',
   keys: {},
   ...ON_NETWORK,

@@ -5,13 +5,7 @@ import type { Fault } from '../fault.ts';
 import { drawVictim, noteHit, stillHit } from '../on-nodes.ts';
 import { nodeAt } from '../stage.ts';
 
-declare module '../../spec/scenario.ts' {
-  interface ActionsByType {
-    pause: { node: number };
-  }
-}
-
-export const pause: Fault<'pause'> = {
+export const pause: Fault<{ node: number }> = {
   summary: 'Freeze a node while its clocks go on',
   keys: { node: TARGET },
   chaos: {

@@ -1,17 +1,12 @@
 // TCP keeps no boundaries between writes, though on a quiet link it seems to.
 import { optionalKey } from '../../spec/keys.ts';
 import { LINKS } from '../../spec/notations.ts';
+import type { Links } from '../../spec/scenario.ts';
 import { drawWindow, sitesFor } from '../aim.ts';
 import type { Fault } from '../fault.ts';
 import { ON_NETWORK, onLinks } from '../on-network.ts';
 
-declare module '../../spec/scenario.ts' {
-  interface ActionsByType {
-    split: { links?: Links };
-  }
-}
-
-export const split: Fault<'split'> = {
+export const split: Fault<{ links?: Links }> = {
   summary: 'Split and join TCP writes',
   keys: { links: optionalKey('links', LINKS) },
   chaos: {

@@ -5,13 +5,7 @@ import type { Fault } from '../fault.ts';
 import { stepWallClock, withOffset } from '../on-nodes.ts';
 import { nodeAt } from '../stage.ts';
 
-declare module '../../spec/scenario.ts' {
-  interface ActionsByType {
-    start: { node: number; skewNs?: bigint };
-  }
-}
-
-export const start: Fault<'start'> = {
+export const start: Fault<{ node: number; skewNs?: bigint }> = {
   summary: 'Start a stopped node',
   keys: { node: TARGET, skewNs: optionalKey('skew', offset('Its new wall-clock offset')) },
   fire(stage, action) {

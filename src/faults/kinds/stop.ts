@@ -8,17 +8,11 @@ import { delay } from '../../spec/notations.ts';
 import { TARGET } from '../../spec/targets.ts';
 import { drawMagnitude } from '../../timeline/fate.ts';
 import { after, SECOND } from '../../timeline/time.ts';
-import { schedule } from '../../timeline/timeline.ts';
+import { addEvent } from '../../timeline/timeline.ts';
 import { type Aim, type DrawnFault, NS_PER_SECOND, toNs } from '../aim.ts';
 import type { Fault } from '../fault.ts';
 import { drawVictim, noteHit, RESTART_SKEW, restartStillHit, withOffset } from '../on-nodes.ts';
 import { nodeAt } from '../stage.ts';
-
-declare module '../../spec/scenario.ts' {
-  interface ActionsByType {
-    stop: { node: number; graceNs: bigint; restartSkewNs?: bigint };
-  }
-}
 
 const DEFAULT_GRACE_NS = 10n * SECOND;
 
@@ -29,7 +23,7 @@ export function drawRestart(aim: Aim, restartSkewNs?: bigint): DrawnFault {
   return { spot, action: { type: 'stop', node, graceNs: toNs(graceNs), ...skew }, forNs: graceNs + forNs };
 }
 
-export const stop: Fault<'stop'> = {
+export const stop: Fault<{ node: number; graceNs: bigint; restartSkewNs?: bigint }> = {
   summary: 'SIGTERM, then SIGKILL',
   keys: {
     node: TARGET,
@@ -41,7 +35,7 @@ export const stop: Fault<'stop'> = {
     const { timeline } = stage.kernel.world;
     const node = nodeAt(stage, action.node);
     if (!stage.stopNode(node, 'graceful')) return false;
-    schedule(timeline, after(timeline.nowNs, action.graceNs), { owner: 'fault', step: 'endGrace', firing });
+    addEvent(timeline, after(timeline.nowNs, action.graceNs), { owner: 'fault', step: 'endGrace', firing });
     sendSignal(stage.kernel, node.main!, { signal: SIGTERM, code: SI_USER, pid: INIT_PID });
     noteHit(firing, node);
     return true;

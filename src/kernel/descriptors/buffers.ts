@@ -1,4 +1,5 @@
 // A guest's buffers, as the source of a write or the target of a read.
+import { present } from '../../base/assert.ts';
 import { EINVAL } from '../../base/errno.ts';
 import { digestBytes } from '../../timeline/digest.ts';
 import { type Call, fail } from '../call.ts';
@@ -48,8 +49,8 @@ class Cursor {
   }
 
   protected advance(limitBytes: number): Span {
-    for (; this.offset === this.spans[this.index]!.length; this.offset = 0) this.index++;
-    const { address, length } = this.spans[this.index]!;
+    for (; this.offset === this.spans[this.index]?.length; this.offset = 0) this.index++;
+    const { address, length } = present(this.spans[this.index], 'room in a buffer');
     const part = { address: address + this.offset, length: Math.min(limitBytes, length - this.offset) };
     this.offset += part.length;
     this.remaining -= part.length;
@@ -79,7 +80,7 @@ export class Target extends Cursor {
     const countBytes = Math.min(bytes.length, this.remaining);
     for (let stored = 0; stored < countBytes;) {
       const { address, length } = this.advance(countBytes - stored);
-      this.call.store(address, length === bytes.length ? bytes : bytes.subarray(stored, stored + length));
+      this.call.deliver(address, length === bytes.length ? bytes : bytes.subarray(stored, stored + length));
       stored += length;
     }
     return countBytes;

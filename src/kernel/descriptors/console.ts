@@ -4,7 +4,7 @@ import { EAGAIN } from '../../base/errno.ts';
 import { MICROSECOND, NEVER } from '../../timeline/time.ts';
 import { notify, type Waitable } from '../../timeline/timeline.ts';
 import type { Call } from '../call.ts';
-import type { GuestNode, World } from '../world.ts';
+import type { GuestNode, World } from '../../world.ts';
 import { describeBase, type Description, type DescriptionBase, type Operations } from './description.ts';
 import { O_RDONLY, O_RDWR, O_WRONLY, POLLHUP, READABLE, WRITABLE } from './flags.ts';
 import { PIPE_MODE, readQueue, storeUnreadCount } from './pipe.ts';
@@ -37,21 +37,14 @@ export interface Console {
 export const ASSERTION_STREAM = 3;
 type StreamNumber = 0 | 1 | 2 | typeof ASSERTION_STREAM;
 
-interface Stream extends DescriptionBase {
+export interface Stream extends DescriptionBase {
   kind: 'stream' | 'terminal';
   node: GuestNode;
   stream: StreamNumber;
 }
 
-declare module './description.ts' {
-  interface DescriptionsByKind {
-    stream: Stream;
-    terminal: Stream;
-  }
-}
-
 export function createConsole(attached: boolean, terminal: Terminal | undefined): Console {
-  const input = { input: createByteQueue(), inputEnded: false, inputArrived: { watchers: [] }, inputWantedNs: NEVER };
+  const input = { input: createByteQueue(), inputEnded: false, inputArrived: { waiters: [] }, inputWantedNs: NEVER };
   return { attached, terminal, termios: createTermios(), ...input };
 }
 
@@ -96,9 +89,9 @@ export const streamOperations: Operations<Stream> = {
     return bytes.length;
   },
   ioctl: (_, call, request, address) => storeUnreadCount(call, request, address, call.world.console.input),
-  credit({ stream }, { scenario }) {
+  credit({ stream }, { schedule }) {
     // A write that may end the run is never posted, or the guest would have gone on past that end.
-    const judged = stream === ASSERTION_STREAM || scenario.checks?.logs.some(({ expect }) => expect === 'never');
+    const judged = stream === ASSERTION_STREAM || schedule.checks?.logs?.some(({ expect }) => expect === 'never');
     return stream === 0 || judged ? undefined : OUTPUT_CREDIT;
   },
 };

@@ -1,13 +1,10 @@
 import type { Waitable } from '../../timeline/timeline.ts';
-import type { DatagramForecast } from '../../wire/link.ts';
+import type { DatagramForecast } from '../../wire/wire.ts';
 import type { Call } from '../call.ts';
-import type { Kernel, World } from '../world.ts';
+import type { DescriptionsByKind, Kernel, World } from '../../world.ts';
 import type { Payload, Target } from './buffers.ts';
 import { O_ACCMODE, O_PATH, O_RDONLY, O_RDWR, O_WRONLY } from './flags.ts';
 
-/** Each kind of description adds its type here, and its operations in `handlers.ts`. */
-// eslint-disable-next-line @typescript-eslint/no-empty-object-type
-export interface DescriptionsByKind {}
 export type Kind = keyof DescriptionsByKind;
 export type Description = DescriptionsByKind[Kind];
 
@@ -21,7 +18,7 @@ export interface DescriptionBase {
   waitable: Waitable;
 }
 
-export function describeBase(world: World, flags: number, waitable: Waitable = { watchers: [] }): DescriptionBase {
+export function describeBase(world: World, flags: number, waitable: Waitable = { waiters: [] }): DescriptionBase {
   return { id: ++world.lastDescriptionId, flags, references: 0, waitable };
 }
 

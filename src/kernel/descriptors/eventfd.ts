@@ -8,16 +8,10 @@ import { install } from './table.ts';
 const EFD_SEMAPHORE = 1;
 const LARGEST_COUNT = 2n ** 64n - 2n;
 
-interface EventFd extends DescriptionBase {
+export interface EventFd extends DescriptionBase {
   kind: 'eventfd';
   count: bigint;
   semaphore: boolean;
-}
-
-declare module './description.ts' {
-  interface DescriptionsByKind {
-    eventfd: EventFd;
-  }
 }
 
 function nextRead(self: EventFd): Buffer {

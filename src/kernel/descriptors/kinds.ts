@@ -1,5 +1,5 @@
-import type { World } from '../world.ts';
-import type { Description, DescriptionsByKind, Kind, Operations } from './description.ts';
+import type { DescriptionsByKind, World } from '../../world.ts';
+import type { Description, Kind, Operations } from './description.ts';
 
 type OperationsByKind = { [K in Kind]: Operations<DescriptionsByKind[K]> };
 

@@ -2,7 +2,7 @@ import { type ByteQueue, createByteQueue, dropBytes, peekBytes, pushBytes } from
 import { EAGAIN, EBUSY, EINVAL, ENXIO, EPERM, EPIPE } from '../../base/errno.ts';
 import { notify, type Waitable } from '../../timeline/timeline.ts';
 import type { Call, Handlers } from '../call.ts';
-import type { World } from '../world.ts';
+import type { World } from '../../world.ts';
 import type { Target } from './buffers.ts';
 import { describeBase, type Description, type DescriptionBase, type Operations } from './description.ts';
 import {
@@ -41,15 +41,9 @@ export interface Pipe {
   writable: Waitable;
 }
 
-interface PipeEnd extends DescriptionBase {
+export interface PipeEnd extends DescriptionBase {
   kind: 'pipe';
   pipe: Pipe;
-}
-
-declare module './description.ts' {
-  interface DescriptionsByKind {
-    pipe: PipeEnd;
-  }
 }
 
 export function createPipe(): Pipe {
@@ -60,18 +54,18 @@ export function createPipe(): Pipe {
     writers: 0,
     readOpens: 0,
     writeOpens: 0,
-    readOpeners: { watchers: [] },
-    writeOpeners: { watchers: [] },
-    readable: { watchers: [] },
-    writable: { watchers: [] },
+    readOpeners: { waiters: [] },
+    writeOpeners: { waiters: [] },
+    readable: { waiters: [] },
+    writable: { waiters: [] },
   };
 }
 
 const reads = (flags: number) => (flags & O_ACCMODE) !== O_WRONLY;
 const writes = (flags: number) => (flags & O_ACCMODE) !== O_RDONLY;
 const roomBytes = (pipe: Pipe) => pipe.capacityBytes - pipe.queue.sizeBytes;
-const hasReader = (pipe: Pipe) => pipe.readers + pipe.readOpeners.watchers.length > 0;
-const hasWriter = (pipe: Pipe) => pipe.writers + pipe.writeOpeners.watchers.length > 0;
+const hasReader = (pipe: Pipe) => pipe.readers + pipe.readOpeners.waiters.length > 0;
+const hasWriter = (pipe: Pipe) => pipe.writers + pipe.writeOpeners.waiters.length > 0;
 
 function openEnd(world: World, pipe: Pipe, flags: number): PipeEnd {
   if (reads(flags)) {

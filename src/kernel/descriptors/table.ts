@@ -4,9 +4,9 @@ import { type Call, fail } from '../call.ts';
 import { releaseLocksOf } from '../files/locks.ts';
 import { openFileLimit } from '../machine/settings.ts';
 import type { Process } from '../process/process.ts';
-import { forgetWatchers } from '../readiness/epoll.ts';
-import type { Kernel } from '../world.ts';
-import type { Description, DescriptionsByKind, Kind } from './description.ts';
+import { leaveEpollSets } from '../readiness/epoll.ts';
+import type { DescriptionsByKind, Kernel } from '../../world.ts';
+import type { Description, Kind } from './description.ts';
 import { operationsOf } from './kinds.ts';
 
 export interface Slot {
@@ -57,6 +57,6 @@ export function retain(description: Description): void {
 
 export function release(kernel: Kernel, description: Description, powerCut = false): void {
   if (--description.references > 0) return;
-  forgetWatchers(description);
+  leaveEpollSets(description);
   operationsOf(description).close?.(description, kernel, powerCut);
 }

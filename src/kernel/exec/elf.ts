@@ -1,6 +1,6 @@
 import { ENOEXEC } from '../../base/errno.ts';
 import { PAGE_BYTES, roundUpToPage } from '../../base/pages.ts';
-import type { Link } from '../../wire/link.ts';
+import type { Wire } from '../../wire/wire.ts';
 import { fail } from '../call.ts';
 import type { Executable } from '../files/mapping.ts';
 import { readLong } from '../integers.ts';
@@ -81,7 +81,7 @@ export function parseElf(file: Executable): Elf {
 }
 
 /** Returns what was added to the file's addresses. */
-export function mapElf(link: Link, elf: Elf, baseIfRelocatable: number): number {
+export function mapElf(wire: Wire, elf: Elf, baseIfRelocatable: number): number {
   const base = elf.relocatable ? baseIfRelocatable : 0;
   for (const { protection, offset, address, fileBytes, memoryBytes } of elf.segments) {
     const skippedBytes = address % PAGE_BYTES;
@@ -91,11 +91,11 @@ export function mapElf(link: Link, elf: Elf, baseIfRelocatable: number): number 
     const end = roundUpToPage(base + address + memoryBytes);
     if (fileEnd > start) {
       const file = { hostPath: elf.file.hostPath, offset: offset - skippedBytes, writable: false };
-      link.map({ address: start, sizeBytes: fileEnd - start, protection, flags: MAP_PRIVATE, file });
-      if (memoryBytes > fileBytes && protection & PROT_WRITE) link.reserve(dataEnd, fileEnd - dataEnd);
+      wire.map({ address: start, sizeBytes: fileEnd - start, protection, flags: MAP_PRIVATE, file });
+      if (memoryBytes > fileBytes && protection & PROT_WRITE) wire.reserve(dataEnd, fileEnd - dataEnd);
     }
     if (end > fileEnd) {
-      link.map({ address: fileEnd, sizeBytes: end - fileEnd, protection, flags: MAP_PRIVATE | MAP_ANONYMOUS });
+      wire.map({ address: fileEnd, sizeBytes: end - fileEnd, protection, flags: MAP_PRIVATE | MAP_ANONYMOUS });
     }
   }
   return base;

@@ -15,7 +15,7 @@ import type { Process } from '../process/process.ts';
 import { enqueue } from '../scheduling/run-queue.ts';
 import { SIG_IGN } from '../signals/numbers.ts';
 import { dropPosixTimers } from '../timers/signal-timers.ts';
-import type { Kernel } from '../world.ts';
+import type { Kernel } from '../../world.ts';
 import { mapElf, PROGRAM_HEADER_BYTES } from './elf.ts';
 import { findProgram, type Program } from './program.ts';
 import { AT, buildStack } from './stack.ts';

@@ -1,6 +1,6 @@
 // The stack that a program starts on, as the System V ABI lays it out.
 import { STACK_SIZE_BYTES, STACK_TOP } from '../../wire/layout.ts';
-import type { Link } from '../../wire/link.ts';
+import type { Wire } from '../../wire/wire.ts';
 import { MAP_ANONYMOUS, MAP_PRIVATE, PROT_READ, PROT_WRITE } from '../memory/flags.ts';
 
 /** The stack pointer moves in large steps, so that one more variable does not shift every address on the stack. */
@@ -27,7 +27,7 @@ export const AT = {
 /** A string is placed on the stack, and its address becomes the value. */
 export type AuxiliaryVector = [type: number, value: number | string][];
 
-export function buildStack(link: Link, argv: string[], environment: string[], auxiliary: AuxiliaryVector) {
+export function buildStack(wire: Wire, argv: string[], environment: string[], auxiliary: AuxiliaryVector) {
   // libuv writes the process title over the arguments, so they come first and lie together.
   const strings = [
     ...argv,
@@ -46,8 +46,8 @@ export function buildStack(link: Link, argv: string[], environment: string[], au
 
   const protection = PROT_READ | PROT_WRITE;
   const flags = MAP_PRIVATE | MAP_ANONYMOUS;
-  link.map({ address: STACK_TOP - STACK_SIZE_BYTES, sizeBytes: STACK_SIZE_BYTES, protection, flags });
-  link.store(textAddress, text);
-  link.store(pointer, new Uint8Array(BigInt64Array.from(words, BigInt).buffer));
+  wire.map({ address: STACK_TOP - STACK_SIZE_BYTES, sizeBytes: STACK_SIZE_BYTES, protection, flags });
+  wire.store(textAddress, text);
+  wire.store(pointer, new Uint8Array(BigInt64Array.from(words, BigInt).buffer));
   return { pointer, argumentArea: { address: textAddress, sizeBytes: argv.join('\0').length + 1 } };
 }

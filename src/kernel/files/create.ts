@@ -19,13 +19,6 @@ import { requireAccess } from './permission.ts';
 import { existingAt, type Found, orFail, resolvePath } from './resolve.ts';
 import { announceName, IN_ATTRIB, IN_CREATE, tellWatchers } from './watch.ts';
 
-declare module '../../disk/inode.ts' {
-  interface InodeBase {
-    /** Made by O_TMPFILE, and so allowed to get a name while it has none. */
-    linkable?: boolean;
-  }
-}
-
 /** Checks that the name is free and may be made. */
 export function vacant(call: Call, { parent, name, inode }: Found): Name {
   if (inode || !parent) {

@@ -12,13 +12,6 @@ const LARGEST_VALUE_BYTES = 65536;
 /** ext4 keeps all of an inode's attributes in one block. */
 const ROOM_BYTES = 4096;
 
-declare module '../../disk/inode.ts' {
-  interface InodeBase {
-    /** Values have one character for each byte. */
-    attributes?: Map<string, string>;
-  }
-}
-
 function loadName(call: Call): string {
   const name = call.loadString(call.long(1));
   return name === '' || name.length > NAME_MAX ? fail(ERANGE) : name;

@@ -1,7 +1,7 @@
 // Advisory locks. Record locks belong to a process or a description, and `flock` is a separate world.
 import { EAGAIN, EDEADLK, EINVAL } from '../../base/errno.ts';
 import type { Inode } from '../../disk/inode.ts';
-import { notify, type Waitable } from '../../timeline/timeline.ts';
+import { notify } from '../../timeline/timeline.ts';
 import type { Call, Handlers } from '../call.ts';
 import type { Process } from '../process/process.ts';
 import { type OpenFile, pathOfDescription, usableAt } from './open-file.ts';
@@ -18,18 +18,6 @@ export interface Lock {
   start: number;
   /** Infinity reaches past any end of the file. */
   end: number;
-}
-
-declare module '../../disk/inode.ts' {
-  interface InodeBase {
-    locks?: { held: Lock[]; released: Waitable };
-  }
-}
-
-declare module '../call.ts' {
-  interface Wait {
-    lock?: { inode: Inode; wanted: Lock };
-  }
 }
 
 const overlap = (a: Lock, b: Lock) => a.family === b.family && a.start < b.end && b.start < a.end;
@@ -69,7 +57,7 @@ function wouldDeadlock(inode: Inode, wanted: Lock): boolean {
 
 export function lock(call: Call, self: OpenFile, wanted: Lock, wait: boolean): number {
   const { inode } = self;
-  const locks = (inode.locks ??= { held: [], released: { watchers: [] } });
+  const locks = (inode.locks ??= { held: [], released: { waiters: [] } });
   if (conflictWith(inode, wanted)) {
     if (!wait) return -EAGAIN;
     if (wouldDeadlock(inode, wanted)) return -EDEADLK;

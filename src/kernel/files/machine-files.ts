@@ -5,13 +5,6 @@ import { operationsOf } from '../descriptors/kinds.ts';
 import { lookupSynthetic, mayBeSynthetic } from '../machine/synthetic.ts';
 import type { Synthetic, Viewer } from '../machine/tree.ts';
 
-declare module '../../disk/inode.ts' {
-  interface Directory {
-    /** Its path, if some of its entries may be synthetic. */
-    machinePath?: string;
-  }
-}
-
 export interface Child {
   inode: Inode | undefined;
   synthetic: Synthetic | undefined;

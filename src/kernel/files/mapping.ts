@@ -9,7 +9,7 @@ import type { Call } from '../call.ts';
 import { canRead, canWrite, type Description } from '../descriptors/description.ts';
 import { O_PATH } from '../descriptors/flags.ts';
 import type { Process } from '../process/process.ts';
-import type { Kernel } from '../world.ts';
+import type { Kernel } from '../../world.ts';
 import { AT_EMPTY_PATH, AT_SYMLINK_NOFOLLOW, X_OK } from './constants.ts';
 import { permits } from './permission.ts';
 import { resolveAt } from './resolve.ts';

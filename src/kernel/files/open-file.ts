@@ -20,12 +20,6 @@ export interface OpenFile extends DescriptionBase {
   mapped: boolean;
 }
 
-declare module '../descriptors/description.ts' {
-  interface DescriptionsByKind {
-    file: OpenFile;
-  }
-}
-
 export function describeFile(call: Call, inode: Inode, { parent, name }: Place, flags: number): OpenFile {
   inode.opens++;
   const { files } = call.process.node;

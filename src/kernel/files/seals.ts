@@ -13,12 +13,6 @@ const F_SEAL_FUTURE_WRITE = 0x10;
 export const WRITE_SEALS = F_SEAL_WRITE | F_SEAL_FUTURE_WRITE;
 const ALL_SEALS = 0x1f;
 
-declare module '../../disk/inode.ts' {
-  interface InodeBase {
-    seals?: number;
-  }
-}
-
 export function isSealed(inode: Inode, seals: number): boolean {
   return ((inode.seals ?? 0) & seals) !== 0;
 }

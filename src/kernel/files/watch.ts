@@ -42,18 +42,6 @@ export interface Inotify extends DescriptionBase {
   events: WatchEvent[];
 }
 
-declare module '../descriptors/description.ts' {
-  interface DescriptionsByKind {
-    inotify: Inotify;
-  }
-}
-
-declare module '../../disk/inode.ts' {
-  interface InodeBase {
-    watches?: Watch[];
-  }
-}
-
 function enqueue({ inotify, inode }: Watch, event: WatchEvent): void {
   const { events } = inotify;
   if (events.length >= MOST_QUEUED_EVENTS) event = { watchId: -1, mask: IN_Q_OVERFLOW, cookie: 0, name: '' };

@@ -32,5 +32,5 @@ const usual = {
 } satisfies Entries;
 
 export const dev = folder(({ world }) =>
-  world.scenario.checks?.assertions ? { ...usual, [ASSERTIONS_NAME]: assertions } : usual,
+  world.schedule.checks?.assertions ? { ...usual, [ASSERTIONS_NAME]: assertions } : usual,
 );

@@ -3,7 +3,7 @@ import { type Fate, fate } from '../../timeline/fate.ts';
 import type { Call } from '../call.ts';
 import type { Target } from '../descriptors/buffers.ts';
 import { describeBase, type Description, type DescriptionBase, type Operations } from '../descriptors/description.ts';
-import type { World } from '../world.ts';
+import type { World } from '../../world.ts';
 
 /** Minor numbers, all under major 1. */
 export const DEVICE_MINORS = { null: 3, zero: 5, full: 7, random: 8, urandom: 9 };
@@ -12,12 +12,6 @@ export type DeviceName = keyof typeof DEVICE_MINORS;
 export interface Device extends DescriptionBase {
   kind: 'device';
   name: DeviceName;
-}
-
-declare module '../descriptors/description.ts' {
-  interface DescriptionsByKind {
-    device: Device;
-  }
 }
 
 const CHARACTER_DEVICE_MODE = 0o020666;

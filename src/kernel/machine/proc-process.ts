@@ -2,7 +2,7 @@
 import { PAGE_BYTES } from '../../base/pages.ts';
 import { monotonicNs } from '../../clock/clock.ts';
 import { STACK_SIZE_BYTES, STACK_TOP } from '../../wire/layout.ts';
-import { PIECE_BYTES } from '../../wire/link.ts';
+import { PIECE_BYTES } from '../../wire/wire.ts';
 import { currentDirectory } from '../files/context.ts';
 import { firstThread, type Process } from '../process/process.ts';
 import { GUEST_GID, GUEST_UID, RESIDENT_BYTES, VIRTUAL_BYTES } from './identity.ts';
@@ -95,8 +95,8 @@ function descriptorEntries({ slots }: Process): Entries {
 /** Read from its memory, where a program may have put a title of its own. */
 function commandLine(process: Process, { outside }: Viewer): string {
   const { address, sizeBytes } = process.argumentArea;
-  const link = process.waitStatus === undefined && outside.guests.linkOf(firstThread(process)!.space.id);
-  return (link && link.fetch(address, Math.min(sizeBytes, PIECE_BYTES))?.toString('latin1')) || '';
+  const wire = process.waitStatus === undefined && outside.guests.wireOf(firstThread(process)!.space.id);
+  return (wire && wire.fetch(address, Math.min(sizeBytes, PIECE_BYTES))?.toString('latin1')) || '';
 }
 
 function threadEntries(process: Process, tid: number): Entries {

@@ -6,7 +6,7 @@ import { descriptionAt, release, retain } from '../descriptors/table.ts';
 import { mappingSource } from '../files/mapping.ts';
 import { isZeroDevice } from '../machine/devices.ts';
 import { firstThread, type Process, type Space } from '../process/process.ts';
-import type { Kernel } from '../world.ts';
+import type { Kernel } from '../../world.ts';
 import { MAP_ANONYMOUS, MAP_NORESERVE, MAP_PRIVATE, MAP_SHARED, PROT_WRITE } from './flags.ts';
 
 export interface Mapping {
@@ -70,12 +70,12 @@ export const mappingCalls: Handlers = {
     if (!(asked & (MAP_SHARED | MAP_PRIVATE)) || call.long(5) < 0) return -EINVAL;
     const shared = (asked & MAP_SHARED) !== 0;
     const flags = (shared ? MAP_SHARED : MAP_PRIVATE) | (asked & MAP_NORESERVE);
-    const link = call.outside.guests.linkOf(space.id);
+    const wire = call.outside.guests.wireOf(space.id);
     const description = asked & MAP_ANONYMOUS ? undefined : descriptionAt(call, call.int(4));
     const range = { address, lengthBytes: sizeBytes };
 
     if (!description || isZeroDevice(description)) {
-      link.map({ address, sizeBytes, protection, flags: flags | MAP_ANONYMOUS });
+      wire.map({ address, sizeBytes, protection, flags: flags | MAP_ANONYMOUS });
       const key = `memory:${++call.world.lastDescriptionId}`;
       if (shared) space.mappings.push({ ...range, key, offset: 0, writable: true, description: undefined });
       return 0;
@@ -84,15 +84,15 @@ export const mappingCalls: Handlers = {
     // Every program maps two of the machine's own files as it starts. Copying them spares the host a backing file.
     const text = !shared && description.kind === 'file' && description.inode.type === 'file' && description.inode.text;
     if (text) {
-      link.map({ address, sizeBytes, protection: protection | PROT_WRITE, flags: flags | MAP_ANONYMOUS });
-      link.store(address, text.subarray(call.long(5), call.long(5) + sizeBytes));
+      wire.map({ address, sizeBytes, protection: protection | PROT_WRITE, flags: flags | MAP_ANONYMOUS });
+      wire.store(address, text.subarray(call.long(5), call.long(5) + sizeBytes));
       return 0;
     }
 
     const source = mappingSource(call, description, { shared, writable: (protection & PROT_WRITE) !== 0 });
     if (typeof source === 'number') return source;
     const offset = call.long(5);
-    link.map({ address, sizeBytes, protection, flags, file: { ...source, offset } });
+    wire.map({ address, sizeBytes, protection, flags, file: { ...source, offset } });
     if (shared) {
       space.mappings.push(
         ...copyMappings([{ ...range, key: source.key, writable: source.writable, offset, description }]),

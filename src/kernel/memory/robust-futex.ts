@@ -1,10 +1,10 @@
 // A robust mutex in shared memory tells the next process that takes it that its owner died.
 import { EINVAL } from '../../base/errno.ts';
-import type { Link } from '../../wire/link.ts';
+import type { Wire } from '../../wire/wire.ts';
 import type { Handlers } from '../call.ts';
 import { int32, readLong } from '../integers.ts';
 import type { Space } from '../process/process.ts';
-import type { Kernel } from '../world.ts';
+import type { Kernel } from '../../world.ts';
 import { sharedAt } from './mappings.ts';
 import { wakeSharedFutex } from './shared-futex.ts';
 
@@ -18,14 +18,14 @@ const HAS_WAITERS = 1 << 31;
 const entryAt = (bytes: Buffer, offset: number) => Math.floor(readLong(bytes, offset) / 2) * 2;
 
 /** The futexes that a thread holds, or was about to take or let go. */
-function listedFutexes(link: Link, headAddress: number): number[] {
-  const head = link.fetch(headAddress, HEAD_BYTES);
+function listedFutexes(wire: Wire, headAddress: number): number[] {
+  const head = wire.fetch(headAddress, HEAD_BYTES);
   if (!head) return [];
   const futexOffset = readLong(head, 8);
   const entries = new Set([entryAt(head, 16)]);
   let entry = entryAt(head, 0);
   for (let count = 0; entry !== headAddress && count < LONGEST_LIST; count++) {
-    const next = link.fetch(entry, 8);
+    const next = wire.fetch(entry, 8);
     if (!next) break;
     entries.add(entry);
     entry = entryAt(next, 0);
@@ -36,15 +36,15 @@ function listedFutexes(link: Link, headAddress: number): number[] {
 
 export function releaseRobustFutexes({ world, outside }: Kernel, space: Space): void {
   if (!space.mappings.some(({ writable }) => writable)) return;
-  const link = outside.guests.linkOf(space.id);
+  const wire = outside.guests.wireOf(space.id);
   for (const { tid, robustList } of space.threads.values()) {
-    for (const address of robustList ? listedFutexes(link, robustList) : []) {
-      const word = sharedAt(space, address, 4)[0]?.writable ? link.fetch(address, 4)?.readInt32LE() : undefined;
+    for (const address of robustList ? listedFutexes(wire, robustList) : []) {
+      const word = sharedAt(space, address, 4)[0]?.writable ? wire.fetch(address, 4)?.readInt32LE() : undefined;
       if (word === undefined) continue;
       if ((word & OWNER_BITS) === tid) {
-        link.store(address, int32((word & HAS_WAITERS) | OWNER_DIED));
+        wire.store(address, int32((word & HAS_WAITERS) | OWNER_DIED));
         // A store waits for the next command that needs an answer, and this guest gets no more turns.
-        link.fetch(address, 4);
+        wire.fetch(address, 4);
       }
       wakeSharedFutex(world, space, address, 1);
     }

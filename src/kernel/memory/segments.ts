@@ -72,7 +72,7 @@ export const segmentCalls: Handlers = {
     const writable = !(call.int(2) & SHM_RDONLY);
     const protection = PROT_READ | (writable ? PROT_WRITE : 0);
     const file = { hostPath, offset: 0, writable };
-    call.outside.guests.linkOf(space.id).map({ address, sizeBytes: lengthBytes, protection, flags: MAP_SHARED, file });
+    call.outside.guests.wireOf(space.id).map({ address, sizeBytes: lengthBytes, protection, flags: MAP_SHARED, file });
     space.mappings.push({ address, lengthBytes, key, offset: 0, writable: true, description: undefined });
     return address;
   },
@@ -80,7 +80,7 @@ export const segmentCalls: Handlers = {
     const { space } = call.thread;
     const { address, lengthBytes } = space.mappings.find((mapping) => mapping.address === call.long(0)) ?? fail(EINVAL);
     forgetRange(call, space, address, lengthBytes);
-    call.outside.guests.linkOf(space.id).unmap(address, lengthBytes);
+    call.outside.guests.wireOf(space.id).unmap(address, lengthBytes);
     return 0;
   },
   shmctl(call) {

@@ -5,7 +5,7 @@ import { notify, type Waitable } from '../../timeline/timeline.ts';
 import { type Call, fail, type Handlers } from '../call.ts';
 import type { Process } from '../process/process.ts';
 import { loadDeadline } from '../timers/timespec.ts';
-import type { World } from '../world.ts';
+import type { World } from '../../world.ts';
 import { findByKey, IPC_RMID, IPC_SET, IPC_STAT, type IpcObject, loadMode, reserveStatus } from './ipc.ts';
 
 const GETPID = 11;
@@ -134,7 +134,7 @@ export const semaphoreCalls: Handlers = {
     if (size <= 0 || size > SET_SIZE_LIMIT) return -EINVAL;
     const semaphores = Array.from({ length: size }, (): Semaphore => ({ value: 0, lastPid: 0, undo: new Map() }));
     const id = ++call.world.lastDescriptionId;
-    semaphoreSets.set(id, { ipcKey, mode: flags & 0o777, semaphores, changed: { watchers: [] } });
+    semaphoreSets.set(id, { ipcKey, mode: flags & 0o777, semaphores, changed: { waiters: [] } });
     return id;
   },
   semop: (call) => operate(call, NEVER),

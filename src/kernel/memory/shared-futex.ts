@@ -4,15 +4,15 @@ import { NEVER } from '../../timeline/time.ts';
 import { notify, type Waitable } from '../../timeline/timeline.ts';
 import type { Call } from '../call.ts';
 import type { Space, Thread } from '../process/process.ts';
-import type { World } from '../world.ts';
+import type { World } from '../../world.ts';
 import { sharedAt } from './mappings.ts';
 
 const FUTEX_WAIT = 0;
 const FUTEX_WAKE = 1;
 
 /** A waiter that has gone, or has been woken already, must not use up a wake. */
-function isWaiting({ watchers }: Waitable): boolean {
-  return (watchers as Thread[]).some((thread) => thread.blocked?.woken === false);
+function isWaiting({ waiters }: Waitable): boolean {
+  return (waiters as Thread[]).some((thread) => thread.blocked?.woken === false);
 }
 
 function keyOf(space: Space, address: number): string {
@@ -49,7 +49,7 @@ export function futex(call: Call): number {
   const deadlineNs = call.bigLong(3);
   if (call.nowNs >= deadlineNs) return -ETIMEDOUT;
   if (call.retried && !call.signalled) return 0;
-  const waiter = { watchers: [] };
+  const waiter = { waiters: [] };
   const key = keyOf(thread.space, address);
   world.sharedFutexes.set(key, [...waitersAt(world, key), waiter]);
   const interrupted = deadlineNs === NEVER ? undefined : -EINTR;

@@ -4,7 +4,7 @@ import { retain } from '../descriptors/table.ts';
 import type { FileContext } from '../files/context.ts';
 import { copySettings, createSettings } from '../machine/settings.ts';
 import { createHints } from '../scheduling/hints.ts';
-import type { GuestNode, Kernel, World } from '../world.ts';
+import type { GuestNode, Kernel, World } from '../../world.ts';
 import type { Process, Space, Thread } from './process.ts';
 
 /** Pids are not used again within a boot, so a stale one never hits another process. */
@@ -35,9 +35,9 @@ export function createProcess(world: World, node: GuestNode, files: FileContext)
     settings: createSettings(),
     signalActions: new Map(),
     pendingSignals: [],
-    signalArrived: { watchers: [] },
+    signalArrived: { waiters: [] },
     timers: new Map(),
-    childChanged: { watchers: [] },
+    childChanged: { waiters: [] },
     stopped: false,
     unreportedStatus: undefined,
     waitStatus: undefined,
@@ -102,5 +102,5 @@ export function drawForProcess({ timeline }: World, { node, pid, execs }: Proces
 
 export function sendKeys({ world, outside }: Kernel, space: Space): void {
   const key = (purpose: string) => drawBits64(drawForProcess(world, space.owner, purpose));
-  outside.guests.linkOf(space.id).keys(key('entropy'), key(`threads${world.scenario.threadOrder}`));
+  outside.guests.wireOf(space.id).keys(key('entropy'), key(`threads${world.schedule.threadOrder}`));
 }

@@ -9,7 +9,7 @@ import { unblock } from '../scheduling/blocking.ts';
 import { dequeue } from '../scheduling/run-queue.ts';
 import { SA_NOCLDWAIT, SI_USER, SIG_IGN, SIGCHLD, SIGKILL } from '../signals/numbers.ts';
 import { sendSignal } from '../signals/send.ts';
-import type { GuestNode, Kernel } from '../world.ts';
+import type { GuestNode, Kernel } from '../../world.ts';
 import { firstThread, type Process, type Thread } from './process.ts';
 import { childInfo, reap } from './wait.ts';
 import { exitedWith } from './wait-status.ts';
@@ -23,7 +23,7 @@ function forgetThread(thread: Thread): void {
 
 function endThread(kernel: Kernel, thread: Thread): void {
   forgetThread(thread);
-  kernel.outside.guests.linkOf(thread.space.id).endThread(thread.tid);
+  kernel.outside.guests.wireOf(thread.space.id).endThread(thread.tid);
 }
 
 /** Ends a process's threads, and its memory unless that was borrowed by vfork. */

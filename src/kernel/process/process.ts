@@ -7,7 +7,7 @@ import type { Mapping } from '../memory/mappings.ts';
 import type { Hints } from '../scheduling/hints.ts';
 import type { SignalAction, SignalInfo } from '../signals/numbers.ts';
 import type { SignalTimer } from '../timers/signal-timers.ts';
-import type { GuestNode } from '../world.ts';
+import type { GuestNode } from '../../world.ts';
 
 /** A call that has not finished. Its handler runs again when it is woken. */
 export interface BlockedCall {

@@ -14,7 +14,7 @@ import { descriptionAt, descriptionOfKind, install } from '../descriptors/table.
 import { noteEpollWait } from '../scheduling/hints.ts';
 import { waitUnderMask } from '../signals/calls.ts';
 import { loadDeadline, millisecondsDeadline } from '../timers/timespec.ts';
-import type { World } from '../world.ts';
+import type { World } from '../../world.ts';
 
 const EPOLL_CTL_ADD = 1;
 const EPOLL_CTL_DEL = 2;
@@ -45,12 +45,6 @@ export interface Epoll extends DescriptionBase {
   turns: number;
 }
 
-declare module '../descriptors/description.ts' {
-  interface DescriptionsByKind {
-    epoll: Epoll;
-  }
-}
-
 const itemKey = (description: Description, fd: number) => description.id * 2 ** 20 + fd;
 
 function readyEvents(item: EpollItem, world: World): number {
@@ -74,15 +68,15 @@ export function readyItems(epoll: Epoll, world: World): EpollItem[] {
 }
 
 function remove(item: EpollItem): void {
-  const { watchers } = item.description.waitable;
-  watchers.splice(watchers.indexOf(item), 1);
+  const { waiters } = item.description.waitable;
+  waiters.splice(waiters.indexOf(item), 1);
   item.epoll.items.delete(itemKey(item.description, item.fd));
   item.listed = false;
 }
 
 /** A description that is gone leaves every set. */
-export function forgetWatchers(description: Description): void {
-  for (const item of [...description.waitable.watchers] as Partial<EpollItem>[]) {
+export function leaveEpollSets(description: Description): void {
+  for (const item of [...description.waitable.waiters] as Partial<EpollItem>[]) {
     if (item.description === description) remove(item as EpollItem);
   }
 }
@@ -133,7 +127,7 @@ function control(call: Call): number {
     if (reaches(description, epoll)) return -ELOOP;
     item = { epoll, fd, description, events: 0, dataLow: 0, dataHigh: 0, listed: false, turn: 0 };
     epoll.items.set(itemKey(description, fd), item);
-    description.waitable.watchers.push(item);
+    description.waitable.waiters.push(item);
   }
   item.events = event.readInt32LE(0) | POLLERR | POLLHUP;
   item.dataLow = event.readInt32LE(4);

@@ -16,10 +16,10 @@ function eventsOf(call: Call, description: Description): number {
   return operationsOf(description).poll?.(description, call.world) ?? READABLE | WRITABLE;
 }
 
-function awaitAny(call: Call, watched: Description[], deadlineNs: bigint): number {
-  const what = watched.length > 0 ? 'an event' : 'a signal';
-  const on = watched.map((description) => description.waitable);
-  return call.block({ on, what, subjects: watched, deadlineNs, interrupted: -EINTR });
+function awaitAny(call: Call, polled: Description[], deadlineNs: bigint): number {
+  const what = polled.length > 0 ? 'an event' : 'a signal';
+  const on = polled.map((description) => description.waitable);
+  return call.block({ on, what, subjects: polled, deadlineNs, interrupted: -EINTR });
 }
 
 function poll(call: Call, deadlineNs: bigint): number {
@@ -27,18 +27,18 @@ function poll(call: Call, deadlineNs: bigint): number {
   const count = call.int(1);
   if (count < 0 || count > openFileLimit(call.process.settings)) return -EINVAL;
   const entries = Buffer.from(call.load(address, count * 8));
-  const watched: Description[] = [];
+  const polled: Description[] = [];
   let ready = 0;
   for (let at = 0; at < entries.length; at += 8) {
     const fd = entries.readInt32LE(at);
     const description = call.process.slots[fd]?.description;
-    if (description) watched.push(description);
+    if (description) polled.push(description);
     const wanted = entries.readUInt16LE(at + 4) | POLLERR | POLLHUP;
     const events = description ? eventsOf(call, description) & wanted : fd < 0 ? 0 : POLLNVAL;
     entries.writeUInt16LE(events, at + 6);
     if (events) ready++;
   }
-  if (ready === 0 && call.nowNs < deadlineNs) return awaitAny(call, watched, deadlineNs);
+  if (ready === 0 && call.nowNs < deadlineNs) return awaitAny(call, polled, deadlineNs);
   call.store(address, entries);
   return ready;
 }
@@ -49,7 +49,7 @@ function select(call: Call, unitNs: bigint): number {
   if (count < 0) return -EINVAL;
   const deadlineNs = loadDeadline(call, timeoutAddress, unitNs);
   const fdCount = Math.min(count, openFileLimit(call.process.settings));
-  const watched: Description[] = [];
+  const polled: Description[] = [];
   let ready = 0;
   const sets = SELECT_EVENTS.map((events, set) => {
     const address = call.long(set + 1);
@@ -58,7 +58,7 @@ function select(call: Call, unitNs: bigint): number {
     for (let fd = 0; fd < fdCount && address; fd++) {
       if (!(asked[fd >> 3]! & (1 << (fd & 7)))) continue;
       const description = call.process.slots[fd]?.description ?? fail(EBADF);
-      watched.push(description);
+      polled.push(description);
       if (!(eventsOf(call, description) & events)) continue;
       answered[fd >> 3]! |= 1 << (fd & 7);
       ready++;
@@ -66,7 +66,7 @@ function select(call: Call, unitNs: bigint): number {
     return { address, answered };
   });
 
-  const result = ready === 0 && call.nowNs < deadlineNs ? awaitAny(call, watched, deadlineNs) : ready;
+  const result = ready === 0 && call.nowNs < deadlineNs ? awaitAny(call, polled, deadlineNs) : ready;
   if (result !== BLOCKED) for (const { address, answered } of sets) call.store(address, answered);
   if (timeoutAddress && (result !== BLOCKED || call.signalled)) {
     storeDuration(call, timeoutAddress, later(deadlineNs - call.nowNs, 0n), unitNs);

@@ -1,14 +1,15 @@
+import { assert } from '../../base/assert.ts';
 import { NO_BYTES } from '../../base/bytes.ts';
 import { EFAULT, ENAMETOOLONG } from '../../base/errno.ts';
 import { PAGE_BYTES, roundUpToPage } from '../../base/pages.ts';
-import { type Link, PIECE_BYTES } from '../../wire/link.ts';
+import { PIECE_BYTES, type Wire } from '../../wire/wire.ts';
 import { joinHalves } from '../../wire/words.ts';
+import type { Kernel, World } from '../../world.ts';
 import { BLOCKED, type Call, fail, type Wait } from '../call.ts';
 import type { Outside } from '../outside.ts';
 import type { Process, Thread } from '../process/process.ts';
 import { findPending, hasPending } from '../signals/deliver.ts';
 import { dispositionOf } from '../signals/send.ts';
-import type { Kernel, World } from '../world.ts';
 
 const STRING_LIMIT_BYTES = 64 * PAGE_BYTES;
 /** Takes the few fields that a posted call fills in. */
@@ -26,8 +27,8 @@ export class Attempt implements Call {
   retried = false;
   progress = 0;
   argumentHalves: number[] = [];
-  link!: Link;
-  /** Whether the link's request is this call's, with the memory that the shim sent along. */
+  wire!: Wire;
+  /** Whether the wire's request is this call's, with the memory that the shim sent along. */
   inRequest = false;
   /** The guest has moved on from a posted call, so nothing may be stored. */
   posted = false;
@@ -36,12 +37,12 @@ export class Attempt implements Call {
   private fetchedAddress = 0;
   private fetched: Buffer = NO_BYTES;
 
-  begin({ world, outside }: Kernel, thread: Thread, link: Link, number: number): void {
+  begin({ world, outside }: Kernel, thread: Thread, wire: Wire, number: number): void {
     this.world = world;
     this.outside = outside;
     this.thread = thread;
     this.process = thread.process;
-    this.link = link;
+    this.wire = wire;
     this.number = number;
     this.nowNs = this.startedNs = world.timeline.nowNs;
     this.retried = this.inRequest = this.posted = false;
@@ -70,13 +71,13 @@ export class Attempt implements Call {
 
   /** Between `leastBytes` and `limitBytes`. A fetch goes on to the end of the page, where the next load often is. */
   private loadSome(address: number, leastBytes: number, limitBytes: number): Buffer {
-    const sent = this.inRequest ? this.link.request.sentFrom(address, leastBytes, limitBytes) : undefined;
+    const sent = this.inRequest ? this.wire.request.sentFrom(address, leastBytes, limitBytes) : undefined;
     if (sent) return sent;
     if (address < this.fetchedAddress || address + leastBytes > this.fetchedAddress + this.fetched.length) {
       if (!(address > 0 && address < 2 ** 47)) fail(EFAULT);
       const sizeBytes = roundUpToPage(address + leastBytes) - address;
       this.fetched = NO_BYTES;
-      this.fetched = this.link.fetch(address, sizeBytes) ?? fail(EFAULT);
+      this.fetched = this.wire.fetch(address, sizeBytes) ?? fail(EFAULT);
       this.fetchedAddress = address;
     }
     return this.fetched.subarray(address - this.fetchedAddress, address - this.fetchedAddress + limitBytes);
@@ -104,12 +105,18 @@ export class Attempt implements Call {
 
   store(address: number, bytes: Uint8Array): void {
     this.fetched = NO_BYTES;
-    if (!this.posted) this.link.store(address, bytes);
+    if (!this.posted) this.wire.store(address, bytes);
+  }
+
+  deliver(address: number, bytes: Uint8Array): void {
+    if (!this.posted || !this.wire.echoesReads) return this.store(address, bytes);
+    const echo = this.wire.request.sentFrom(address, bytes.length, bytes.length);
+    assert(echo?.equals(bytes) === true, 'a hint delivers the bytes that its call reads');
   }
 
   reserve(address: number, lengthBytes: number): Buffer {
     this.fetched = NO_BYTES;
-    return this.posted ? DISCARDED : this.link.reserve(address, lengthBytes);
+    return this.posted ? DISCARDED : this.wire.reserve(address, lengthBytes);
   }
 
   block(wait: Wait): number {

@@ -1,19 +1,13 @@
 // Blocked calls, and the timers that wake a space.
 import { earlier, NEVER } from '../../timeline/time.ts';
-import { discardNextEvent, nextEventNs, schedule, type TimelineEvent } from '../../timeline/timeline.ts';
+import { discardNextEvent, nextEventNs, addEvent } from '../../timeline/timeline.ts';
 import type { BlockedCall, Space, Thread } from '../process/process.ts';
 import { type EpollItem, itemChanged } from '../readiness/epoll.ts';
-import type { World } from '../world.ts';
+import type { TimelineEvent, World } from '../../world.ts';
 import { attend, enqueue, isHeld } from './run-queue.ts';
 
-declare module '../../timeline/timeline.ts' {
-  interface EventsByOwner {
-    wake: { owner: 'wake'; space: Space };
-  }
-}
-
 /** How the layers above the kernel watch something: the event runs whenever it is notified. */
-export interface EventWatcher {
+export interface EventWaiter {
   event: TimelineEvent;
 }
 
@@ -27,7 +21,7 @@ function updateDeadline(space: Space): void {
 export function block(thread: Thread, blocked: BlockedCall): void {
   thread.blocked = blocked;
   thread.space.blocked.push(thread);
-  if (blocked.wait) for (const { watchers } of blocked.wait.on) watchers.push(thread);
+  if (blocked.wait) for (const { waiters } of blocked.wait.on) waiters.push(thread);
   updateDeadline(thread.space);
 }
 
@@ -41,7 +35,7 @@ export function unblock(thread: Thread): void {
   if (!blocked) return;
   thread.blocked = undefined;
   removeFrom(space.blocked, thread);
-  if (blocked.wait) for (const { watchers } of blocked.wait.on) removeFrom(watchers, thread);
+  if (blocked.wait) for (const { waiters } of blocked.wait.on) removeFrom(waiters, thread);
   updateDeadline(space);
 }
 
@@ -51,15 +45,15 @@ function wake(world: World, thread: Thread): void {
   attend(world, thread.space);
 }
 
-export function wakeWatchers(world: World): void {
+export function wakeWaiters(world: World): void {
   const { changed } = world.timeline;
   if (changed.length === 0) return;
   // An epoll set that becomes ready adds itself to the list.
   for (let at = 0; at < changed.length; at++) {
-    for (const watcher of changed[at]!.watchers as (Thread | EpollItem | EventWatcher)[]) {
-      if ('epoll' in watcher) itemChanged(watcher, world);
-      else if ('event' in watcher) schedule(world.timeline, world.timeline.nowNs, watcher.event);
-      else wake(world, watcher);
+    for (const waiter of changed[at]!.waiters as (Thread | EpollItem | EventWaiter)[]) {
+      if ('epoll' in waiter) itemChanged(waiter, world);
+      else if ('event' in waiter) addEvent(world.timeline, world.timeline.nowNs, waiter.event);
+      else wake(world, waiter);
     }
   }
   while (changed.length > 0) changed.pop();
@@ -77,7 +71,7 @@ export function armWake(world: World, space: Space): void {
   const { armedNs } = space;
   if (atNs >= (armedNs[armedNs.length - 1] ?? NEVER)) return;
   armedNs.push(atNs);
-  schedule(world.timeline, atNs, { owner: 'wake', space });
+  addEvent(world.timeline, atNs, { owner: 'wake', space });
 }
 
 export function runWakeEvent(world: World, space: Space): void {

@@ -1,17 +1,18 @@
 // Takes a call from its first attempt to its result.
+import { assert } from '../../base/assert.ts';
 import { EAGAIN, EINTR, ENOSYS } from '../../base/errno.ts';
 import { record } from '../../timeline/digest.ts';
 import { after, earlier } from '../../timeline/time.ts';
 import { RESTART, SHIM_CALLS } from '../../wire/frames.ts';
-import type { Link } from '../../wire/link.ts';
 import { corruptMailbox } from '../../wire/request.ts';
 import { syscallName, SYSCALLS } from '../../wire/syscalls.ts';
+import type { Wire } from '../../wire/wire.ts';
+import type { Kernel } from '../../world.ts';
 import { BLOCKED, CallFailure } from '../call.ts';
 import { handlerOf } from '../handlers.ts';
 import type { Space, Thread } from '../process/process.ts';
 import { deliver, hasPending, nextHandled } from '../signals/deliver.ts';
 import { SA_RESTART } from '../signals/numbers.ts';
-import type { Kernel } from '../world.ts';
 import { Attempt } from './attempt.ts';
 import { block, unblock } from './blocking.ts';
 import { isHeld } from './run-queue.ts';
@@ -48,15 +49,16 @@ function suspend(call: Attempt): void {
 
 function interruptedResult(call: Attempt): number {
   const { thread, process, wait } = call;
-  const info = wait!.uninterruptible ? undefined : nextHandled(call, thread);
+  assert(wait !== undefined, 'a call that blocks says on what');
+  const info = wait.uninterruptible ? undefined : nextHandled(call, thread);
   if (!info) return BLOCKED;
-  return wait!.interrupted ?? (process.signalActions.get(info.signal)!.flags & SA_RESTART ? RESTART : -EINTR);
+  return wait.interrupted ?? (process.signalActions.get(info.signal)!.flags & SA_RESTART ? RESTART : -EINTR);
 }
 
 function complete(call: Attempt, result: number, waited: boolean): void {
   const { thread, nowNs, delayNs } = call;
   const notBeforeNs = waited || delayNs > 0n ? after(nowNs, delayNs) : 0n;
-  call.link.complete(thread.tid, result, notBeforeNs);
+  call.wire.complete(thread.tid, result, notBeforeNs);
   thread.space.idleUntilNs = earlier(thread.space.idleUntilNs, notBeforeNs);
   // A handler that interrupts the wait runs under the wait's own mask.
   if (result === -EINTR) deliver(call, thread);
@@ -68,7 +70,7 @@ function complete(call: Attempt, result: number, waited: boolean): void {
 function execute(call: Attempt, waited: boolean): number {
   const { thread, process, number, world } = call;
   // A posted EAGAIN changes nothing.
-  let result = call.posted && call.link.request.assumed === -EAGAIN ? -EAGAIN : runHandler(call);
+  let result = call.posted && call.wire.request.assumed === -EAGAIN ? -EAGAIN : runHandler(call);
   if (result === BLOCKED) result = interruptedResult(call);
   if (result === BLOCKED) {
     if (!thread.ended) suspend(call);
@@ -82,25 +84,25 @@ function execute(call: Attempt, waited: boolean): number {
   }
   if (thread.ended) return result;
   if (!call.posted) complete(call, result, waited);
-  if (process.node.watch) call.outside.afterCall(call);
+  if (process.node.anchoring) call.outside.afterCall(call);
   return result;
 }
 
-/** Runs the call that the link's request has reached. */
-export function executeRequested(kernel: Kernel, space: Space, link: Link, posted: boolean): void {
-  const { request } = link;
+/** Runs the call that the wire's request has reached. */
+export function executeRequested(kernel: Kernel, space: Space, wire: Wire, posted: boolean): void {
+  const { request } = wire;
   const thread = space.threads.get(request.tid);
   // An event that came first may have ended a vfork child.
   if (!thread) return;
   if (thread.blocked) corruptMailbox();
   const call = (shared ??= new Attempt());
-  call.begin(kernel, thread, link, request.number);
+  call.begin(kernel, thread, wire, request.number);
   call.argumentHalves = request.argumentHalves();
   call.inRequest = true;
   call.posted = posted;
   if (thread.signalInFlight && !posted) thread.signalInFlight = MADE_BEFORE_HANDLERS.includes(call.number);
 
-  if (thread.process.node.watch) kernel.outside.beforeCall(call);
+  if (thread.process.node.anchoring) kernel.outside.beforeCall(call);
   if (thread.ended) return;
   if (isHeld(space) && !posted) {
     space.needsAttention = true;
@@ -112,11 +114,10 @@ export function executeRequested(kernel: Kernel, space: Space, link: Link, poste
   }
 }
 
-function retry(kernel: Kernel, thread: Thread): void {
-  const blocked = thread.blocked!;
+function retry(kernel: Kernel, thread: Thread, blocked: NonNullable<Thread['blocked']>): void {
   unblock(thread);
   const call = (shared ??= new Attempt());
-  call.begin(kernel, thread, kernel.outside.guests.linkOf(thread.space.id), blocked.number);
+  call.begin(kernel, thread, kernel.outside.guests.wireOf(thread.space.id), blocked.number);
   call.argumentHalves = blocked.argumentHalves;
   call.progress = blocked.progress;
   call.retried = blocked.wait !== undefined;
@@ -133,7 +134,8 @@ export function attendTo(kernel: Kernel, space: Space): void {
       return;
     }
     if (thread.blocked) {
-      if (thread.blocked.woken || (hasPending(thread) && nextHandled(kernel, thread))) retry(kernel, thread);
+      if (thread.blocked.woken || (hasPending(thread) && nextHandled(kernel, thread)))
+        retry(kernel, thread, thread.blocked);
     } else if (hasPending(thread)) deliver(kernel, thread);
   }
 }

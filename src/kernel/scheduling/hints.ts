@@ -1,13 +1,13 @@
 // Tells the shim what its next reads, writes and epoll waits would return, so that it need not cross for them.
 // A hint changes no state, and so no result.
 import { HINT_LIMIT } from '../../wire/layout.ts';
-import { HINT_ROOM_BYTES, type Link } from '../../wire/link.ts';
+import { HINT_ROOM_BYTES, type Wire } from '../../wire/wire.ts';
 import type { Description } from '../descriptors/description.ts';
 import { O_ACCMODE, O_RDONLY, READABLE, WRITABLE } from '../descriptors/flags.ts';
 import { operationsOf } from '../descriptors/kinds.ts';
 import type { Space } from '../process/process.ts';
 import { EPOLLET, type EpollItem, readyItems } from '../readiness/epoll.ts';
-import type { World } from '../world.ts';
+import type { World } from '../../world.ts';
 
 const WRITTEN_LIMIT = 3;
 /** A guest that has moved on to other work soon stops paying for hints. */
@@ -63,7 +63,7 @@ function positionOf(description: Description): number {
   return -1;
 }
 
-function hint(world: World, link: Link, fd: number, description: Description | undefined): void {
+function hint(world: World, wire: Wire, fd: number, description: Description | undefined): void {
   if (!description || positionOf(description) >= 0) return;
   const operations = operationsOf(description);
   const credit = operations.credit?.(description, world);
@@ -77,12 +77,12 @@ function hint(world: World, link: Link, fd: number, description: Description | u
     }
     roomBytes -= readableBytes;
     const creditBytes = (description.flags & O_ACCMODE) === O_RDONLY ? 0 : credit.sizeBytes;
-    link.hint(fd, readable, readableBytes, creditBytes, credit.unseenForNs);
+    wire.hint(fd, readable, readableBytes, creditBytes, credit.unseenForNs);
   } else {
     const forecast = hasForecast ? undefined : operations.forecast?.(description);
     if (!forecast) return;
     hasForecast = true;
-    link.datagrams(fd, forecast);
+    wire.datagrams(fd, forecast);
   }
   hinted[hintCount] = description;
   readAhead[hintCount++] = !credit || readableBytes > 0;
@@ -95,7 +95,7 @@ function isQuietOnceRead(item: EpollItem, world: World): boolean {
   return (operationsOf(description).poll!(description, world) & ~WRITABLE) === READABLE;
 }
 
-export function sendHints(world: World, space: Space, link: Link): void {
+export function sendHints(world: World, space: Space, wire: Wire): void {
   const { hints } = space;
   if (hints.turnsLeft === 0) return;
   hints.turnsLeft--;
@@ -110,11 +110,11 @@ export function sendHints(world: World, space: Space, link: Link): void {
   // The other half is for a forecast.
   roomBytes = HINT_ROOM_BYTES / 2;
   const end = Math.min(readyFds.length, readyAt + hints.offerCount);
-  for (let at = readyAt; at < end; at++) hint(world, link, readyFds[at]!, slots[readyFds[at]!]?.description);
-  for (const fd of hints.writtenFds) hint(world, link, fd, slots[fd]?.description);
+  for (let at = readyAt; at < end; at++) hint(world, wire, readyFds[at]!, slots[readyFds[at]!]?.description);
+  for (const fd of hints.writtenFds) hint(world, wire, fd, slots[fd]?.description);
 
   const epoll = hints.epollFd < 0 ? undefined : slots[hints.epollFd]?.description;
   if (epoll?.kind !== 'epoll' || epoll.candidates.length > HINT_LIMIT) return;
   for (const item of readyItems(epoll, world)) if (!isQuietOnceRead(item, world)) return;
-  link.quiet(hints.epollFd);
+  wire.quiet(hints.epollFd);
 }

@@ -1,9 +1,10 @@
 // Which address spaces want to run. The choice among them depends on the seed and the time, and never on the order
 // in which they arrived, since that may differ between transports.
-import { drawInteger, drawMagnitude, type Fate, fate } from '../../timeline/fate.ts';
+import { type DrawKey, drawsOf, keyOf, subkey } from '../../timeline/draw.ts';
+import { drawInteger, drawMagnitude, type Fate } from '../../timeline/fate.ts';
 import { NEVER } from '../../timeline/time.ts';
+import type { World } from '../../world.ts';
 import type { Space } from '../process/process.ts';
-import type { World } from '../world.ts';
 
 const SHORTEST_SLICE_NS = 4e3;
 const LONGEST_SLICE_NS = 4e6;
@@ -53,14 +54,17 @@ export function attend(world: World, space: Space): void {
   enqueue(world, space);
 }
 
-function drawNow({ timeline, scenario }: World, purpose: string): Fate {
-  return fate(timeline.seed, `${purpose}${scenario.threadOrder}:${Number(timeline.nowNs)}`);
+const PICK = keyOf('pick');
+const SLICE = keyOf('slice');
+
+function drawNow({ timeline, schedule }: World, purpose: DrawKey): Fate {
+  return drawsOf(subkey(subkey(timeline.seedKey, purpose + schedule.threadOrder), Number(timeline.nowNs)));
 }
 
 export function pickNext(world: World): Space | undefined {
   const { scheduler } = world;
   const { queue } = scheduler;
-  const space = queue[queue.length > 1 ? drawInteger(drawNow(world, 'pick'), queue.length) : 0];
+  const space = queue[queue.length > 1 ? drawInteger(drawNow(world, PICK), queue.length) : 0];
   if (space) dequeue(world, space);
   scheduler.preemptNs = NEVER;
   return (scheduler.running = space);
@@ -70,6 +74,6 @@ export function pickNext(world: World): Space | undefined {
 export function startSliceIfContended(world: World): void {
   const { scheduler, timeline } = world;
   if (!scheduler.running || scheduler.queue.length === 0 || scheduler.preemptNs !== NEVER) return;
-  const sliceNs = drawMagnitude(drawNow(world, 'slice'), SHORTEST_SLICE_NS, LONGEST_SLICE_NS);
+  const sliceNs = drawMagnitude(drawNow(world, SLICE), SHORTEST_SLICE_NS, LONGEST_SLICE_NS);
   scheduler.preemptNs = timeline.nowNs + BigInt(Math.ceil(sliceNs));
 }

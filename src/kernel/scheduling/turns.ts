@@ -2,14 +2,14 @@
 import { writeBack } from '../../disk/writeback.ts';
 import { runNetEvent } from '../../net/events.ts';
 import { earlier, later, NEVER } from '../../timeline/time.ts';
-import { nextEventNs, takeNextEvent, type TimelineEvent } from '../../timeline/timeline.ts';
+import { nextEventNs, takeNextEvent } from '../../timeline/timeline.ts';
 import { REASONS } from '../../wire/frames.ts';
 import { corruptMailbox } from '../../wire/request.ts';
 import type { Space } from '../process/process.ts';
 import { runSignalTimerEvent } from '../timers/signal-timers.ts';
 import { runTimerFdEvent } from '../timers/timerfd.ts';
-import type { Kernel } from '../world.ts';
-import { armWake, nextLiveEventNs, runWakeEvent, wakeWatchers } from './blocking.ts';
+import type { Kernel, TimelineEvent } from '../../world.ts';
+import { armWake, nextLiveEventNs, runWakeEvent, wakeWaiters } from './blocking.ts';
 import { attendTo, executeRequested } from './execute.ts';
 import { sendHints } from './hints.ts';
 import { enqueue, pickNext, startSliceIfContended } from './run-queue.ts';
@@ -39,7 +39,7 @@ function settle(kernel: Kernel): void {
   const { world } = kernel;
   const { timeline, scheduler } = world;
   for (;;) {
-    wakeWatchers(world);
+    wakeWaiters(world);
     if (nextEventNs(timeline) <= timeline.nowNs) runEvent(kernel, takeNextEvent(timeline));
     else if (scheduler.running?.needsAttention) attendTo(kernel, scheduler.running);
     else break;
@@ -57,8 +57,8 @@ function runNextEvents(kernel: Kernel): void {
 export function serve(kernel: Kernel, space: Space): void {
   const { world, outside } = kernel;
   const { timeline, scheduler } = world;
-  const link = outside.guests.linkOf(space.id);
-  const { request } = link;
+  const wire = outside.guests.wireOf(space.id);
+  const { request } = wire;
   const reason = request.reason;
   const nowNs = request.nowNs;
   if (nowNs < timeline.nowNs || reason < REASONS.call || reason > REASONS.idle) corruptMailbox();
@@ -70,11 +70,11 @@ export function serve(kernel: Kernel, space: Space): void {
   while (request.callsLeft > 0 && !space.ended) {
     request.nextCall();
     timeline.nowNs = later(timeline.nowNs, request.callNs);
-    executeRequested(kernel, space, link, request.callsLeft > 0 || reason !== REASONS.call);
+    executeRequested(kernel, space, wire, request.callsLeft > 0 || reason !== REASONS.call);
     settle(kernel);
   }
   const { node } = space.owner;
-  if (!node.watch) return;
+  if (!node.anchoring) return;
   outside.clockTicked(node, request.clockTicks, reason === REASONS.call);
   settle(kernel);
 }
@@ -87,12 +87,12 @@ export interface Bounds {
 function resume(kernel: Kernel, space: Space, limitNs: bigint): void {
   const { world, outside } = kernel;
   const { timeline, scheduler } = world;
-  const link = outside.guests.linkOf(space.id);
-  const { watch } = space.owner.node;
-  if (outside.guests.takeHints) sendHints(world, space, link);
+  const wire = outside.guests.wireOf(space.id);
+  const { anchoring } = space.owner.node;
+  if (outside.guests.takeHints) sendHints(world, space, wire);
   const horizonNs = earlier(earlier(nextLiveEventNs(world), scheduler.preemptNs), limitNs);
-  const postBudget = Math.min(watch?.postBudget ?? POST_BUDGET, POST_BUDGET);
-  link.run(timeline.nowNs, horizonNs, scheduler.queue.length === 0, postBudget, watch?.clockCountdown ?? 0);
+  const postBudget = Math.min(anchoring?.postBudget ?? POST_BUDGET, POST_BUDGET);
+  wire.run(timeline.nowNs, horizonNs, scheduler.queue.length === 0, postBudget, anchoring?.clockCountdown ?? 0);
 }
 
 /** Sets the next guest running and returns it. Undefined means that nothing can happen before the limit. */

@@ -1,6 +1,6 @@
 import { record, RECORD_KINDS } from '../../timeline/digest.ts';
 import type { Thread } from '../process/process.ts';
-import type { Kernel } from '../world.ts';
+import type { Kernel } from '../../world.ts';
 import { blockable, encodeSignalInfo, SA_NODEFER, SA_RESETHAND, signalBit, type SignalInfo } from './numbers.ts';
 import { actByDefault, dispositionOf } from './send.ts';
 
@@ -40,7 +40,7 @@ export function deliver(kernel: Kernel, thread: Thread): void {
   const { signal } = takePending(thread, info);
   const action = process.signalActions.get(signal)!;
   const savedMask = thread.maskToRestore ?? thread.signalMask;
-  kernel.outside.guests.linkOf(space.id).signal(thread.tid, { ...action, savedMask }, encodeSignalInfo(info));
+  kernel.outside.guests.wireOf(space.id).signal(thread.tid, { ...action, savedMask }, encodeSignalInfo(info));
   thread.signalMask |= blockable(action.mask | (action.flags & SA_NODEFER ? 0n : signalBit(signal)));
   thread.maskToRestore = undefined;
   thread.signalInFlight = true;

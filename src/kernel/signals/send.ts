@@ -4,7 +4,7 @@ import { endProcess, tellParent } from '../process/exit.ts';
 import { firstThread, type Process, type Thread } from '../process/process.ts';
 import { CONTINUED, stoppedBy } from '../process/wait-status.ts';
 import { attend, dequeue } from '../scheduling/run-queue.ts';
-import type { Kernel } from '../world.ts';
+import type { Kernel } from '../../world.ts';
 import {
   defaultAction,
   FIRST_REALTIME_SIGNAL,

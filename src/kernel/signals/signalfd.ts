@@ -10,17 +10,11 @@ import { loadMask } from './calls.ts';
 import { findPending, takePending } from './deliver.ts';
 import { SIGCHLD, SIGINFO_BYTES, type SignalInfo } from './numbers.ts';
 
-interface SignalFd extends DescriptionBase {
+export interface SignalFd extends DescriptionBase {
   kind: 'signalfd';
   mask: bigint;
   /** Readiness follows the process that made it, as it does for epoll on Linux. */
   process: Process;
-}
-
-declare module '../descriptors/description.ts' {
-  interface DescriptionsByKind {
-    signalfd: SignalFd;
-  }
 }
 
 function encode({ signal, code, pid = 0, value = 0 }: SignalInfo): Buffer {

@@ -6,7 +6,7 @@ import type { Network } from '../../net/network.ts';
 import type { Fanout, UdpSocket } from '../../net/udp.ts';
 import { shortestLatency } from '../../timeline/latency.ts';
 import { earlier } from '../../timeline/time.ts';
-import type { DatagramForecast } from '../../wire/link.ts';
+import type { DatagramForecast } from '../../wire/wire.ts';
 import { encodeEndpoint } from './names.ts';
 
 const DESTINATION_LIMIT = 256;

@@ -3,7 +3,7 @@ import type { UnixSocket } from '../../net/unix/socket.ts';
 import type { Call } from '../call.ts';
 import type { Payload, Target } from '../descriptors/buffers.ts';
 import type { Description, DescriptionBase } from '../descriptors/description.ts';
-import type { Kernel } from '../world.ts';
+import type { Kernel } from '../../world.ts';
 import type { NetlinkSocket } from './netlink.ts';
 
 export type Socket = IpSocket | UnixSocket | NetlinkSocket;
@@ -11,12 +11,6 @@ export type Socket = IpSocket | UnixSocket | NetlinkSocket;
 export interface SocketDescription extends DescriptionBase {
   kind: 'socket';
   socket: Socket;
-}
-
-declare module '../descriptors/description.ts' {
-  interface DescriptionsByKind {
-    socket: SocketDescription;
-  }
 }
 
 /** What a guest sends besides bytes. */

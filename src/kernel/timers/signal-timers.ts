@@ -1,13 +1,13 @@
 // Timers that end in a signal: `alarm`, `setitimer` and POSIX timers.
 import { EINVAL } from '../../base/errno.ts';
 import { after, NEVER, SECOND } from '../../timeline/time.ts';
-import { schedule, type Timeline } from '../../timeline/timeline.ts';
+import { addEvent, type Timeline } from '../../timeline/timeline.ts';
 import { type Call, fail, type Handlers } from '../call.ts';
 import { readLong } from '../integers.ts';
 import type { Process } from '../process/process.ts';
 import { LAST_SIGNAL, SI_KERNEL, SI_TIMER, SIGALRM, type SignalInfo } from '../signals/numbers.ts';
 import { sendSignal } from '../signals/send.ts';
-import type { Kernel } from '../world.ts';
+import type { Kernel } from '../../world.ts';
 import {
   type Countdown,
   createCountdown,
@@ -32,12 +32,6 @@ export interface SignalTimer extends Countdown {
   overruns: number;
 }
 
-declare module '../../timeline/timeline.ts' {
-  interface EventsByOwner {
-    signalTimer: { owner: 'signalTimer'; timer: SignalTimer };
-  }
-}
-
 function addTimer(process: Process, id: number, clockId: number, info?: SignalInfo, tid?: number): SignalTimer {
   const timer = { ...createCountdown(clockId), id, process, info, tid, overruns: 0 };
   process.timers.set(id, timer);
@@ -45,7 +39,7 @@ function addTimer(process: Process, id: number, clockId: number, info?: SignalIn
 }
 
 function arm(timeline: Timeline, timer: SignalTimer): number {
-  if (timer.info) schedule(timeline, timer.dueNs, { owner: 'signalTimer', timer });
+  if (timer.info) addEvent(timeline, timer.dueNs, { owner: 'signalTimer', timer });
   return 0;
 }
 

@@ -1,30 +1,18 @@
 import { EAGAIN, EINVAL } from '../../base/errno.ts';
-import { notify, schedule, type Timeline } from '../../timeline/timeline.ts';
+import { notify, addEvent, type Timeline } from '../../timeline/timeline.ts';
 import type { Call, Handlers } from '../call.ts';
 import { ANONYMOUS_MODE, describeBase, type DescriptionBase, type Operations } from '../descriptors/description.ts';
 import { O_CLOEXEC, O_NONBLOCK, O_RDWR, POLLIN } from '../descriptors/flags.ts';
 import { descriptionOfKind, install } from '../descriptors/table.ts';
 import { type Countdown, createCountdown, setCountdown, storeCountdown, takeExpirations } from './countdown.ts';
 
-interface TimerFd extends DescriptionBase, Countdown {
+export interface TimerFd extends DescriptionBase, Countdown {
   kind: 'timerfd';
-}
-
-declare module '../descriptors/description.ts' {
-  interface DescriptionsByKind {
-    timerfd: TimerFd;
-  }
-}
-
-declare module '../../timeline/timeline.ts' {
-  interface EventsByOwner {
-    timerfd: { owner: 'timerfd'; timer: TimerFd };
-  }
 }
 
 // A periodic timer that nobody reads costs no events, since the next is scheduled by the read.
 function arm(timeline: Timeline, timer: TimerFd): void {
-  schedule(timeline, timer.dueNs, { owner: 'timerfd', timer });
+  addEvent(timeline, timer.dueNs, { owner: 'timerfd', timer });
 }
 
 export function runTimerFdEvent(timeline: Timeline, timer: TimerFd): void {

@@ -6,7 +6,7 @@ import { notify } from '../../timeline/timeline.ts';
 import type { Network } from '../network.ts';
 import { releasePort } from '../ports.ts';
 import { type End, isFinished, isOutside, type TcpSocket } from './connection.ts';
-import { watchConnection } from './keep-alive.ts';
+import { armKeepAlive } from './keep-alive.ts';
 import { stopListening } from './listener.ts';
 import { sendControl } from './packets.ts';
 import { flush } from './send.ts';
@@ -27,7 +27,7 @@ export function terminate(network: Network, end: End, errno: number): void {
 /** Ends this side without the peer hearing of it. */
 export function vanish(network: Network, end: End, errno: number): void {
   terminate(network, end, errno);
-  if (end.peer) watchConnection(network, end.peer);
+  if (end.peer) armKeepAlive(network, end.peer);
 }
 
 export function abort(network: Network, end: End, errno: number): void {

@@ -10,7 +10,7 @@ import { findRoute } from '../route.ts';
 import { findServiceRoute } from '../services.ts';
 import { receiveReset } from './close.ts';
 import { createEnd, createPath, type End, isGone, isSilent, type TcpSocket } from './connection.ts';
-import { watchConnection } from './keep-alive.ts';
+import { armKeepAlive } from './keep-alive.ts';
 import { admit, findListener } from './listener.ts';
 import { sendControl, sendSegment, tapHandshake } from './packets.ts';
 import { awaitRetransmit, resetBackOff } from './retransmit.ts';
@@ -72,6 +72,6 @@ export function establish(network: Network, end: End): void {
   end.lastHeardNs = network.timeline.nowNs;
   resetBackOff(end);
   notify(network.timeline, end.socket.waitable);
-  watchConnection(network, end);
+  armKeepAlive(network, end);
   flush(network, end);
 }

@@ -2,7 +2,7 @@
 import { NO_BYTES } from '../../base/bytes.ts';
 import { ETIMEDOUT } from '../../base/errno.ts';
 import { MILLISECOND, SECOND } from '../../timeline/time.ts';
-import { schedule } from '../../timeline/timeline.ts';
+import { addEvent } from '../../timeline/timeline.ts';
 import type { Network } from '../network.ts';
 import { abort } from './close.ts';
 import { type End, isFinished, isGone, isSilent } from './connection.ts';
@@ -21,11 +21,11 @@ function idleNs(end: End): bigint {
 
 function setTimer(network: Network, end: End, atNs: bigint): void {
   end.keepAliveAtNs = atNs;
-  schedule(network.timeline, atNs, { owner: 'net', type: 'keep-alive', end });
+  addEvent(network.timeline, atNs, { owner: 'net', type: 'keep-alive', end });
 }
 
 /** Call it whenever the connection may have broken without this end being told. */
-export function watchConnection(network: Network, end: End): void {
+export function armKeepAlive(network: Network, end: End): void {
   if (!isBroken(end)) return;
   if (end.window === 'full') awaitRetransmit(network, end);
   if (!end.socket.options.keepAlive || end.keepAliveAtNs !== undefined) return;
@@ -35,14 +35,14 @@ export function watchConnection(network: Network, end: End): void {
   setTimer(network, end, end.lastHeardNs + idleNs(end));
 }
 
-export function watchConnections(network: Network): void {
-  for (const end of network.ends) watchConnection(network, end);
+export function armKeepAlives(network: Network): void {
+  for (const end of network.ends) armKeepAlive(network, end);
 }
 
 /** The guest has changed a keep-alive option. */
 export function restartKeepAlive(network: Network, end: End): void {
   end.keepAliveAtNs = undefined;
-  watchConnection(network, end);
+  armKeepAlive(network, end);
 }
 
 function hasGivenUp(end: End, nowNs: bigint): boolean {

@@ -1,8 +1,7 @@
 // Puts TCP packets on the timeline.
 import { NO_BYTES } from '../../base/bytes.ts';
 import { later } from '../../timeline/time.ts';
-import { schedule } from '../../timeline/timeline.ts';
-import { nextPacket } from '../lane.ts';
+import { addEvent } from '../../timeline/timeline.ts';
 import type { Network } from '../network.ts';
 import { ACK, describePassage, FIN, RST, SYN } from '../tap.ts';
 import { type Passage, travel } from '../transit.ts';
@@ -36,7 +35,7 @@ export interface Control {
 function pass(network: Network, end: End, path: Path, sizeBytes: number): Passage {
   const { blackholedBy } = end.connection;
   if (blackholedBy !== undefined) {
-    nextPacket(path.lane, network.timeline.seed);
+    path.lane.sequence++;
     network.firedIds.add(blackholedBy);
     return 'blackholed';
   }
@@ -77,7 +76,7 @@ export function sendControl(network: Network, end: End, type: Control['type']): 
   let passage = pass(network, end, path, 0);
   if (typeof passage === 'bigint') {
     passage = keepOrder(path, passage);
-    schedule(network.timeline, passage, { owner: 'net', type, end });
+    addEvent(network.timeline, passage, { owner: 'net', type, end });
   }
   tap(network, end, path, passage, flags, NO_BYTES);
   return typeof passage === 'bigint';
@@ -93,7 +92,7 @@ export function tapHandshake(network: Network, client: End, answer: 'syn-ack' | 
 function launch(network: Network, segment: Segment, arrivalNs: bigint): void {
   const { sender, bytes, fin } = segment;
   const atNs = keepOrder(sender.out, arrivalNs);
-  schedule(network.timeline, atNs, segment);
+  addEvent(network.timeline, atNs, segment);
   tap(network, sender, sender.out, atNs, fin ? FIN | ACK : ACK, bytes);
   sender.sentBytes += bytes.length;
   sender.finSent ||= fin;

@@ -2,7 +2,7 @@
 import { NO_BYTES } from '../../base/bytes.ts';
 import { ETIMEDOUT } from '../../base/errno.ts';
 import { earlier, later, MILLISECOND, SECOND } from '../../timeline/time.ts';
-import { schedule } from '../../timeline/timeline.ts';
+import { addEvent } from '../../timeline/timeline.ts';
 import type { Network } from '../network.ts';
 import { vanish } from './close.ts';
 import { type End, isGone } from './connection.ts';
@@ -39,7 +39,7 @@ export function awaitRetransmit(network: Network, end: End): void {
   const firstNs = end.state === 'connecting' ? FIRST_SYN_TIMEOUT_NS : FIRST_TIMEOUT_NS;
   const dueNs = timeline.nowNs + earlier(firstNs << BigInt(end.retries), LONGEST_TIMEOUT_NS);
   const atNs = later(timeline.nowNs, earlier(dueNs, userDeadlineNs(end, timeline.nowNs) ?? dueNs));
-  schedule(timeline, atNs, { owner: 'net', type: 'retransmit', end });
+  addEvent(timeline, atNs, { owner: 'net', type: 'retransmit', end });
 }
 
 export function retransmit(network: Network, end: End): void {

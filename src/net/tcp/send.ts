@@ -3,7 +3,7 @@ import { type ByteQueue, dropBytes, pushBytes } from '../../base/byte-queue.ts';
 import { NO_BYTES } from '../../base/bytes.ts';
 import { shortestLatency } from '../../timeline/latency.ts';
 import { earlier, MILLISECOND } from '../../timeline/time.ts';
-import { schedule } from '../../timeline/timeline.ts';
+import { addEvent } from '../../timeline/timeline.ts';
 import type { Network } from '../network.ts';
 import { type End, isGone } from './connection.ts';
 import { sendSegment } from './packets.ts';
@@ -55,7 +55,7 @@ export function flush(network: Network, end: End): void {
     if (link.bandwidthBytesPerSecond < Infinity) {
       // One segment at a time, so that connections share the link and speed up when the limit is lifted.
       end.heldBy = 'resume';
-      return schedule(network.timeline, link.busyUntilNs, { owner: 'net', type: 'resume', end });
+      return addEvent(network.timeline, link.busyUntilNs, { owner: 'net', type: 'resume', end });
     }
   }
   if (end.writeShut && !end.finSent && !sendSegment(network, end, NO_BYTES, true)) awaitRetransmit(network, end);

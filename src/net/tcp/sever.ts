@@ -3,7 +3,7 @@ import { notify } from '../../timeline/timeline.ts';
 import type { Network } from '../network.ts';
 import { receiveReset } from './close.ts';
 import { bothEnds, type End } from './connection.ts';
-import { watchConnection } from './keep-alive.ts';
+import { armKeepAlive } from './keep-alive.ts';
 
 /** Bytes under way are lost, so each side has received a prefix. Returns whether there was anything to end. */
 export function sever(network: Network, end: End, mode: 'rst' | 'fin'): boolean {
@@ -16,7 +16,7 @@ export function sever(network: Network, end: End, mode: 'rst' | 'fin'): boolean 
       side.state = 'open';
       side.finReceived = true;
       notify(network.timeline, side.socket.waitable);
-      watchConnection(network, side);
+      armKeepAlive(network, side);
     }
   }
   return true;
@@ -24,5 +24,5 @@ export function sever(network: Network, end: End, mode: 'rst' | 'fin'): boolean 
 
 export function blackhole(network: Network, end: End, id: string): void {
   end.connection.blackholedBy ??= id;
-  for (const side of bothEnds(end)) watchConnection(network, side);
+  for (const side of bothEnds(end)) armKeepAlive(network, side);
 }

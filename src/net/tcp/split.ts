@@ -31,7 +31,7 @@ function drawEnds(draw: Fate, sizeBytes: number): number[] {
 
 export function splitSegment(network: Network, path: Path, bytes: Uint8Array, arrivalNs: bigint): Piece[] {
   const id = path.link.splitBy[0]!;
-  const draw = faultFate(path.lane, network.timeline.seed, id);
+  const draw = faultFate(network.timeline, path.lane, id);
   network.firedIds.add(id);
   if (path.lastArrivalNs - arrivalNs > LONGEST_LAG_NS) return [{ bytes, arrivalNs }];
   if (draw() < JOIN_PROBABILITY) {

@@ -1,9 +1,9 @@
 // What a report needs and the rest of a run folder lacks. It is bounded, however long the run.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { DetailEvents } from '../../run/folder/format.ts';
-import { readJsonFile } from '../../run/folder/json-files.ts';
-import { FILES } from '../../run/folder/layout.ts';
+import type { DetailEvents } from '../../folder/format.ts';
+import { readJsonFile } from '../../folder/json-files.ts';
+import { FILES } from '../../folder/layout.ts';
 
 const EVENTS_FILE = 'events.json';
 const MESSAGES_FILE = 'messages.bin';

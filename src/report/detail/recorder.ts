@@ -1,6 +1,6 @@
-import type { GuestNode } from '../../kernel/world.ts';
+import type { GuestNode } from '../../world.ts';
 import { ACK } from '../../net/tap.ts';
-import type { DetailEvents } from '../../run/folder/format.ts';
+import type { DetailEvents } from '../../folder/format.ts';
 import type { Run } from '../../run/run.ts';
 import type { Extension } from '../../run/setup.ts';
 import { NEVER } from '../../timeline/time.ts';

@@ -2,8 +2,8 @@ import { pathFrom } from '../../base/paths.ts';
 import type { Discarded } from '../../disk/power-cut.ts';
 import { describeEvent, nodesOf } from '../../faults/describe.ts';
 import { faultOf } from '../../faults/kinds/index.ts';
-import type { DetailEvents } from '../../run/folder/format.ts';
-import type { RunFolder } from '../../run/folder/reader.ts';
+import type { DetailEvents } from '../../folder/format.ts';
+import type { RunFolder } from '../../folder/reader.ts';
 import { DISK_FAULT_KEYS, NETWORK_KEYS } from '../../spec/conditions.ts';
 import { roughDuration } from '../../spec/duration.ts';
 import { writeKeys, type WrittenObject } from '../../spec/keys.ts';
@@ -50,8 +50,8 @@ export function standingConditions({ network, nodes }: Scenario): string[] {
     return given.length > 0 ? `${subject} has ${given.map((pair) => pair.join('=')).join(', ')}.` : [];
   };
   return [
-    settings('The network', writeKeys(NETWORK_KEYS, { ...network, loopback: undefined }, nodes)),
-    ...nodes.map(({ name, disk }) => settings(`The disk of ${name}`, writeKeys(DISK_FAULT_KEYS, disk, nodes))),
+    settings('The network', writeKeys(NETWORK_KEYS, { ...network, loopback: undefined }, { nodes })),
+    ...nodes.map(({ name, disk }) => settings(`The disk of ${name}`, writeKeys(DISK_FAULT_KEYS, disk, { nodes }))),
     ...nodes.map(({ name, skewNs }) => (skewNs ? `The clock of ${name} is off by ${roughDuration(skewNs)}.` : [])),
   ].flat();
 }

@@ -1,8 +1,8 @@
 import { closeSync, existsSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { FILES } from '../../run/folder/layout.ts';
-import type { RunFolder } from '../../run/folder/reader.ts';
+import { FILES } from '../../folder/layout.ts';
+import type { RunFolder } from '../../folder/reader.ts';
 import { decodeWrite, type Write, WRITE_BYTES } from '../detail/records.ts';
 import { decodeAll } from '../detail/ring.ts';
 import type { Entry } from '../story.ts';

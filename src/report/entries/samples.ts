@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { readJsonLines } from '../../run/folder/json-files.ts';
-import { FILES } from '../../run/folder/layout.ts';
-import type { RunFolder } from '../../run/folder/reader.ts';
+import { readJsonLines } from '../../folder/json-files.ts';
+import { FILES } from '../../folder/layout.ts';
+import type { RunFolder } from '../../folder/reader.ts';
 import type { Entry } from '../story.ts';
 import { clip, type Excerpt } from './excerpt.ts';
 

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 static volatile long interrupted_at, counter;
+static __thread volatile long own_counter;
 static volatile double total;
 
 static void note_instruction(int signal, siginfo_t *info, void *context) {
@@ -29,6 +30,13 @@ int main(int count, char **words) {
   // Only the flags show this one, and they repeat after four laps.
   else if (!strcmp(loop, "count-in-memory"))
     while (!interrupted_at) __asm__ volatile("addq $64, %0" : "+m"(counter));
+  // No register shows these.
+  else if (!strcmp(loop, "hidden-global"))
+    while (!interrupted_at) __asm__ volatile("addq $256, %0" : "+m"(counter));
+  else if (!strcmp(loop, "hidden-indexed"))
+    while (!interrupted_at) __asm__ volatile("lock addq $256, -16(%0,%1,8)" : : "r"(&counter), "r"(2L) : "memory");
+  else if (!strcmp(loop, "hidden-thread-local"))
+    while (!interrupted_at) __asm__ volatile("addq $256, %0" : "+m"(own_counter));
   else if (!strcmp(loop, "count-in-floats"))
     while (!interrupted_at) total += 1;
   else
