@@ -8,7 +8,7 @@ import typescript from 'typescript-eslint';
 const layers = [
   ['base'],
   ['timeline', 'wire'],
-  ['spec', 'clock'],
+  ['spec', 'clock', 'guest'],
   ['net', 'disk'],
   ['kernel'],
   ['faults', 'checks', 'host'],

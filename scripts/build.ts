@@ -10,7 +10,9 @@ import { writeThirdPartyNotices } from './third-party-notices.ts';
 
 /** Runs record the build's id, since another build of Weft may order events differently. */
 function stampBuild(): void {
-  const built = ['weft.cjs', 'weft-shim', 'weft-door.so'].map((name) => readFileSync(`dist/${name}`));
+  const built = ['weft.cjs', 'weft-shim', 'weft-door.so', 'weft-random.cjs'].map((name) =>
+    readFileSync(`dist/${name}`),
+  );
   const buildId = createHash('sha256').update(Buffer.concat(built)).digest('hex').slice(0, 16);
   if (existsSync('dist/build-id') && readFileSync('dist/build-id', 'utf8') === buildId) return;
   // V8 would take an old cache for a bundle of the same length.

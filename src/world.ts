@@ -55,6 +55,7 @@ export interface RunState {
   serviceVisits: number;
   /** How many bytes from outside have entered a guest's connection. */
   visitedBytes: number;
+  hasRecordedInput?: boolean;
   listenersSeen: number;
   outcome: Outcome | undefined;
 }

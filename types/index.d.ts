@@ -30,8 +30,8 @@ export interface RunOptions extends CommonOptions {
 }
 
 export interface HuntOptions extends RunOptions {
-  /** Both ends are included: `'1..500'`. */
-  seeds?: `${number | bigint}..${number | bigint}`;
+  /** Both ends are included: `'1..500'`, or `'1..'` for no end. Default: from a fresh seed. */
+  seeds?: `${number | bigint}..${number | bigint | ''}`;
   /** Wall time: `'30s'`. */
   budget?: string;
   jobs?: number;

@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packagePath } from '../../src/base/package-path.ts';
-import { BATCH_SEEDS } from '../../src/hunt/plan.ts';
 import { startCommand, succeeded } from '../../test/support/command.ts';
 import { temporaryFolder } from '../../test/support/folders.ts';
 import { WEFT, weftRun } from '../../test/support/weft.ts';
@@ -44,8 +43,7 @@ export const huntRows: Row[] = [
   {
     name: 'jobs',
     work: (size) => `${size} seeds of the Express scenario on two jobs`,
-    // Seeds start at 1, so this is two whole batches for each job.
-    smallSize: 4 * Number(BATCH_SEEDS) - 1,
+    smallSize: 127,
     target: 'at least 1.7x',
     measure: async (seedCount) => [speedUp(await huntMs(seedCount, 2), await huntMs(seedCount, 1), 'one job')],
   },

@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <spawn.h>
 #include <sys/mman.h>
+#include <sys/sendfile.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <utility>
@@ -138,6 +139,15 @@ static void withdrawRelay(const CallbackInfo &) {
   if (relayed >= 0) ring(board, relayed);
 }
 
+static Napi::Value copyExtents(const CallbackInfo &info) {
+  int from = integer(info, 0), to = integer(info, 1);
+  for (off_t at = 0; (at = lseek(from, at, SEEK_DATA)) >= 0;) {
+    off_t end = lseek(from, at, SEEK_HOLE);
+    if (lseek(to, at, SEEK_SET) < 0 || sendfile(to, from, &at, end - at) < 0) break;
+  }
+  return Napi::Number::New(info.Env(), errno == ENXIO ? 0 : errno);
+}
+
 static Napi::Object initialise(Napi::Env env, Napi::Object exports) {
   exports["Channel"] = Channel::DefineClass(env, "Channel",
                                             {
@@ -151,6 +161,7 @@ static Napi::Object initialise(Napi::Env env, Napi::Object exports) {
   exports["useSpareCore"] = Napi::Function::New<useSpareCore>(env);
   exports["lostMs"] = Napi::Function::New<lostMs>(env);
   exports["withdrawRelay"] = Napi::Function::New<withdrawRelay>(env);
+  exports["copyExtents"] = Napi::Function::New<copyExtents>(env);
   return exports;
 }
 

@@ -95,7 +95,7 @@ long map_for_broker(const struct map_command *map) {
   long result = HOST(mmap, map->address, map->size_bytes, map->protection, map->flags | MAP_FIXED, fd, map->offset);
   if (fd >= 0) HOST(close, fd);
   if (FAILED(result)) return result;
-  if (map->flags & MAP_SHARED) add_shared(map->address, map->size_bytes);
+  if (map->flags & MAP_SHARED && !map->replaces) add_shared(map->address, map->size_bytes);
   return 0;
 }
 

@@ -6,6 +6,9 @@ export class UsageError extends Error {}
 /** Weft cannot go on, for a reason that the message explains in full. */
 export class WeftError extends Error {}
 
+/** A fork would not be the same as the cold run. The message says why. */
+export class NeedsColdRun extends WeftError {}
+
 export function isDiskFull(error: unknown): boolean {
   return isSystemError(error) && error.code === 'ENOSPC';
 }

@@ -45,7 +45,7 @@ export function describeUnrepeatable({ unrepeatable }: Tally): string[] {
 }
 
 export function summariseHunt(
-  { tally, verdict, lacks, startTimeNs, earlier, searchMs, failure }: Hunt,
+  { tally, firstSeed, verdict, lacks, startTimeNs, earlier, searchMs, failure }: Hunt,
   scenario: Scenario,
   options: Pick<HuntOptions, 'crashPoints' | 'keepGoing'>,
 ): string[] {
@@ -59,6 +59,7 @@ export function summariseHunt(
     verdict === 'passed' ? `passed: no failure found in runs dated ${date}` : `inconclusive: ${lacks.join('; ')}`;
   return [
     `tried ${describeCounts(tally, searchMs)}`,
+    `from seed ${firstSeed}${tally.boots < tally.runs ? `, on ${counted(tally.boots, 'separate boot')}; seeds of one boot share what it drew at random` : ''}`,
     ...(failure ? [] : describeCoverage(tally)),
     `faults fired: ${fired || `none${hint}`}`,
     ...(tally.neverHeld.length > 0 ? [`"sometimes" assertions that never held: ${tally.neverHeld.join(', ')}`] : []),

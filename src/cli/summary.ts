@@ -42,6 +42,7 @@ export function summarise(recorded: RecordedRun, offerReplay = true): string[] {
 
 export function summariseShrunk(shrunk: ShrunkRun): string[] {
   const left = shrunk.schedule.events.filter(isFault).length;
-  const effort = `shrunk from ${counted(shrunk.faultsBefore, 'fault')} to ${left} in ${counted(shrunk.tries, 'run')}`;
-  return [...(shrunk.tries > 0 ? [effort] : []), ...summarise(shrunk)];
+  const { tries = 0, faultsBefore = 0 } = shrunk.effort ?? {};
+  const effort = `shrunk from ${counted(faultsBefore, 'fault')} to ${left} in ${counted(tries, 'run')}`;
+  return [...(tries > 0 ? [effort] : shrunk.effort ? [] : ['shrinking: none']), ...summarise(shrunk)];
 }

@@ -31,7 +31,7 @@ export interface Storage {
   resizeBlob(blob: BlobId, sizeBytes: number): void;
   deleteBlob(blob: BlobId): void;
   /** Moves the blob into a real file for good, so that mappings of it see every later change. */
-  exposeBlob(blob: BlobId): string;
+  exposeBlob(blob: BlobId, isShared: boolean): string;
 }
 
 /** The most that one read of a storage should ask for. */

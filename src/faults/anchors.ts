@@ -32,6 +32,7 @@ export function updateAnchoring({ faults }: Stage, node: GuestNode, logged: bool
 
 function countDown({ faults }: Stage, by: number, counts: (anchor: Anchor) => boolean): ArmedAnchor[] {
   const due = faults.armed.filter((armed) => counts(armed.anchor) && (armed.left -= by) <= 0);
+  for (const { event } of due) faults.triggered.add(event.id);
   if (due.length > 0) faults.armed = faults.armed.filter((armed) => armed.left > 0);
   return due;
 }

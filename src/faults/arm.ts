@@ -1,15 +1,20 @@
+import { assert } from '../base/assert.ts';
 import type { EventSpec } from '../spec/scenario.ts';
-import { addEventFirst } from '../timeline/timeline.ts';
+import { addEventFirst, removeEvents } from '../timeline/timeline.ts';
 import { countOf, updateAnchoring } from './anchors.ts';
 import type { CallLog } from './call-log.ts';
 import type { Stage } from './stage.ts';
 
-/** `past` is what happened before the snapshot that the run starts from. */
+/** `past` is what happened before the snapshot that the run starts from, whose own coming events are dropped. */
 export function armEvents(stage: Stage, events: EventSpec[], past: CallLog | undefined, logged: boolean): void {
   const { timeline, nodes } = stage.kernel.world;
+  removeEvents(timeline, (event) => event.owner === 'fault' && event.step === 'fire');
+  stage.faults.armed = [];
   events.forEach((event, position) => {
     const { trigger } = event;
+    if (stage.faults.triggered.has(event.id)) return;
     if ('atNs' in trigger) {
+      assert(trigger.atNs >= timeline.nowNs, "a schedule's events lie ahead");
       return addEventFirst(timeline, trigger.atNs, position, { owner: 'fault', step: 'fire', event });
     }
     stage.faults.armed.push({

@@ -19,6 +19,11 @@ export interface LoggedCall extends CallFacts {
   cwd: string;
 }
 
+function isOnInternetSocket(call: Call): boolean {
+  const description = call.process.slots[call.int(0)]?.description;
+  return description?.kind === 'socket' && description.socket.protocol === 'tcp';
+}
+
 export const workingFolderOf = ({ files }: GuestNode) => fromBytePath(files.startFolder);
 
 /** What a run did, for aiming faults at it and for counting anchors that begin before a snapshot. */
@@ -32,7 +37,23 @@ export class CallLog {
   /** Of all kinds. */
   callCount = 0;
 
+  /** By node: when it first listened for connections. */
+  readonly listenedNs = new Map<number, number>();
   private readonly totalTicks: number[] = [];
+  /** Holds only while no call is added. */
+  private readonly counts = new Map<string, number>();
+
+  copy(): CallLog {
+    const { calls, clockTicks, waits, callCount, listenedNs, totalTicks } = this;
+    return Object.assign(new CallLog(), {
+      calls: [...calls],
+      clockTicks: clockTicks.map((ticks) => [...ticks]),
+      waits: [...waits],
+      callCount,
+      listenedNs: new Map(listenedNs),
+      totalTicks: [...totalTicks],
+    });
+  }
 
   get full(): boolean {
     return this.calls.length >= CALL_LIMIT || this.waits.length >= CALL_LIMIT;
@@ -43,6 +64,10 @@ export class CallLog {
     const atNs = Number(call.nowNs);
     const timeoutArg = TIMEOUT_ARGS.get(call.number);
     this.callCount++;
+    if (this.full) return;
+    if (call.number === SYSCALLS.listen.number && !this.listenedNs.has(node) && isOnInternetSocket(call)) {
+      this.listenedNs.set(node, atNs);
+    }
     if (facts) this.calls.push({ ...facts, socket: undefined, node, atNs, cwd: workingFolderOf(call.process.node) });
     if (timeoutArg && call.int(timeoutArg) > 0) this.waits.push({ node, atNs, timeoutMs: call.int(timeoutArg) });
   }
@@ -51,7 +76,7 @@ export class CallLog {
   addClockTicks(node: number, ticks: number, callNs: bigint | undefined): void {
     const total = (this.totalTicks[node] = this.ticksOf(node) + ticks);
     const timed = (this.clockTicks[node] ??= []);
-    if (callNs !== undefined) timed.push({ atNs: Number(callNs), total });
+    if (callNs !== undefined && !this.full) timed.push({ atNs: Number(callNs), total });
   }
 
   ticksOf(node: number): number {
@@ -62,8 +87,12 @@ export class CallLog {
     return this.calls.filter((call) => call.node === node && matches(filter, call, call.cwd));
   }
 
-  /** How much of an anchor's count has gone by. */
+  /** How much of an anchor's count has gone by, in the log of a snapshot. */
   progressOf(anchor: Anchor): number {
-    return anchor.call === 'clock' ? this.ticksOf(anchor.node) : this.matching(anchor.node, anchor).length;
+    if (anchor.call === 'clock') return this.ticksOf(anchor.node);
+    const site = JSON.stringify({ ...anchor, nth: undefined, when: undefined });
+    const count = this.counts.get(site) ?? this.matching(anchor.node, anchor).length;
+    this.counts.set(site, count);
+    return count;
   }
 }

@@ -18,6 +18,7 @@ export function fire(stage: Stage, event: EventSpec, socket?: object): void {
   const { timeline } = stage.kernel.world;
   const { action, forNs, untilNs = NEVER } = event;
   const atNs = timeline.nowNs;
+  stage.faults.triggered.add(event.id);
   if (atNs >= untilNs || (stage.faults.ceased && !faultOf(action).benign)) return;
   const firing: Firing = { event, atNs, hit: [] };
   if (!faultOf(action).fire(stage, action, firing, socket)) return;

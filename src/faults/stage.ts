@@ -19,6 +19,8 @@ export interface Firing {
 
 export interface FaultState {
   armed: ArmedAnchor[];
+  /** The ids of the events whose time or call has come, whatever they then did. */
+  triggered: Set<string>;
   /** Faults anchored after a call that has begun and not yet returned. */
   awaitingReturn: { thread: Thread; event: EventSpec; socket: object | undefined }[];
   firings: Firing[];
@@ -37,7 +39,7 @@ export interface Stage {
 }
 
 export function createFaultState(): FaultState {
-  return { armed: [], awaitingReturn: [], firings: [], ceased: false };
+  return { armed: [], triggered: new Set(), awaitingReturn: [], firings: [], ceased: false };
 }
 
 export function nodeAt({ kernel }: Stage, index: number): GuestNode {

@@ -20,6 +20,8 @@ interface Addon {
   /** Grows while the broker, on a spare core, or a guest is kept from running. */
   lostMs(): number;
   withdrawRelay(): void;
+  /** Copies the parts of a file that hold data, which Node cannot find. Returns 0 or an errno. */
+  copyExtents(fromFd: number, toFd: number): number;
 }
 
 let loaded: Addon | undefined;

@@ -1,6 +1,6 @@
 import { getSystemErrorName } from 'node:util';
 import { present } from '../base/assert.ts';
-import { WeftError } from '../base/errors.ts';
+import { NeedsColdRun, WeftError } from '../base/errors.ts';
 import { packagePath } from '../base/package-path.ts';
 import type { Guests } from '../kernel/outside.ts';
 import type { Wire } from '../wire/wire.ts';
@@ -47,7 +47,8 @@ export class HostGuests implements Guests {
   private forkFrom(parent: GuestProcess, spaceId: number, tid: number, childPid: number): Wire {
     const guest = this.add(spaceId);
     const hostPid = parent.wire.fork(tid, childPid, () => parent.channel.pass(guest.channel));
-    if (hostPid <= 0) throw new WeftError(`the host could not fork a guest: ${getSystemErrorName(hostPid)}`);
+    if (hostPid <= 0)
+      throw new (tid ? WeftError : NeedsColdRun)(`the host could not fork a guest: ${getSystemErrorName(hostPid)}`);
     guest.hostPid = hostPid;
     return guest.wire;
   }
@@ -59,7 +60,12 @@ export class HostGuests implements Guests {
   /** Forks every guest, for a copy of the world. */
   copy(): HostGuests {
     const copy = new HostGuests(this.transport);
-    for (const [spaceId, guest] of this.bySpace) copy.forkFrom(guest, spaceId, 0, 0);
+    try {
+      for (const [spaceId, guest] of this.bySpace) copy.forkFrom(guest, spaceId, 0, 0);
+    } catch (error) {
+      copy.dispose();
+      throw error;
+    }
     return copy;
   }
 

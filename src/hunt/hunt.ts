@@ -2,6 +2,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import { nodeCrypto } from '../base/builtins.ts';
 import { UsageError } from '../base/errors.ts';
 import { onceEach } from '../base/once-each.ts';
 import { indented } from '../base/words.ts';
@@ -19,7 +20,7 @@ import { MILLISECOND } from '../timeline/time.ts';
 import { confirmFailure } from './confirm.ts';
 import type { WorkEnd } from './crew.ts';
 import { HUNT_OPTIONS, type HuntSettings } from './options.ts';
-import type { HuntPlan } from './plan.ts';
+import { BOOT_SEEDS, type HuntPlan } from './plan.ts';
 import { type Search, searchLocally } from './search.ts';
 import { DEFAULT_SHRINK_BUDGET_MS, shrinkRecorded, type ShrunkRun } from './shrink-run.ts';
 import { withSymptom } from './symptom.ts';
@@ -38,6 +39,7 @@ export interface HuntOptions extends Surroundings, HuntSettings {
 }
 
 export interface Hunt extends Decision {
+  firstSeed: bigint;
   /** The date on which its runs start. */
   startTimeNs: bigint;
   /** The failures that earlier hunts saved in its folder. */
@@ -50,12 +52,15 @@ export interface Hunt extends Decision {
   failure: ShrunkRun | undefined;
 }
 
-export function huntToFile({ verdict, lacks, tally, startTimeNs, wallMs, searchMs, failure }: Hunt) {
+export function huntToFile({ verdict, lacks, tally, firstSeed, startTimeNs, wallMs, searchMs, failure }: Hunt) {
   return {
     verdict,
     lacks,
     start_time: formatStartTime(startTimeNs),
+    first_seed: `${firstSeed}`,
     runs: tally.runs,
+    forked_runs: tally.forks,
+    boots: tally.boots,
     failures: tally.failures,
     inconclusive: tally.inconclusive,
     failures_without_the_symptom: tally.others,
@@ -90,7 +95,7 @@ export function planHunt(given: Scenario, options: HuntOptions, hiddenPaths: str
     ...Object.fromEntries(Object.entries(options).filter(([key]) => key in HUNT_OPTIONS)),
     scenario,
     setup,
-    firstSeed: seeds?.first ?? 1n,
+    firstSeed: seeds?.first ?? BigInt(nodeCrypto().randomInt(1, 2 ** 20)) * BOOT_SEEDS + 1n,
     midnightMs: nextMidnightMs(),
   };
 }
@@ -111,7 +116,7 @@ export async function hunt(scenario: Scenario, options: HuntOptions): Promise<Hu
   const plan = { ...planHunt(scenario, options, [folder]), keptIn: join(folder, `hunted-${process.pid}`) };
   const tally = new Tally();
   const notice = onceEach((text) => options.notice(text));
-  const budgetMs = options.budgetMs ?? (seeds || plan.crashPoints ? Infinity : DEFAULT_BUDGET_MS);
+  const budgetMs = options.budgetMs ?? (seeds?.last !== undefined || plan.crashPoints ? Infinity : DEFAULT_BUDGET_MS);
   let isKept = options.out !== undefined;
   try {
     options.showProgress?.(tally, 'searching');
@@ -124,9 +129,10 @@ export async function hunt(scenario: Scenario, options: HuntOptions): Promise<Hu
     const start = { setup, inputs: [], folder: unusedPath(folder, HUNT_FILES.failure) };
     const confirmed = await confirmFailure(tally, start, folder);
     const shrinkMs = Math.min(DEFAULT_SHRINK_BUDGET_MS, Math.max(SHORTEST_SHRINK_MS, budgetMs));
-    const limits = { budgetMs: options.shrink === false ? 0 : shrinkMs, signal };
+    const limits = { budgetMs: shrinkMs, signal, snapshots: plan.snapshots };
     const found: Hunt = {
-      failure: confirmed && (await shrinkRecorded(confirmed, start, limits)),
+      failure: confirmed && (plan.shrink === false ? confirmed : await shrinkRecorded(confirmed, start, limits)),
+      firstSeed: plan.firstSeed,
       ...tally.decide(plan.crashPoints ? { ...plan.scenario, chaos: undefined } : plan.scenario, end),
       tally,
       startTimeNs: scenario.startTimeNs ?? BigInt(plan.midnightMs) * MILLISECOND,

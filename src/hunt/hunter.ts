@@ -2,24 +2,20 @@
 import { join } from 'node:path';
 import { UsageError } from '../base/errors.ts';
 import { Launcher } from '../record/launcher.ts';
-import { recordedInputs } from '../run/input/recorded.ts';
-import { type Rehearsal, rehearse } from '../run/rehearse.ts';
+import { type Rehearsal, rehearse } from '../record/rehearse.ts';
+import { Patience } from '../run/patience.ts';
 import type { RunResult } from '../run/result.ts';
 import { completeSchedule, needsRehearsal, withSeeds } from '../run/schedule.ts';
-import type { RunSetup } from '../run/setup.ts';
-import { type CrashPoint, crashPointsOf } from './crash-points.ts';
-import { Patience } from '../run/patience.ts';
-import { batchStart, type HuntPlan, type SeedReport, startsWarm, type Trial } from './plan.ts';
-import { showsSymptom } from './symptom.ts';
 import type { Schedule } from '../spec/scenario.ts';
+import { earlier } from '../timeline/time.ts';
+import { type CrashPoint, crashPointsOf } from './crash-points.ts';
+import { bootsAlone, type HuntPlan, type SeedReport, sharedBootSeed, startsWarm, type Trial } from './plan.ts';
+import { showsSymptom } from './symptom.ts';
 
-/** A boot with fewer calls on files and sockets costs too little to be worth one `Math.random` for a whole batch. */
-const CHEAP_BOOT_CALLS = 250;
 const MOST_CAUSES_KEPT = 20;
 
 export class Hunter {
   readonly patience: Patience;
-  private readonly setup: RunSetup;
   private readonly launcher: Launcher;
   private rehearsed: (Rehearsal & { bootSeed: bigint }) | undefined;
   private crashPoints: CrashPoint[] | undefined;
@@ -31,49 +27,42 @@ export class Hunter {
     notice: (text: string) => void,
   ) {
     const { setup, inputs, snapshots } = plan;
-    this.setup = { ...setup, notice };
     this.patience = new Patience(notice);
-    this.launcher = new Launcher(this.setup, { inputs, snapshots, extensions: [this.patience] });
+    this.launcher = new Launcher({ ...setup, notice }, { inputs, snapshots, extensions: [this.patience] });
   }
 
   private async rehearsalFor(schedule: Schedule): Promise<Rehearsal> {
     const { bootSeed, untilNs } = schedule;
     if (this.rehearsed?.bootSeed === bootSeed) return this.rehearsed;
-    const extensions = [this.patience, recordedInputs(this.plan.inputs ?? [])];
-    const rehearsal = await rehearse(schedule, this.setup, extensions, this.plan.crashPoints ? untilNs : undefined);
+    // Under another seed than its own, as are the runs that will fork from it.
+    const forkable = { ...schedule, seed: bootSeed ^ 1n };
+    const rehearsal = await rehearse(this.launcher, forkable, this.plan.crashPoints ? untilNs : undefined);
     if (!this.patience.hasRunOut) this.rehearsed = { ...rehearsal, bootSeed };
     return rehearsal;
   }
 
   private async withCrashPoint(seeded: Schedule): Promise<Schedule> {
-    const { profile, bootPointNs } = await this.rehearsalFor(seeded);
+    const { profile, latestPointNs } = await this.rehearsalFor(seeded);
     if (this.patience.hasRunOut) return seeded;
     const points = (this.crashPoints ??= crashPointsOf(seeded, profile));
     if (points.length === 0) {
       throw new UsageError('--crash-points: no node changes its disk, so there is nothing to try');
     }
     const { atNs, event } = points[Number((seeded.seed - this.plan.firstSeed) % BigInt(points.length))]!;
-    const bootSeed = atNs < bootPointNs ? seeded.seed : seeded.bootSeed;
-    return completeSchedule(
-      { ...seeded, bootSeed, chaos: undefined, events: [...seeded.events, event] },
-      profile,
-      bootPointNs,
-    );
+    // The seed takes over just before the cut, so each run forks a little later than the last.
+    const pointNs = earlier(BigInt(atNs), latestPointNs);
+    return completeSchedule({ ...seeded, chaos: undefined, events: [...seeded.events, event] }, profile, pointNs);
   }
 
   async scheduleOf(seed: bigint): Promise<Schedule> {
     const { scenario, crashPoints, firstSeed, midnightMs } = this.plan;
     const bootedBy = (bootSeed: bigint) => withSeeds({ ...scenario, seed, bootSeed }, midnightMs);
-    const seeded = bootedBy(scenario.bootSeed ?? batchStart(crashPoints ? firstSeed : seed));
+    const seeded = bootedBy(scenario.bootSeed ?? sharedBootSeed(crashPoints ? firstSeed : seed));
     if (crashPoints) return this.withCrashPoint(seeded);
     if (!needsRehearsal(seeded)) return seeded;
     const { profile, bootPointNs, warmPointNs } = await this.rehearsalFor(seeded);
-    const bootsAlone = scenario.bootSeed === undefined && profile.bootCallCount < CHEAP_BOOT_CALLS;
-    return completeSchedule(
-      bootsAlone ? bootedBy(seed) : seeded,
-      profile,
-      startsWarm(seed) ? warmPointNs : bootPointNs,
-    );
+    const booted = scenario.bootSeed === undefined && bootsAlone(seed, profile) ? bootedBy(seed) : seeded;
+    return completeSchedule(booted, profile, startsWarm(seed) ? warmPointNs : bootPointNs);
   }
 
   private verdictOf(result: RunResult): SeedReport['verdict'] {
@@ -98,7 +87,8 @@ export class Hunter {
     return this.patience.during(`seed ${seed}`, slowestMs, async () => {
       const schedule = 'seed' in trial ? await this.scheduleOf(seed) : trial.schedule;
       let folder: string | undefined;
-      const result = await this.launcher.run(schedule, (result) => (folder = this.folderFor(result)));
+      const folderFor = (result: RunResult) => (folder = this.folderFor(result));
+      const result = await this.launcher.run(schedule, { folderFor });
       const { reason, signature, evidence, digest, end } = result;
       const verdict = this.verdictOf(result);
       const isStuck = end === 'stuck' || end === 'flood';
@@ -114,6 +104,8 @@ export class Hunter {
         isStuck,
         wallMs: performance.now() - startMs,
         digest,
+        sharedBoot: schedule.bootSeed === seed ? undefined : `${schedule.bootSeed}`,
+        isFork: result.isFork,
         fired: firedIds.map((id) => kinds.get(id)!),
         firedIds,
         visitedBytes: result.visitedBytes,

@@ -8,11 +8,12 @@ import { parseSeed } from '../spec/values.ts';
 import { parseSymptom } from './symptom.ts';
 import type * as Api from '../../types/index.d.ts';
 
-function parseSeeds(written: string): { first: bigint; last: bigint } {
+function parseSeeds(written: string): { first: bigint; last?: bigint } {
   const [first, last, extra] = written.split('..');
-  if (!first || !last || extra !== undefined) {
+  if (!first || last === undefined || extra !== undefined) {
     throw new UsageError(`"${written}" is not a range; write, for example, 1..500`);
   }
+  if (last === '') return { first: parseSeed(first) };
   const seeds = { first: parseSeed(first), last: parseSeed(last) };
   if (seeds.first > seeds.last) throw new UsageError(`"${written}" ends before it starts`);
   return seeds;
@@ -43,10 +44,10 @@ function toggle(name: keyof Api.HuntOptions, describe: string, isShared = true) 
 }
 
 export const HUNT_OPTIONS = {
-  seeds: option('seeds', 'Which seeds, both ends included, such as 1..500', parseSeeds),
+  seeds: option('seeds', 'Which seeds, such as 1..500, or 1.. for no end [default: from a fresh one]', parseSeeds),
   budgetMs: option(
     'budget',
-    'How much wall time to search for [default: 60s, or no limit with --seeds]',
+    'How much wall time to search for [default: 60s, or no limit if --seeds has an end]',
     parseBudgetMs,
   ),
   jobs: option('jobs', 'How many seeds at once [default: one for each core]', parseCount),

@@ -1,12 +1,17 @@
 import type { Verdict } from '../../types/index.d.ts';
 import type { Evidence } from '../checks/check.ts';
+import type { Profile } from '../faults/profile.ts';
 import type { TimedInput } from '../run/input/inputs.ts';
 import type { RunSetup } from '../run/setup.ts';
 import type { Scenario, Schedule } from '../spec/scenario.ts';
 import type { HuntSettings } from './options.ts';
 
-/** Seeds that share a boot. Forks of one boot have the same `Math.random`, so batches stay small. */
-export const BATCH_SEEDS = 32n;
+/** Seeds that share a boot. A hunt starts just after a multiple of this, and so seldom needs a second. */
+export const BOOT_SEEDS = 1n << 16n;
+/** One seed in so many has a boot of its own. */
+const OWN_BOOTS = { most: 32, fewest: 256, shareOfWork: 1 / 4 };
+/** A boot with fewer calls on files and sockets costs too little to be worth sharing what it drew. */
+const CHEAP_BOOT_CALLS = 250;
 
 /** All that decides what a seed does. It is plain data, so that other processes can be given it. */
 export interface HuntPlan extends HuntSettings {
@@ -36,6 +41,9 @@ export interface SeedReport {
   isStuck: boolean;
   wallMs: number;
   digest: string;
+  /** The seed of its boot, if it shares that with other seeds. */
+  sharedBoot?: string;
+  isFork?: boolean;
   /** The kind of each fault that fired. */
   fired: string[];
   sometimes: Record<string, boolean>;
@@ -58,12 +66,18 @@ export function stuckReport(seed: bigint, where: string): SeedReport {
   return { seed, verdict: 'inconclusive', reason: `seed ${seed} seems stuck ${where}`, isStuck: true, ...nothing };
 }
 
-/** The first seed of a batch is its own boot seed, so it starts cold and has faults during boot. */
-export function batchStart(seed: bigint): bigint {
-  return seed - (seed % BATCH_SEEDS);
+export function sharedBootSeed(seed: bigint): bigint {
+  return seed - (seed % BOOT_SEEDS);
 }
 
-/** The next few start from the boot, so that faults reach the first requests. The rest skip those, at far less cost. */
+/** Such a seed starts cold, so that faults reach the boot and its random values differ. Dearer boots are rarer. */
+export function bootsAlone(seed: bigint, { bootCallCount, laterCallCount }: Profile): boolean {
+  if (bootCallCount < CHEAP_BOOT_CALLS) return true;
+  const period = 2 ** Math.ceil(Math.log2(bootCallCount / (laterCallCount + 1) / OWN_BOOTS.shareOfWork));
+  return seed % BigInt(Math.max(OWN_BOOTS.most, Math.min(OWN_BOOTS.fewest, period))) === 0n;
+}
+
+/** A few start from the boot, so that faults reach the first requests. The rest skip those, at far less cost. */
 export function startsWarm(seed: bigint): boolean {
-  return seed % BATCH_SEEDS > 3n;
+  return seed % 32n > 3n;
 }

@@ -1,10 +1,8 @@
 // Spreads seeds over jobs until a failure, the last seed or the end of the budget.
-import { ifDefined } from '../base/defined.ts';
 import { LARGEST_SEED } from '../spec/values.ts';
 import { earlier } from '../timeline/time.ts';
 import { type Assignment, Crew, type WorkEnd } from './crew.ts';
 import type { SeedReport } from './plan.ts';
-import { SeedSupply } from './seeds.ts';
 import type { Tally } from './tally.ts';
 
 /** What a power cut keeps is drawn too, so each crash point is tried with several seeds. */
@@ -27,16 +25,17 @@ export function lastSeedAfter(report: SeedReport, { plan, lastSeed, tally }: Sea
 
 export function searchLocally(search: Search): Promise<WorkEnd> {
   const { plan, tally } = search;
-  const supply = new SeedSupply(plan.firstSeed, search.lastSeed ?? LARGEST_SEED);
-  const crew = new Crew({ ...search, jobs: Number(earlier(BigInt(search.jobs), supply.last - plan.firstSeed + 1n)) });
+  let next = plan.firstSeed;
+  let last = search.lastSeed ?? LARGEST_SEED;
+  const crew = new Crew({ ...search, jobs: Number(earlier(BigInt(search.jobs), last - next + 1n)) });
   return crew.work(
-    (job) => ifDefined(supply.take(job), (seed) => ({ seed })),
+    () => (next <= last ? { seed: next++ } : undefined),
     (report) => {
       tally.add(report);
-      supply.last = earlier(supply.last, lastSeedAfter(report, search));
+      last = earlier(last, lastSeedAfter(report, search));
       if (tally.failures === 0) return;
       // The seeds below a failure are finished, so that the lowest is the one reported. Those above no longer matter.
-      for (const job of crew.jobs) if (job.startMs !== undefined && job.seed! > supply.last) void job.stop();
+      for (const job of crew.jobs) if (job.startMs !== undefined && job.seed! > last) void job.stop();
     },
   );
 }

@@ -2,15 +2,14 @@
 import { isFault } from '../faults/describe.ts';
 import { Launcher } from '../record/launcher.ts';
 import type { RecordedRun } from '../record/record.ts';
-import { recordedInputs } from '../run/input/recorded.ts';
-import { observeCalls } from '../run/rehearse.ts';
+import { observeCalls } from '../record/rehearse.ts';
+import { Patience } from '../run/patience.ts';
 import type { RunResult } from '../run/result.ts';
 import { reseedTimeNs } from '../run/schedule.ts';
 import type { EventSpec, Schedule } from '../spec/scenario.ts';
-import { SECOND } from '../timeline/time.ts';
+import { later, SECOND } from '../timeline/time.ts';
 import { type ColdStart, isSameFailure } from './confirm.ts';
 import { LONGEST_TIMER_MS } from './crew.ts';
-import { Patience } from '../run/patience.ts';
 import { anchoredVersions, isAdrift, simplerVersions } from './simplify.ts';
 
 /** Dropping faults matters more than polishing them, so it may take longer. */
@@ -21,9 +20,12 @@ const FEW_FAULTS = 3;
 /** How far past a fault its next call may lie. */
 const LOOK_AHEAD_NS = 10n * SECOND;
 
+const LEAST_OVERTIME_NS = SECOND;
+
 export interface ShrinkLimits {
   budgetMs: number;
   signal?: AbortSignal;
+  snapshots?: boolean;
 }
 
 class Shrinker {
@@ -35,13 +37,17 @@ class Shrinker {
   private slowestMs = 0;
 
   constructor(
-    private readonly start: ColdStart,
+    start: ColdStart,
     public schedule: Schedule,
     private result: RunResult,
     private readonly limits: ShrinkLimits,
   ) {
     this.deadlineMs = performance.now() + limits.budgetMs;
-    this.launcher = new Launcher(start.setup, { inputs: start.inputs, extensions: [this.patience] });
+    this.launcher = new Launcher(start.setup, {
+      inputs: start.inputs,
+      snapshots: limits.snapshots,
+      extensions: [this.patience],
+    });
   }
 
   private get mayTry(): boolean {
@@ -60,14 +66,26 @@ class Shrinker {
     return this.schedule.events.filter(isFault);
   }
 
+  /** Most tries do not fail, and need not run to their end to show it. One that would fail much later is no simpler. */
+  private patientUntilNs(): bigint {
+    const { virtualTimeNs, firings } = this.result;
+    const lastNs = firings.findLast(({ fired }) => fired)?.atNs ?? 0n;
+    return virtualTimeNs + later(virtualTimeNs - lastNs, LEAST_OVERTIME_NS);
+  }
+
   /** Keeps the change if the run fails in the same way. */
   private async adopt(change: Partial<Schedule>): Promise<boolean> {
     if (!this.mayTry) return false;
     this.tries++;
     const schedule = { ...this.schedule, ...change };
-    const result = await this.attempt(() => this.launcher.run(schedule));
+    const changed = this.result.firings.find(
+      ({ id }) => !schedule.events.some((event) => event.id === id && this.schedule.events.includes(event)),
+    );
+    const options = { branchNs: change.seed === undefined ? changed?.atNs : undefined };
+    const result = await this.attempt(() => this.launcher.runUntil(schedule, this.patientUntilNs(), options));
     const reseedNs = reseedTimeNs(schedule) ?? 0n;
-    if (!isSameFailure(result, this.result) || result.firings.some(({ atNs }) => atNs < reseedNs)) return false;
+    if (!result || !isSameFailure(result, this.result) || result.firings.some(({ atNs }) => atNs < reseedNs))
+      return false;
     this.schedule = schedule;
     this.result = result;
     return true;
@@ -135,13 +153,11 @@ class Shrinker {
 
   /** A time or the count of a clock read means nothing after an edit, where a site still does. */
   private async anchorOnSites(): Promise<void> {
-    const { setup, inputs } = this.start;
     for (const event of this.faultsByFiring().filter(isAdrift).slice(-FEW_FAULTS)) {
       const firedNs = this.result.firings.find(({ id }) => id === event.id)?.atNs;
       if (firedNs === undefined || !this.mayTry) continue;
       const without = { ...this.schedule, events: this.without([event]) };
-      const extensions = [this.patience, recordedInputs(inputs)];
-      const { profile } = await this.attempt(() => observeCalls(without, setup, extensions, firedNs + LOOK_AHEAD_NS));
+      const { profile } = await this.attempt(() => observeCalls(this.launcher, without, firedNs + LOOK_AHEAD_NS));
       await this.adoptOneOf(event, anchoredVersions(event, firedNs, profile.sites));
     }
   }

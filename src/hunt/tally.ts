@@ -40,6 +40,9 @@ export class Tally {
   inconclusive = 0;
   /** Failures without the symptom that was asked for. */
   others = 0;
+  forks = 0;
+  private ownBoots = 0;
+  private readonly sharedBoots = new Set<string>();
   /** How many there are, when the hunt goes through them. */
   crashPoints: number | undefined;
   firstOther: SeedReport | undefined;
@@ -57,6 +60,9 @@ export class Tally {
 
   add(report: SeedReport): void {
     this.runs++;
+    if (report.isFork) this.forks++;
+    if (report.sharedBoot === undefined) this.ownBoots++;
+    else this.sharedBoots.add(report.sharedBoot);
     this.crashPoints = report.crashPoints;
     for (const kind of report.fired) addOne(this.fired, kind);
     for (const known of report.open) addOne(this.open, known);
@@ -94,6 +100,11 @@ export class Tally {
     this.failures -= next ? 1 : count;
     this.inconclusive += next ? 1 : count;
     this.unrepeatable.push(description);
+  }
+
+  /** Each drew other random values. */
+  get boots(): number {
+    return this.ownBoots + this.sharedBoots.size;
   }
 
   get finished(): number {

@@ -17,7 +17,8 @@ export interface Guests {
 export interface Outside {
   storage: Storage;
   guests: Guests;
-  doorLibrary: Uint8Array;
+  /** One of Weft's own files, by the path at which guests see it. */
+  builtFile(guestPath: string): Uint8Array;
   /** Tells the user something on stderr, once for each distinct text. */
   notice(text: string): void;
   /** Names something that a guest used and Weft does not model, which makes the run inconclusive. */

@@ -35,6 +35,8 @@ const report = only({
   isStuck: Type.Boolean(),
   wallMs: Type.Number(),
   digest: text,
+  sharedBoot: Type.Optional(seed),
+  isFork: Type.Optional(Type.Boolean()),
   fired: Type.Array(text),
   open: Type.Array(text),
   sometimes: Type.Record(text, Type.Boolean()),

@@ -2,9 +2,12 @@
 import type { Static } from '@sinclair/typebox';
 import { WeftError } from '../base/errors.ts';
 import { loadValidators } from '../base/validators.ts';
-import { BATCH_SEEDS, type SeedReport } from '../hunt/plan.ts';
+import { type SeedReport } from '../hunt/plan.ts';
 import { LARGEST_SEED } from '../spec/values.ts';
 import type { Announcement, QUEUE_FORMATS } from './format.ts';
+
+/** The most seeds that a worker is handed at once. */
+export const BATCH_SEEDS = 32n;
 
 type Formats = typeof QUEUE_FORMATS;
 

@@ -1,11 +1,13 @@
 // Which seeds have gone out to workers, and which of those have yet to come back.
 import { isFarOverdue } from '../hunt/crew.ts';
-import { BATCH_SEEDS, batchStart, type SeedReport, stuckReport } from '../hunt/plan.ts';
+import { type SeedReport, stuckReport } from '../hunt/plan.ts';
 import { lastSeedAfter, type Search } from '../hunt/search.ts';
 import { LARGEST_SEED } from '../spec/values.ts';
 import { earlier } from '../timeline/time.ts';
 import type { Batch } from './format.ts';
-import { seedsOf } from './messages.ts';
+import { BATCH_SEEDS, seedsOf } from './messages.ts';
+
+const batchStart = (seed: bigint) => seed - (seed % BATCH_SEEDS);
 
 export class OutstandingSeeds {
   private readonly awaited = new Set<bigint>();
@@ -20,7 +22,6 @@ export class OutstandingSeeds {
     this.last = search.lastSeed ?? LARGEST_SEED;
   }
 
-  /** Seeds that share a boot stay together. */
   nextBatch(): Batch | undefined {
     if (this.next > this.last) return undefined;
     const last = earlier(batchStart(this.next) + BATCH_SEEDS - 1n, this.last);

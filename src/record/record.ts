@@ -1,25 +1,26 @@
 // Runs one schedule into a run folder. Every command that keeps a run goes through here.
+import { createFolder } from '../folder/create.ts';
+import { readRunFolder } from '../folder/reader.ts';
+import { FolderWriter } from '../folder/writer.ts';
+import { LiveMode } from '../live/live-mode.ts';
+import { writeThrough } from '../live/write-through.ts';
+import { observerOf } from '../observer/observer.ts';
 import { saveDetail } from '../report/detail/detail.ts';
 import { DetailRecorder } from '../report/detail/recorder.ts';
 import { describeLosses } from '../report/entries/faults.ts';
 import { writeReport } from '../report/report.ts';
-import { createFolder } from '../folder/create.ts';
-import { readRunFolder } from '../folder/reader.ts';
-import { FolderWriter } from '../folder/writer.ts';
 import type { TimedInput } from '../run/input/inputs.ts';
-import { LiveMode } from '../live/live-mode.ts';
 import { recordedInputs } from '../run/input/recorded.ts';
-import { rehearse } from '../run/rehearse.ts';
+import { Patience } from '../run/patience.ts';
 import { resultOf, type RunResult } from '../run/result.ts';
 import { Run } from '../run/run.ts';
 import { completeSchedule, needsRehearsal } from '../run/schedule.ts';
 import type { Extension, RunSetup } from '../run/setup.ts';
 import { SpareCore } from '../run/spare-core.ts';
-import { writeThrough } from '../live/write-through.ts';
-import { setupFor, type Surroundings } from './surroundings.ts';
-import { observerOf } from '../observer/observer.ts';
-import { Patience } from '../run/patience.ts';
 import type { Schedule } from '../spec/scenario.ts';
+import { Launcher } from './launcher.ts';
+import { rehearse } from './rehearse.ts';
+import { setupFor, type Surroundings } from './surroundings.ts';
 
 export interface RecordedRun {
   schedule: Schedule;
@@ -64,7 +65,10 @@ export async function recordRun(
   const patience = new Patience(setup.notice);
   let schedule = seeded;
   if (needsRehearsal(seeded)) {
-    const { profile, bootPointNs } = await rehearse(seeded, setup, [patience]);
+    const { profile, bootPointNs } = await rehearse(
+      new Launcher(setup, { snapshots: false, extensions: [patience] }),
+      seeded,
+    );
     schedule = completeSchedule(seeded, profile, bootPointNs);
     writer.writeSchedule(schedule);
   }

@@ -6,11 +6,10 @@ import { nodesOf } from '../faults/describe.ts';
 import { faultOf } from '../faults/kinds/index.ts';
 import { anchorAt, type Site } from '../faults/sites/sites.ts';
 import { suits } from '../faults/sites/suits.ts';
-import type { Patience } from '../run/patience.ts';
-import { batchStart } from '../hunt/plan.ts';
 import type { StoredRun } from '../folder/stored.ts';
-import { recordedInputs } from '../run/input/recorded.ts';
-import { observeCalls, type Observed } from '../run/rehearse.ts';
+import { sharedBootSeed } from '../hunt/plan.ts';
+import { Launcher } from '../record/launcher.ts';
+import { observeCalls, type Observed } from '../record/rehearse.ts';
 import { reseedAt, reseedTimeNs } from '../run/schedule.ts';
 import { defaultChaosUntilNs } from '../spec/defaults.ts';
 import type { Anchor, EventSpec, Schedule } from '../spec/scenario.ts';
@@ -57,7 +56,7 @@ export interface Neighbourhood {
 
 /** Far from any seed that a hunt has tried. */
 export const newSeed = ({ seed }: Schedule, number: number) =>
-  BigInt.asUintN(64, batchStart(seed) + (1n << 40n) + BigInt(number));
+  BigInt.asUintN(64, sharedBootSeed(seed) + (1n << 40n) + BigInt(number));
 
 /** The same faults under another seed. Without `pointNs`, it has a boot of its own. */
 export function underSeed(schedule: Schedule, seed: bigint, pointNs?: bigint, bootSeed = schedule.bootSeed): Schedule {
@@ -184,9 +183,9 @@ function moved(schedule: Schedule, id: string, change: Partial<EventSpec>): Sche
 export async function neighbourhoodOf(
   stored: StoredRun,
   faults: StoredFault[],
-  patience: Patience,
+  launcher: Launcher,
 ): Promise<Neighbourhood> {
-  const { setup, inputs, manifest } = stored;
+  const { manifest } = stored;
   let { schedule } = stored;
   let bootPointNs = reseedTimeNs(schedule);
   const plans = [];
@@ -196,7 +195,7 @@ export async function neighbourhoodOf(
     // The earlier faults stay, since this one may have landed in the recovery from them.
     const dropped = faults.slice(faults.indexOf(fault)).map(({ event }) => event.id);
     const events = schedule.events.filter((event) => !dropped.includes(event.id));
-    const observed = await observeCalls({ ...schedule, events }, setup, [patience, recordedInputs(inputs)], endNs);
+    const observed = await observeCalls(launcher, { ...schedule, events }, endNs);
     bootPointNs ??= BigInt(observed.profile.bootEndNs);
     const plan = planSweep(fault, observed, Number(endNs));
     plans.push({ ...plan, fault, untilNs: drawn && manifest.origin?.chaos ? endNs : untilNs });

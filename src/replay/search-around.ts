@@ -4,13 +4,14 @@ import { join } from 'node:path';
 import { ifDefined } from '../base/defined.ts';
 import { onceEach } from '../base/once-each.ts';
 import { counted } from '../base/words.ts';
+import type { StoredRun } from '../folder/stored.ts';
 import { confirmFailure } from '../hunt/confirm.ts';
 import { type Assignment, Crew } from '../hunt/crew.ts';
-import { Patience } from '../run/patience.ts';
-import { batchStart, type HuntPlan, type Trial } from '../hunt/plan.ts';
+import { type HuntPlan, sharedBootSeed, type Trial } from '../hunt/plan.ts';
 import { isSoundRun, Tally } from '../hunt/tally.ts';
+import { Launcher } from '../record/launcher.ts';
 import type { RecordedRun } from '../record/record.ts';
-import type { StoredRun } from '../folder/stored.ts';
+import { Patience } from '../run/patience.ts';
 import { type Decision, isPlaced } from '../run/verdict.ts';
 import { defaultChaosNodes } from '../spec/defaults.ts';
 import type { Scenario } from '../spec/scenario.ts';
@@ -76,7 +77,7 @@ export async function searchAround(stored: StoredRun, folder: string, options: S
   const faults = storedFaults(stored);
   const patience = new Patience(notice);
   const around = await patience.during('the run without its faults', 0, () =>
-    neighbourhoodOf({ ...stored, setup: { ...setup, notice } }, faults, patience),
+    neighbourhoodOf(stored, faults, new Launcher({ ...setup, notice }, { inputs, extensions: [patience] })),
   );
   const scenario = withFreshChaos(stored, faults);
   const newSeeds = countNewSeeds(stored, faults);
@@ -86,7 +87,7 @@ export async function searchAround(stored: StoredRun, folder: string, options: S
     const asStored = (number: number): Trial => {
       const seed = newSeed(schedule, 2 ** 20 + number);
       const sharesBoot = number >= OWN_BOOTS && faults.length === 0;
-      return { schedule: underSeed(schedule, seed, sharesBoot ? around.bootPointNs : undefined, batchStart(seed)) };
+      return { schedule: underSeed(schedule, seed, sharesBoot ? around.bootPointNs : undefined, sharedBootSeed(seed)) };
     };
     for (const near of around.near) yield { schedule: near };
     for (let number = 0; number < newSeeds; number++) yield asStored(number);

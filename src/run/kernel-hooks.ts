@@ -1,18 +1,19 @@
 // Answers the kernel's questions to the host and to the layers above it.
 import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { packagePath } from '../base/package-path.ts';
 import { afterCall, beforeCall, clockTicked } from '../faults/anchors.ts';
 import { runFaultEvent } from '../faults/fire.ts';
 import type { Outside } from '../kernel/outside.ts';
 import type { GuestNode, TimelineEvent } from '../world.ts';
 import { countOutput } from './flood.ts';
-import { nodeExited, runLifecycleEvent } from './lifecycle.ts';
 import { runInputEvent } from './input/inputs.ts';
 import { runVisitEvent } from './input/visits.ts';
+import { nodeExited, runLifecycleEvent } from './lifecycle.ts';
 import { Run } from './run.ts';
 import { addToTail } from './tail.ts';
 
-let doorLibrary: Uint8Array | undefined;
+const builtFiles: Record<string, Uint8Array> = {};
 
 function runEvent(run: Run, event: TimelineEvent): void {
   if (event.owner === 'fault') runFaultEvent(run, event);
@@ -28,7 +29,7 @@ export function outsideOf(run: Run): Outside {
   return {
     storage: run.storage,
     guests: run.guests,
-    doorLibrary: (doorLibrary ??= readFileSync(packagePath('dist/weft-door.so'))),
+    builtFile: (path) => (builtFiles[path] ??= readFileSync(packagePath(`dist/${basename(path)}`))),
     notice: run.notice,
     unsupported(what) {
       state.unsupported.add(what);

@@ -1,6 +1,6 @@
 // Joins a world to the host: its guests, its files and the loop that drives it.
 import { setImmediate } from 'node:timers/promises';
-import { assert, present } from '../base/assert.ts';
+import { present } from '../base/assert.ts';
 import { onceEach } from '../base/once-each.ts';
 import { armEvents } from '../faults/arm.ts';
 import type { CallLog } from '../faults/call-log.ts';
@@ -33,11 +33,12 @@ export class Run implements Stage, Bounds {
   /** While the world goes on after its outcome, this says when that is over. */
   private overtimeIsOver: (() => boolean) | undefined;
   private isAbandoned = false;
+  private isAttached = false;
   /** Tells the user something, once for each distinct text. */
   readonly notice: (text: string) => void;
   private readonly limiters: Extension[];
 
-  private constructor(
+  constructor(
     readonly state: RunState,
     readonly setup: RunSetup,
     readonly extensions: Extension[],
@@ -65,16 +66,8 @@ export class Run implements Stage, Bounds {
     return run;
   }
 
-  /** A copy of this run as it stands, which goes on with another schedule. */
-  fork(schedule: Schedule, extensions: Extension[]): Run {
-    assert(!this.inTurn && !this.state.outcome, 'a run is forked between turns, before its end');
-    assert(this.schedule.events.length === 0, 'a run that is forked has had no events');
-    assert(schedule.bootSeed === this.schedule.bootSeed, 'a fork has the boot of its parent');
-    const state = structuredClone(this.state);
-    state.world.schedule = schedule;
-    const run = new Run(state, this.setup, extensions, this.guests.copy(), this.storage.fork(nameScratch()), undefined);
-    armEvents(run, schedule.events, this.log, false);
-    return run;
+  get isInTurn(): boolean {
+    return this.inTurn !== undefined;
   }
 
   get faults(): FaultState {
@@ -150,14 +143,20 @@ export class Run implements Stage, Bounds {
   }
 
   /** Goes on until the run has its outcome, or an extension holds it at a limit. */
-  async drive(): Promise<void> {
-    for (const extension of this.extensions) extension.attach?.(this);
+  async advance(): Promise<void> {
+    if (!this.isAttached) for (const extension of this.extensions) extension.attach?.(this);
+    this.isAttached = true;
     for (let going = true; going;) {
       going = this.step();
       if (!this.inTurn) this.breathe();
       if (going) await setImmediate();
       else going = await this.goesOnAfterStandstill();
     }
+  }
+
+  /** As `advance`, and a run that has ended is judged. */
+  async drive(): Promise<void> {
+    await this.advance();
     if (this.state.outcome && !this.isAbandoned) for (const extension of this.extensions) await extension.conclude?.();
   }
 

@@ -36,7 +36,7 @@ export function needsRehearsal(schedule: Schedule): boolean {
 /** What a rehearsal runs: the boot seed all the way, and only the scenario's own events. */
 export function rehearsalOf(schedule: Schedule): Schedule {
   const events = schedule.events.filter((event) => event.action.type !== 'reseed');
-  return { ...schedule, seed: schedule.bootSeed, events, chaos: undefined };
+  return { ...schedule, events, chaos: undefined };
 }
 
 export function reseedAt(atNs: bigint): EventSpec {

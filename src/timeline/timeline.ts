@@ -34,19 +34,20 @@ export const seededBy = (seed: bigint) => ({ seed, seedKey: keyOf(`${seed}`) });
 
 const byTime = (a: Entry, b: Entry) => (a.atNs < b.atNs ? -1 : a.atNs > b.atNs ? 1 : a.index - b.index);
 
-function push(timeline: Timeline, entry: Entry): void {
-  assert(entry.atNs >= timeline.nowNs, 'no event lies in the past');
-  Heap.push(timeline.heap, entry, byTime);
-}
-
 /** Events cannot be cancelled: a handler ignores one that has gone stale. */
 export function addEvent(timeline: Timeline, atNs: bigint, event: TimelineEvent): void {
-  if (atNs < NEVER) push(timeline, { atNs, index: timeline.inserted++, event });
+  if (atNs < NEVER) Heap.push(timeline.heap, { atNs, index: timeline.inserted++, event }, byTime);
 }
 
 /** Outside input must not take an index, or its arrival would reorder ties between a run and its replay. */
 export function addEventFirst(timeline: Timeline, atNs: bigint, sequence: number, event: TimelineEvent): void {
-  push(timeline, { atNs, index: Number.MIN_SAFE_INTEGER + sequence, event });
+  assert(sequence >= 0 && sequence < Number.MAX_SAFE_INTEGER, 'these come before every event that takes an index');
+  Heap.push(timeline.heap, { atNs, index: Number.MIN_SAFE_INTEGER + sequence, event }, byTime);
+}
+
+export function removeEvents(timeline: Timeline, isUnwanted: (event: TimelineEvent) => boolean): void {
+  timeline.heap = timeline.heap.filter(({ event }) => !isUnwanted(event));
+  Heap.heapify(timeline.heap, byTime);
 }
 
 export function nextEventNs(timeline: Timeline): bigint {

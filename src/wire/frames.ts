@@ -61,8 +61,8 @@ export const COMMANDS = {
   /** Followed by the siginfo. */
   signal: command('tid', 'handler', 'flags', 'restorer', 'savedMask'),
   endThread: command('tid'),
-  /** Followed by a host path, or by nothing for anonymous memory. */
-  map: command('address', 'sizeBytes', 'protection', 'flags', 'offset', 'writable'),
+  /** Followed by a host path, or by nothing for anonymous memory. `replaces` only changes the file behind a mapping. */
+  map: command('address', 'sizeBytes', 'protection', 'flags', 'offset', 'writable', 'replaces'),
   unmap: command('address', 'sizeBytes'),
   start: command('pid', 'entry', 'stack'),
   keys: command('entropyKey', 'threadKey'),

@@ -146,7 +146,7 @@ export class Wire {
   }
 
   /** The host path has one character for each byte. */
-  map(request: MapRequest): void {
+  map(request: MapRequest, replaces = false): void {
     const { map } = COMMANDS;
     const path = request.file ? `${request.file.hostPath}\0` : '';
     const at = this.add(KINDS.map, map.words, path.length);
@@ -155,6 +155,7 @@ export class Wire {
     }
     this.words.set(at + map.offset, request.file?.offset ?? 0);
     this.words.set(at + map.writable, Number(request.file?.writable ?? false));
+    this.words.set(at + map.replaces, Number(replaces));
     this.words.bytes.write(path, (at + map.words) * WORD_BYTES, 'latin1');
   }
 

@@ -1,4 +1,6 @@
 import t from 'tap';
+import { CallLog } from '../../src/faults/call-log.ts';
+import { Snapshot } from '../../src/run/snapshot.ts';
 import { Run } from '../../src/run/run.ts';
 import { withSeeds } from '../../src/run/schedule.ts';
 import { loadScenario } from '../../src/scenario/load.ts';
@@ -23,12 +25,16 @@ t.test('a world cloned in mid-run keeps its digest, and so does the original', a
   t.equal(whole.verdict, 'passed', whole.reason);
 
   let limitNs = 0n;
-  const original = Run.start(schedule, setup, [{ limitNs: () => limitNs }]);
+  const original = Run.start(schedule, setup, [{ limitNs: () => limitNs }], new CallLog());
   for (const percent of [2n, 20n, 50n, 90n]) {
     limitNs = (whole.virtualTimeNs * percent) / 100n;
     await original.drive();
     t.notOk(original.state.outcome, 'the original is held');
-    t.equal((await finishRun(original.fork(schedule, []))).digest, whole.digest, `a clone made at ${percent}%`);
+    t.equal(
+      (await finishRun(new Snapshot(original, limitNs).fork(schedule, []))).digest,
+      whole.digest,
+      `a clone made at ${percent}%`,
+    );
   }
   limitNs = NEVER;
   t.equal((await finishRun(original)).digest, whole.digest);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import t from 'tap';
-import { checkOutput, observeOutputEnd } from '../../src/checks/checking.ts';
+import { checkOutput, checkOutputEnd } from '../../src/checks/checking.ts';
 import { temporaryFolder } from '../support/folders.ts';
 import { finish, judge, observerFor } from './series.ts';
 

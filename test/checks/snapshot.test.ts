@@ -1,4 +1,5 @@
 import t from 'tap';
+import { Snapshot } from '../../src/run/snapshot.ts';
 import { CallLog } from '../../src/faults/call-log.ts';
 import { observerOf } from '../../src/observer/observer.ts';
 import { setupFor } from '../../src/record/surroundings.ts';
@@ -36,8 +37,8 @@ for (const [name, source] of Object.entries({ request: HTTP, command: { command:
     );
     t.teardown(() => snapshot.dispose());
     await snapshot.drive();
-    t.ok(snapshot.state.extensions.observer.round, 'a round is open');
+    t.ok(snapshot.state.observer.round, 'a round is open');
     for (let copies = 0; copies < 2; copies++)
-      t.same(await endingOf(snapshot.fork(schedule, observerOf(schedule))), cold);
+      t.same(await endingOf(new Snapshot(snapshot, MID_ROUND_NS).fork(schedule, observerOf(schedule))), cold);
   });
 }

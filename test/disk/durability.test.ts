@@ -138,7 +138,7 @@ t.test('pages that an fsync failed to write stay readable, but no later fsync sa
 });
 
 function storeThroughMapping(disk, text, offset) {
-  const fd = openSync(disk.storage.exposeBlob(disk.inode('pages').blob), 'r+');
+  const fd = openSync(disk.storage.exposeBlob(disk.inode('pages').blob, true), 'r+');
   writeSync(fd, text, offset);
   closeSync(fd);
 }

@@ -35,8 +35,12 @@ t.test('a cloned world on a forked storage goes its own way, and outlives the or
   const disk = createDisk();
   const contents = { small: 'small', large: LARGE, mapped: 'mapped' };
   for (const [name, text] of Object.entries(contents)) disk.write(name, text);
-  disk.storage.exposeBlob(disk.inode('mapped').blob);
-  const copy = drive(structuredClone(disk.files), disk.storage.fork(temporaryFolder()), disk.folder);
+  disk.storage.exposeBlob(disk.inode('mapped').blob, true);
+  const copy = drive(
+    structuredClone(disk.files),
+    disk.storage.fork(temporaryFolder(), { shared: new Set([disk.inode('mapped')?.blob]), private: new Set() }),
+    disk.folder,
+  );
   for (const [name, text] of Object.entries(contents)) {
     disk.write(name, '1', 0);
     copy.write(name, '2', 1);
@@ -51,7 +55,11 @@ t.test('a cloned world on a forked storage goes its own way, and outlives the or
 t.test('a fork copies a vast sparse file without reading its holes', async (t) => {
   const disk = createDisk();
   disk.write('sparse', 'end', 2 ** 40);
-  const copy = drive(structuredClone(disk.files), disk.storage.fork(temporaryFolder()), disk.folder);
+  const copy = drive(
+    structuredClone(disk.files),
+    disk.storage.fork(temporaryFolder(), { shared: new Set([disk.inode('mapped')?.blob]), private: new Set() }),
+    disk.folder,
+  );
   copy.write('sparse', '!');
   t.equal(Buffer.from(readBytes(copy.storage, copy.inode('sparse'), 2 ** 40, 9)).toString(), 'end!');
 });

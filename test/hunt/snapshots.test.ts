@@ -1,4 +1,6 @@
 import t from 'tap';
+import { CallLog } from '../../src/faults/call-log.ts';
+import { Snapshot } from '../../src/run/snapshot.ts';
 import { planHunt } from '../../src/hunt/hunt.ts';
 import { Hunter } from '../../src/hunt/hunter.ts';
 import { setupFor } from '../../src/record/surroundings.ts';
@@ -32,12 +34,12 @@ t.test('a run from a snapshot has the digest of the same run started cold, on ei
 t.test('a world that is cloned at any moment ends with the digest of the original', async (t) => {
   const schedule = withSeeds({ ...loadScenario(writeCluster()), seed: 5n, chaos: undefined });
   let limitNs = 0n;
-  const original = Run.start(schedule, setupFor(schedule, quiet, []), [{ limitNs: () => limitNs }]);
+  const original = Run.start(schedule, setupFor(schedule, quiet, []), [{ limitNs: () => limitNs }], new CallLog());
   t.teardown(() => original.dispose());
   const digests = [];
   for (limitNs of [1_234_567n, 215_000_000n, 2_000_000_000n]) {
     await original.drive();
-    digests.push((await finishRun(original.fork(schedule, []))).digest);
+    digests.push((await finishRun(new Snapshot(original, limitNs).fork(schedule, []))).digest);
   }
   limitNs = schedule.untilNs;
   await original.drive();

@@ -1,5 +1,6 @@
 import { decode, encode } from 'dns-packet';
 import t from 'tap';
+import { seededBy } from '../../src/timeline/timeline.ts';
 import { EACCES, ECONNREFUSED, EMSGSIZE } from '../../src/base/errno.ts';
 import { nodeAddress } from '../../src/net/address.ts';
 import { applyNetworkAction, healNetworkAction } from '../../src/net/faults.ts';
@@ -60,7 +61,7 @@ t.test('a reseed changes the fate of the very next packet', async (t) => {
     const sender = udpSocket(network, 0);
     sendTo(network, sender, 'before');
     run(network, SECOND);
-    network.timeline.seed = seed;
+    Object.assign(network.timeline, seededBy(seed));
     sendTo(network, sender, 'after');
     return network.timeline.heap[0].atNs;
   };

@@ -60,7 +60,7 @@ t.test('a command is an ordinary scenario that keeps its words', async (t) => {
 });
 
 t.test('running a command needs no parser and no validator', async (t) => {
-  const entryPoints = ['command', 'serialise'].map((name) => packagePath(`src/scenario/${name}.ts`));
+  const entryPoints = ['command', 'keys/scenario'].map((name) => packagePath(`src/scenario/${name}.ts`));
   const { metafile } = buildSync({
     entryPoints,
     bundle: true,

@@ -68,10 +68,11 @@ export function weftRun(scenarioPath: string, options: RunOptions = {}): Promise
   return runInFolder([...WEFT, 'run', scenarioPath], [], options);
 }
 
-/** `weft hunt`. */
+/** `weft hunt`, from seed 1 unless other seeds are given. */
 export async function weftHunt(args: string[], options?: CommandOptions): Promise<Hunt> {
   const out = join(temporaryFolder(), 'hunt');
-  const outcome = await weft(['hunt', '--out', out, ...args], { cwd: temporaryFolder(), ...options });
+  const seeds = args.some((word) => /^--seeds?$/.test(word)) ? [] : ['--seeds', '1..'];
+  const outcome = await weft(['hunt', '--out', out, ...seeds, ...args], { cwd: temporaryFolder(), ...options });
   const summary = existsSync(join(out, 'hunt.json')) ? readJson<HuntSummary>(out, 'hunt.json') : undefined;
   return { ...outcome, out, summary };
 }

@@ -1,4 +1,5 @@
 // The snapshot point. It is an event, so that a cold run changes seeds where a forked one does.
+import { rewriteSeedCells } from '../../kernel/exec/seeded-random.ts';
 import { sendKeys } from '../../kernel/process/create.ts';
 import { spacesOf } from '../../kernel/process/process.ts';
 import { seededBy } from '../../timeline/timeline.ts';
@@ -10,7 +11,10 @@ export const reseed: Fault<object> = {
   fire({ kernel }) {
     const { timeline, schedule, nodes } = kernel.world;
     Object.assign(timeline, seededBy(schedule.seed));
-    for (const node of nodes) for (const space of spacesOf(node)) sendKeys(kernel, space);
+    for (const space of nodes.flatMap((node) => [...spacesOf(node)])) {
+      sendKeys(kernel, space);
+      rewriteSeedCells(kernel, space);
+    }
     return true;
   },
   benign: true,

@@ -20,14 +20,19 @@ export interface Site {
   timesNs: number[];
 }
 
+/** The observer's requests come from no node, and are no part of the system under test. */
+export const isObserved = ({ role, peer }: LoggedCall) => role === 'server' && peer === undefined;
+
 /** Loading modules is most of what a program does with files, and is of no interest. */
 function callsOfInterest({ calls }: CallLog): LoggedCall[] {
   const changes = calls.filter(({ family, opensToWrite }) => opensToWrite || DISK_CHANGES.includes(family));
   const changed = new Set(changes.flatMap(({ paths = [] }) => paths));
   // No link fault touches the name server, so one that lands on a look-up may never fire.
-  return calls.filter(({ paths, service }) =>
-    paths ? changed.has(paths[0]!) && !paths[0]!.startsWith('/dev/') : service !== NAME_SERVER.port,
-  );
+  return calls
+    .filter((call) => !isObserved(call))
+    .filter(({ paths, service }) =>
+      paths ? changed.has(paths[0]!) && !paths[0]!.startsWith('/dev/') : service !== NAME_SERVER.port,
+    );
 }
 
 function placeOf({ family, paths, service = 0, peer, role }: LoggedCall): CallFilter {

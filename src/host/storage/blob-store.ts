@@ -3,15 +3,19 @@ import {
   chmodSync,
   constants,
   copyFileSync,
+  fstatSync,
   ftruncateSync,
   linkSync,
   rmSync,
   unlinkSync,
   writeFileSync,
 } from 'node:fs';
+import { getSystemErrorName } from 'node:util';
 import { NO_BYTES } from '../../base/bytes.ts';
+import { NeedsColdRun } from '../../base/errors.ts';
 import { fromBytePath, toBytePath } from '../../disk/path-text.ts';
-import { type BlobId, CHUNK_BYTES } from '../../disk/storage.ts';
+import { type BlobId } from '../../disk/storage.ts';
+import { addon } from '../addon.ts';
 import { makeScratch } from '../scratch.ts';
 import { fsPath } from './fs-path.ts';
 import { spendHostSpace } from './host-space.ts';
@@ -25,12 +29,22 @@ interface Blob {
   /** All zeros past `sizeBytes`. Absent once the blob is in a file. */
   memory: Uint8Array | undefined;
   path: string | undefined;
-  /** The chunks of its file that were written to, unless that cannot be known. All the rest is a hole. */
-  chunks?: Set<number>;
   /** A fork may have the same memory or file, so it must be copied before it changes. */
   shared: boolean;
   /** Guests may have mapped the file, so it must stay the same one. */
   exposed: boolean;
+  /** A private mapping of it came through a fork. That cannot be moved to another file, so the blob must not change. */
+  isPinned?: boolean;
+}
+
+/** What guests have mapped at the moment of a fork. */
+export interface MappedBlobs {
+  shared: Set<BlobId>;
+  private: Set<BlobId>;
+}
+
+function refuseChange({ isPinned }: Blob): void {
+  if (isPinned) throw new NeedsColdRun('changed a file that was mapped privately before the fork');
 }
 
 export class BlobStore {
@@ -39,7 +53,7 @@ export class BlobStore {
   private readonly folder: string;
   private lastId = 0;
   private lastFileNumber = 0;
-  private memoryBytes = 0;
+  memoryBytes = 0;
 
   constructor(scratchDir: string) {
     this.folder = toBytePath(scratchDir);
@@ -64,16 +78,18 @@ export class BlobStore {
 
   write(id: BlobId, offset: number, bytes: Uint8Array): void {
     const blob = this.blobs.get(id)!;
+    refuseChange(blob);
     const sizeBytes = Math.max(blob.sizeBytes, offset + bytes.length);
     this.prepare(blob, sizeBytes);
     if (blob.memory) blob.memory.set(bytes, offset);
-    else this.writeToFile(blob, offset, bytes);
+    else this.files.write(blob.path!, offset, bytes);
     blob.sizeBytes = sizeBytes;
   }
 
   resize(id: BlobId, sizeBytes: number): void {
     const blob = this.blobs.get(id)!;
     if (sizeBytes === blob.sizeBytes) return;
+    refuseChange(blob);
     this.prepare(blob, sizeBytes);
     if (blob.memory) blob.memory.fill(0, sizeBytes, blob.sizeBytes);
     else ftruncateSync(this.files.fd(blob.path!), sizeBytes);
@@ -87,13 +103,20 @@ export class BlobStore {
     else this.removeFile(path!);
   }
 
-  expose(id: BlobId): string {
+  expose(id: BlobId, isShared: boolean): string {
     const blob = this.blobs.get(id)!;
+    if (isShared) refuseChange(blob);
     if (blob.memory) this.spill(blob);
     else this.prepare(blob, blob.sizeBytes);
     blob.exposed = true;
-    blob.chunks = undefined;
     return blob.path!;
+  }
+
+  /** The host shows a path with its symlinks resolved, so only the last names can be compared. */
+  blobAt(hostPath: string): BlobId | undefined {
+    const ending = hostPath.split('/').slice(-3).join('/');
+    for (const [id, { exposed, path }] of this.blobs) if (exposed && path?.endsWith(`/${ending}`)) return id;
+    return undefined;
   }
 
   /** Makes a new, private file with the blob's bytes. A link saves copying, but only suits a file that nobody edits. */
@@ -105,15 +128,17 @@ export class BlobStore {
     if (how === 'copy' || blob.shared || !this.share(blob, hostPath)) this.copySparsely(blob, hostPath);
   }
 
-  fork(scratchDir: string): BlobStore {
+  fork(scratchDir: string, mapped: MappedBlobs): BlobStore {
     const copy = new BlobStore(scratchDir);
     copy.lastId = this.lastId;
     copy.memoryBytes = this.memoryBytes;
     for (const [id, blob] of this.blobs) {
+      blob.isPinned ||= mapped.private.has(id);
+      blob.exposed &&= mapped.shared.has(id);
       const path = blob.memory ? undefined : copy.newPath();
       if (path === undefined) blob.shared = true;
       else if (!this.share(blob, path)) this.copySparsely(blob, path);
-      copy.blobs.set(id, { ...blob, path, exposed: false, chunks: blob.chunks && new Set(blob.chunks) });
+      copy.blobs.set(id, { ...blob, path });
     }
     return copy;
   }
@@ -144,17 +169,9 @@ export class BlobStore {
     blob.shared = false;
   }
 
-  private writeToFile({ path, chunks }: Blob, offset: number, bytes: Uint8Array): void {
-    this.files.write(path!, offset, bytes);
-    for (let chunk = Math.floor(offset / CHUNK_BYTES); chunk * CHUNK_BYTES < offset + bytes.length; chunk++) {
-      chunks?.add(chunk);
-    }
-  }
-
   private spill(blob: Blob): void {
     blob.path = this.newPath();
-    blob.chunks = new Set();
-    this.writeToFile(blob, 0, blob.memory!.subarray(0, blob.sizeBytes));
+    this.files.write(blob.path, 0, blob.memory!.subarray(0, blob.sizeBytes));
     this.memoryBytes -= blob.memory!.length;
     blob.memory = undefined;
     blob.shared = false;
@@ -173,14 +190,15 @@ export class BlobStore {
 
   /** A plain copy would fill in the holes, which a guest can make as large as it likes. */
   private copySparsely(blob: Blob, path: string): void {
-    const zeros = Buffer.alloc(Math.min(CHUNK_BYTES, blob.sizeBytes));
     ftruncateSync(this.files.fd(path), blob.sizeBytes);
-    for (let offset = 0; offset < blob.sizeBytes; offset += CHUNK_BYTES) {
-      if (blob.chunks?.has(offset / CHUNK_BYTES) === false) continue;
-      const bytes = this.files.read(blob.path!, offset, Math.min(CHUNK_BYTES, blob.sizeBytes - offset));
-      if (!bytes.equals(zeros.subarray(0, bytes.length))) this.files.write(path, offset, bytes);
-    }
+    spendHostSpace(path, fstatSync(this.files.fd(blob.path!)).blocks * 512);
+    const errno = addon().copyExtents(...this.files.pair(blob.path!, path));
     this.files.close(path);
+    if (errno !== 0)
+      throw Object.assign(new Error(`cannot copy to ${path}`), {
+        code: getSystemErrorName(-errno),
+        syscall: 'sendfile',
+      });
   }
 
   private copyOf(hostPath: string, sizeBytes: number): string {

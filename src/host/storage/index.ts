@@ -1,6 +1,6 @@
 import type { FileSystem } from '../../disk/file-system.ts';
-import { CHUNK_BYTES, type Storage } from '../../disk/storage.ts';
-import { BlobStore } from './blob-store.ts';
+import { type BlobId, CHUNK_BYTES, type Storage } from '../../disk/storage.ts';
+import { BlobStore, type MappedBlobs } from './blob-store.ts';
 import { exportDisk } from './export.ts';
 import { HostView, type ViewOptions } from './host-view.ts';
 import { type Sightings, sightingsOf } from './sightings.ts';
@@ -14,7 +14,11 @@ export interface StorageOptions extends ViewOptions {
 /** Unlike those of `Storage`, the paths here are ordinary strings. */
 export interface HostStorage extends Storage {
   /** An independent copy, for a world that was cloned at the same moment. */
-  fork(scratchDir: string): HostStorage;
+  fork(scratchDir: string, mapped: MappedBlobs): HostStorage;
+  /** The blob that a guest's mapping of this host file shows, if any. */
+  blobAt(hostPath: string): BlobId | undefined;
+  /** What its blobs take in memory. */
+  memoryBytes(): number;
   /** What guests of this storage, or of its forks, have learnt of the host. */
   sightings(): Sightings;
   /** Puts what the node wrote into `dir`, under its absolute path. False if it wrote nothing. */
@@ -55,10 +59,12 @@ function assemble(view: HostView, blobs: BlobStore): HostStorage {
     writeBlob: (blob, offset, bytes) => blobs.write(blob, offset, bytes),
     resizeBlob: (blob, sizeBytes) => blobs.resize(blob, sizeBytes),
     deleteBlob: (blob) => blobs.delete(blob),
-    exposeBlob: (blob) => blobs.expose(blob),
-    fork(scratchDir) {
+    exposeBlob: (blob, isShared) => blobs.expose(blob, isShared),
+    blobAt: (hostPath) => blobs.blobAt(hostPath),
+    memoryBytes: () => blobs.memoryBytes,
+    fork(scratchDir, mapped) {
       view.hide(scratchDir);
-      return assemble(view, blobs.fork(scratchDir));
+      return assemble(view, blobs.fork(scratchDir, mapped));
     },
     sightings: () => sightingsOf(view),
     exportDisk: (files, dir) => exportDisk(storage, blobs, view, files, dir),

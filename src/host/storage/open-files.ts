@@ -23,6 +23,12 @@ export class OpenFiles {
     return fd;
   }
 
+  /** Opening the second must not close the first. */
+  pair(first: string, second: string): [number, number] {
+    [first, second].forEach((path) => this.close(path));
+    return [this.fd(first), this.fd(second)];
+  }
+
   read(path: string, offset: number, lengthBytes: number): Buffer {
     const bytes = lengthBytes <= CHUNK_BYTES ? readBuffer.subarray(0, lengthBytes) : Buffer.allocUnsafe(lengthBytes);
     return this.readInto(path, offset, bytes);

@@ -3,6 +3,7 @@ import { E2BIG } from '../../base/errno.ts';
 import { PAGE_BYTES } from '../../base/pages.ts';
 import { drawInteger } from '../../timeline/fate.ts';
 import { INTERPRETER_BASE, PROGRAM_BASE, STACK_SIZE_BYTES } from '../../wire/layout.ts';
+import type { Kernel } from '../../world.ts';
 import { type Call, fail, type Handlers } from '../call.ts';
 import { closeFd } from '../descriptors/table.ts';
 import { AT_EMPTY_PATH, AT_FDCWD, AT_SYMLINK_NOFOLLOW } from '../files/constants.ts';
@@ -15,9 +16,9 @@ import type { Process } from '../process/process.ts';
 import { enqueue } from '../scheduling/run-queue.ts';
 import { SIG_IGN } from '../signals/numbers.ts';
 import { dropPosixTimers } from '../timers/signal-timers.ts';
-import type { Kernel } from '../../world.ts';
 import { mapElf, PROGRAM_HEADER_BYTES } from './elf.ts';
 import { findProgram, type Program } from './program.ts';
+import { withPreload } from './seeded-random.ts';
 import { AT, buildStack } from './stack.ts';
 
 const ARGUMENTS_LIMIT_BYTES = STACK_SIZE_BYTES / 4;
@@ -42,7 +43,7 @@ export function runProgram(kernel: Kernel, process: Process, program: Program, e
   const interpreterBase = interpreter ? mapElf(link, interpreter, INTERPRETER_BASE) : 0;
   const draw = drawForProcess(world, process, 'canary');
   // No vDSO is named, so libc makes real syscalls for its clocks.
-  const stack = buildStack(link, argv, environment, [
+  const stack = buildStack(link, argv, withPreload(world, elf.file.path, argv, environment), [
     [AT.PHDR, base + elf.headersAddress],
     [AT.PHENT, PROGRAM_HEADER_BYTES],
     [AT.PHNUM, elf.headerCount],

@@ -22,6 +22,8 @@ export interface MappingSource {
   key: string;
   /** Whether to open it for writing, which is also what lets `mprotect` make a shared mapping writable. */
   writable: boolean;
+  /** Absent for a file of the host's. */
+  blob: BlobId | undefined;
 }
 
 export interface Executable {
@@ -31,9 +33,9 @@ export interface Executable {
   read(offset: number, lengthBytes: number): Buffer;
 }
 
-function backingPathOf(storage: Storage, file: RegularFile): string {
+function backingPathOf(storage: Storage, file: RegularFile, isShared: boolean): string {
   const isHosts = file.blob === undefined && file.origin !== undefined;
-  return isHosts ? storage.exposeHost(file.origin!) : storage.exposeBlob(blobOf(storage, file));
+  return isHosts ? storage.exposeHost(file.origin!) : storage.exposeBlob(blobOf(storage, file), isShared);
 }
 
 export function mappingSource(
@@ -55,14 +57,15 @@ export function mappingSource(
     beginMapping(files, storage, inode);
   }
   const key = `${inode.device.kind === 'volume' ? 'volume' : files.index}:${inode.number}`;
-  return { hostPath: backingPathOf(storage, inode), key, writable: shared && canWrite(self) && !sealed };
+  const hostPath = backingPathOf(storage, inode, shared);
+  return { hostPath, key, blob: inode.blob, writable: shared && canWrite(self) && !sealed };
 }
 
 /** Zeroed memory for processes to share. Give `blob` to `storage.deleteBlob` when nothing will map it again. */
 export function createSharedMemory({ outside: { storage } }: Kernel, sizeBytes: number) {
   const blob: BlobId = storage.createBlob();
   storage.resizeBlob(blob, sizeBytes);
-  return { hostPath: storage.exposeBlob(blob), key: `memory:${blob}`, blob };
+  return { key: `memory:${blob}`, blob };
 }
 
 /** An empty path means the descriptor itself. */
@@ -87,7 +90,7 @@ export function openExecutable(
   if (inode.type !== 'file' || !permits(inode, X_OK) || !openBacking(viewer.outside.storage, inode)) return -EACCES;
   return {
     path: pathOf(process.node.files, found),
-    hostPath: backingPathOf(outside.storage, inode),
+    hostPath: backingPathOf(outside.storage, inode, false),
     mode: inode.mode,
     read: (offset, lengthBytes) => Buffer.from(readBytes(outside.storage, inode, offset, lengthBytes)),
   };

@@ -54,7 +54,10 @@ export function statusOfDescription(description: Description): Status {
     mode: operationsOf(description).mode,
     links: 1,
     owned: true,
-    rdev: description.kind === 'device' ? deviceNumber(1, DEVICE_MINORS[description.name]) : 0,
+    rdev:
+      description.kind === 'device' && description.name !== 'seed'
+        ? deviceNumber(1, DEVICE_MINORS[description.name])
+        : 0,
     sizeBytes: 0,
     pages: 0,
     times: { accessedNs: HOST_TIME_NS, modifiedNs: HOST_TIME_NS, changedNs: HOST_TIME_NS, bornNs: HOST_TIME_NS },

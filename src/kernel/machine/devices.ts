@@ -1,9 +1,10 @@
 import { ENOSPC } from '../../base/errno.ts';
-import { type Fate, fate } from '../../timeline/fate.ts';
+import { fate, type Fate } from '../../timeline/fate.ts';
+import type { World } from '../../world.ts';
 import type { Call } from '../call.ts';
 import type { Target } from '../descriptors/buffers.ts';
 import { describeBase, type Description, type DescriptionBase, type Operations } from '../descriptors/description.ts';
-import type { World } from '../../world.ts';
+import { readSeedCell } from '../exec/seeded-random.ts';
 
 /** Minor numbers, all under major 1. */
 export const DEVICE_MINORS = { null: 3, zero: 5, full: 7, random: 8, urandom: 9 };
@@ -11,7 +12,7 @@ export type DeviceName = keyof typeof DEVICE_MINORS;
 
 export interface Device extends DescriptionBase {
   kind: 'device';
-  name: DeviceName;
+  name: DeviceName | 'seed';
 }
 
 const CHARACTER_DEVICE_MODE = 0o020666;
@@ -21,7 +22,7 @@ export function deviceNumber(major: number, minor: number): number {
   return (major << 8) | minor;
 }
 
-export function openDevice(world: World, name: DeviceName, flags: number): Description {
+export function openDevice(world: World, name: Device['name'], flags: number): Description {
   return { ...describeBase(world, flags), kind: 'device', name };
 }
 
@@ -50,6 +51,7 @@ export const deviceOperations: Operations<Device> = {
   link: ({ name }) => `/dev/${name}`,
   read({ name }, call, target) {
     if (name === 'null') return 0;
+    if (name === 'seed') return readSeedCell(call, target);
     return fill(target, name === 'random' || name === 'urandom' ? randomFate(call) : undefined);
   },
   write: ({ name }, _call, payload) => (name === 'full' ? -ENOSPC : payload.remaining),

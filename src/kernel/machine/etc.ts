@@ -3,6 +3,8 @@ import { basename } from 'node:path';
 import { GUEST_HOME } from '../../disk/mounts.ts';
 import { nodeAddress } from '../../net/address.ts';
 import { DOOR_PATH } from '../../wire/layout.ts';
+import { PRELOAD_PATH, SEED_PATH } from '../../wire/preload.ts';
+import { deviceNumber, openDevice } from './devices.ts';
 import { identifier } from './identifiers.ts';
 import { GUEST_GID, GUEST_UID, GUEST_USER } from './identity.ts';
 import { type Entries, lines, symlink, text } from './tree.ts';
@@ -35,5 +37,11 @@ export const etcEntries: Entries = {
   'machine-id': lines((viewer) => [identifier(viewer, 'machine-id')]),
   // Unlike LD_PRELOAD, this survives an emptied environment and does not show in it.
   'ld.so.preload': text(DOOR_PATH),
-  [basename(DOOR_PATH)]: ({ outside }) => ({ type: 'file', bytes: outside.doorLibrary }),
+  [basename(DOOR_PATH)]: ({ outside }) => ({ type: 'file', bytes: outside.builtFile(DOOR_PATH) }),
+  [basename(PRELOAD_PATH)]: ({ outside }) => ({ type: 'file', bytes: outside.builtFile(PRELOAD_PATH) }),
+  [basename(SEED_PATH)]: ({ world }) => ({
+    type: 'device',
+    rdev: deviceNumber(10, 241),
+    open: (flags) => openDevice(world, 'seed', flags),
+  }),
 };

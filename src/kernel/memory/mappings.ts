@@ -1,13 +1,17 @@
 // Mappings of files, and the record of shared ones. The shim has already chosen the address.
-import { EINVAL } from '../../base/errno.ts';
+import { present } from '../../base/assert.ts';
+import { EINVAL, ENOMEM } from '../../base/errno.ts';
+import type { BlobId } from '../../disk/storage.ts';
+import type { Kernel } from '../../world.ts';
 import type { Handlers } from '../call.ts';
 import type { Description } from '../descriptors/description.ts';
 import { descriptionAt, release, retain } from '../descriptors/table.ts';
-import { mappingSource } from '../files/mapping.ts';
+import { createSharedMemory, mappingSource } from '../files/mapping.ts';
 import { isZeroDevice } from '../machine/devices.ts';
 import { firstThread, type Process, type Space } from '../process/process.ts';
-import type { Kernel } from '../../world.ts';
 import { MAP_ANONYMOUS, MAP_NORESERVE, MAP_PRIVATE, MAP_SHARED, PROT_WRITE } from './flags.ts';
+
+const LARGEST_SHARED_BYTES = 2 ** 40;
 
 export interface Mapping {
   address: number;
@@ -16,7 +20,11 @@ export interface Mapping {
   key: string;
   offset: number;
   writable: boolean;
-  description: Description | undefined;
+  /** Holds its bytes. A fork of the world maps its own copy in the same place. */
+  blob: BlobId;
+  description?: Description;
+  /** For anonymous memory, which lasts as long as some mapping of it. */
+  anonymous?: { references: number };
 }
 
 function overlap(mapping: Mapping, start: number, end: number): Mapping | undefined {
@@ -38,14 +46,20 @@ export function mappingsIn(process: Process, address: number, lengthBytes: numbe
 }
 
 export function copyMappings(mappings: Mapping[]): Mapping[] {
-  for (const { description } of mappings) if (description) retain(description);
+  for (const { description, anonymous } of mappings) {
+    if (description) retain(description);
+    if (anonymous) anonymous.references++;
+  }
   return [...mappings];
 }
 
 function replaceMappings(kernel: Kernel, space: Space, mappings: Mapping[], powerCut = false): void {
   const before = space.mappings;
   space.mappings = copyMappings(mappings);
-  for (const { description } of before) if (description) release(kernel, description, powerCut);
+  for (const { description, anonymous, blob } of before) {
+    if (description) release(kernel, description, powerCut);
+    if (anonymous && --anonymous.references === 0) kernel.outside.storage.deleteBlob(blob);
+  }
 }
 
 export function dropMappings(kernel: Kernel, space: Space, powerCut: boolean): void {
@@ -75,9 +89,15 @@ export const mappingCalls: Handlers = {
     const range = { address, lengthBytes: sizeBytes };
 
     if (!description || isZeroDevice(description)) {
-      wire.map({ address, sizeBytes, protection, flags: flags | MAP_ANONYMOUS });
-      const key = `memory:${++call.world.lastDescriptionId}`;
-      if (shared) space.mappings.push({ ...range, key, offset: 0, writable: true, description: undefined });
+      if (!shared) {
+        wire.map({ address, sizeBytes, protection, flags: flags | MAP_ANONYMOUS });
+        return 0;
+      }
+      if (sizeBytes > LARGEST_SHARED_BYTES) return -ENOMEM;
+      const { blob, key } = createSharedMemory(call, sizeBytes);
+      const file = { hostPath: call.outside.storage.exposeBlob(blob, true), offset: 0, writable: true };
+      wire.map({ address, sizeBytes, protection, flags, file });
+      space.mappings.push({ ...range, key, offset: 0, writable: true, blob, anonymous: { references: 1 } });
       return 0;
     }
 
@@ -93,9 +113,10 @@ export const mappingCalls: Handlers = {
     if (typeof source === 'number') return source;
     const offset = call.long(5);
     wire.map({ address, sizeBytes, protection, flags, file: { ...source, offset } });
+    const { key, writable, blob } = source;
     if (shared) {
       space.mappings.push(
-        ...copyMappings([{ ...range, key: source.key, writable: source.writable, offset, description }]),
+        ...copyMappings([{ ...range, key, writable, offset, blob: present(blob, 'a blob'), description }]),
       );
     }
     return 0;

@@ -20,7 +20,6 @@ export interface Segment extends IpcObject {
   sizeBytes: number;
   creatorPid: number;
   blob: BlobId;
-  hostPath: string;
   key: string;
 }
 
@@ -62,7 +61,7 @@ export const segmentCalls: Handlers = {
     return id;
   },
   shmat(call) {
-    const { hostPath, key, sizeBytes } = segmentAt(call, call.int(0));
+    const { blob, key, sizeBytes } = segmentAt(call, call.int(0));
     const { space } = call.thread;
     const ends = space.mappings.map((mapping) => mapping.address + mapping.lengthBytes);
     const inArea = ends.filter((end) => end > SHARED_SEGMENTS_START);
@@ -71,9 +70,9 @@ export const segmentCalls: Handlers = {
     if (address % PAGE_BYTES || address < 0 || address + lengthBytes > SHIM_BASE) return -EINVAL;
     const writable = !(call.int(2) & SHM_RDONLY);
     const protection = PROT_READ | (writable ? PROT_WRITE : 0);
-    const file = { hostPath, offset: 0, writable };
+    const file = { hostPath: call.outside.storage.exposeBlob(blob, true), offset: 0, writable };
     call.outside.guests.wireOf(space.id).map({ address, sizeBytes: lengthBytes, protection, flags: MAP_SHARED, file });
-    space.mappings.push({ address, lengthBytes, key, offset: 0, writable: true, description: undefined });
+    space.mappings.push({ address, lengthBytes, key, offset: 0, writable, blob });
     return address;
   },
   shmdt(call) {

@@ -72,6 +72,7 @@ export function createSpace(world: World, owner: Process): Space {
     queued: false,
     ended: false,
     mappings: [],
+    seedCells: [],
     hints: createHints(),
   };
 }

@@ -1,13 +1,14 @@
 import type { Waitable } from '../../timeline/timeline.ts';
+import type { GuestNode } from '../../world.ts';
 import type { Wait } from '../call.ts';
 import type { Slot } from '../descriptors/table.ts';
+import type { SeedCell } from '../exec/seeded-random.ts';
 import type { FileContext } from '../files/context.ts';
 import type { Settings } from '../machine/settings.ts';
 import type { Mapping } from '../memory/mappings.ts';
 import type { Hints } from '../scheduling/hints.ts';
 import type { SignalAction, SignalInfo } from '../signals/numbers.ts';
 import type { SignalTimer } from '../timers/signal-timers.ts';
-import type { GuestNode } from '../../world.ts';
 
 /** A call that has not finished. Its handler runs again when it is woken. */
 export interface BlockedCall {
@@ -57,6 +58,7 @@ export interface Space {
   queued: boolean;
   ended: boolean;
   mappings: Mapping[];
+  seedCells: SeedCell[];
   hints: Hints;
 }
 
