@@ -40,6 +40,8 @@ export class CallLog {
   /** By node: when it first listened for connections. */
   readonly listenedNs = new Map<number, number>();
   private readonly totalTicks: number[] = [];
+  private readonly byFamily = new Map<string, LoggedCall[]>();
+  private indexedCount = 0;
   /** Holds only while no call is added. */
   private readonly counts = new Map<string, number>();
 
@@ -84,7 +86,12 @@ export class CallLog {
   }
 
   matching(node: number, filter: CallFilter): LoggedCall[] {
-    return this.calls.filter((call) => call.node === node && matches(filter, call, call.cwd));
+    for (const call of this.calls.slice(this.indexedCount)) {
+      const key = call.node + call.family;
+      if (!this.byFamily.get(key)?.push(call)) this.byFamily.set(key, [call]);
+    }
+    this.indexedCount = this.calls.length;
+    return this.byFamily.get(node + filter.call)?.filter((call) => matches(filter, call, call.cwd)) ?? [];
   }
 
   /** How much of an anchor's count has gone by, in the log of a snapshot. */

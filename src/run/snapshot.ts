@@ -26,7 +26,7 @@ const bootOf = ({ bootSeed, seed, startTimeNs, threadOrder }: Schedule) =>
 export class Snapshot {
   /** What it keeps in memory, at most. */
   readonly sizeBytes: number;
-  private readonly mapped: MappedBlobs = { shared: new Set(), private: new Set() };
+  private readonly mapped: MappedBlobs = { shared: new Set(), private: new Map() };
   private readonly shared: { spaceId: number; protection: number; mapping: Mapping }[] = [];
 
   /** Nothing at or after `pointNs` has happened in the run. Throws if no fork of it would be exact. */
@@ -62,9 +62,9 @@ export class Snapshot {
         this.mapped.shared.add(mapping.blob);
       }
       const blob = isShared || !path.includes(basename(scratchRoot())) ? undefined : storage.blobAt(path);
-      if (blob !== undefined) this.mapped.private.add(blob);
+      if (blob !== undefined) this.mapped.private.set(blob, nameOnNode(space.owner));
     }
-    if ([...this.mapped.private].some((blob) => this.mapped.shared.has(blob))) {
+    if ([...this.mapped.private.keys()].some((blob) => this.mapped.shared.has(blob))) {
       throw new NeedsColdRun(`${nameOnNode(space.owner)} maps a file that is mapped both privately and shared`);
     }
   }

@@ -38,7 +38,7 @@ t.test('a cloned world on a forked storage goes its own way, and outlives the or
   disk.storage.exposeBlob(disk.inode('mapped').blob, true);
   const copy = drive(
     structuredClone(disk.files),
-    disk.storage.fork(temporaryFolder(), { shared: new Set([disk.inode('mapped')?.blob]), private: new Set() }),
+    disk.storage.fork(temporaryFolder(), { shared: new Set([disk.inode('mapped')?.blob]), private: new Map() }),
     disk.folder,
   );
   for (const [name, text] of Object.entries(contents)) {
@@ -57,7 +57,7 @@ t.test('a fork copies a vast sparse file without reading its holes', async (t) =
   disk.write('sparse', 'end', 2 ** 40);
   const copy = drive(
     structuredClone(disk.files),
-    disk.storage.fork(temporaryFolder(), { shared: new Set([disk.inode('mapped')?.blob]), private: new Set() }),
+    disk.storage.fork(temporaryFolder(), { shared: new Set([disk.inode('mapped')?.blob]), private: new Map() }),
     disk.folder,
   );
   copy.write('sparse', '!');

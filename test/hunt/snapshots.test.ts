@@ -25,6 +25,7 @@ t.test('a run from a snapshot has the digest of the same run started cold, on ei
     const forked = await hunters[0].try({ seed: BigInt(seed) });
     const cold = await hunters[1].try({ seed: BigInt(seed) });
     t.equal(forked.digest, cold.digest, `seed ${seed}`);
+    t.same([seed === 1 || forked.isFork, cold.isFork], [true, false]);
     t.not(forked.verdict, 'failed', forked.reason);
     digests.add(forked.digest);
   }

@@ -33,18 +33,19 @@ interface Blob {
   shared: boolean;
   /** Guests may have mapped the file, so it must stay the same one. */
   exposed: boolean;
-  /** A private mapping of it came through a fork. That cannot be moved to another file, so the blob must not change. */
-  isPinned?: boolean;
+  /** Who has a private mapping of it that came through a fork. That cannot be moved to another file, so the blob must not change. */
+  pinnedBy?: string;
 }
 
 /** What guests have mapped at the moment of a fork. */
 export interface MappedBlobs {
   shared: Set<BlobId>;
-  private: Set<BlobId>;
+  /** With who maps each. */
+  private: Map<BlobId, string>;
 }
 
-function refuseChange({ isPinned }: Blob): void {
-  if (isPinned) throw new NeedsColdRun('changed a file that was mapped privately before the fork');
+function refuseChange({ pinnedBy }: Blob): void {
+  if (pinnedBy) throw new NeedsColdRun(`a file changes that ${pinnedBy} had mapped privately before the fork`);
 }
 
 export class BlobStore {
@@ -133,7 +134,7 @@ export class BlobStore {
     copy.lastId = this.lastId;
     copy.memoryBytes = this.memoryBytes;
     for (const [id, blob] of this.blobs) {
-      blob.isPinned ||= mapped.private.has(id);
+      blob.pinnedBy ??= mapped.private.get(id);
       blob.exposed &&= mapped.shared.has(id);
       const path = blob.memory ? undefined : copy.newPath();
       if (path === undefined) blob.shared = true;
