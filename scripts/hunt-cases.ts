@@ -29,7 +29,7 @@ async function countReproduced(folder: string): Promise<number> {
 }
 
 async function tryCase(folder: string): Promise<string[]> {
-  const { runs, search_ms, failure } = await hunt(join(folder, 'buggy.json'), BUDGET_FOR_BUGGY);
+  const { runs, search_ms, wall_ms, failure } = await hunt(join(folder, 'buggy.json'), BUDGET_FOR_BUGGY);
   const faults = failure && readJson<ResultFile>(failure.folder, 'result.json').faults_fired;
   const reproduced = failure && (await countReproduced(failure.folder));
   const fixed = await hunt(join(folder, 'fixed.json'), values.budget);
@@ -37,6 +37,7 @@ async function tryCase(folder: string): Promise<string[]> {
   return [
     `${runs}`,
     failure ? `${(search_ms / 1000).toFixed(1)} s` : 'not found',
+    `${((wall_ms - search_ms) / 1000).toFixed(1)} s`,
     `${faults}`,
     `${reproduced} of ${values.replays}`,
     `${fixed.verdict} ${fixed.runs} seeds ${fixed.failure?.reason ?? ''}`,
@@ -45,8 +46,10 @@ async function tryCase(folder: string): Promise<string[]> {
 
 async function main(): Promise<void> {
   const names = readdirSync(casesFolder!).filter((name) => existsSync(join(casesFolder!, name, 'buggy.json')));
-  console.log('| Case | Seeds tried | Time to find | Faults after shrinking | Replays | The fixed version |');
-  console.log('| --- | --- | --- | --- | --- | --- |');
+  console.log(
+    '| Case | Seeds tried | Time to find | Time to shrink | Faults after shrinking | Replays | The fixed version |',
+  );
+  console.log('| --- | --- | --- | --- | --- | --- | --- |');
   for (const name of chosen.length > 0 ? chosen : names) {
     console.log(`| ${[name, ...(await tryCase(resolve(casesFolder!, name)))].join(' | ')} |`);
   }

@@ -14,30 +14,31 @@ export interface ForkComparison {
 }
 
 /** A third fall anywhere, a third after the boot, and a third just after a fault. */
-function drawMoments(schedule: Schedule, { virtualTimeNs, firings }: RunResult, count: number): bigint[] {
+function drawMoments(schedule: Schedule, { firings }: RunResult, lastNs: bigint, count: number): bigint[] {
   const draw = fate(schedule.seed, 'moments');
   const fired = firings.filter(({ fired }) => fired);
   const moments = Array.from({ length: count }, (_, at) => {
     const bootNs = reseedTimeNs(schedule) ?? 0n;
-    const { atNs, healedNs = atNs + 1000n } = drawOne(draw, fired) ?? { atNs: 0n, healedNs: virtualTimeNs };
+    const { atNs, healedNs = atNs + 1000n } = drawOne(draw, fired) ?? { atNs: 0n, healedNs: lastNs };
     const spans = [
-      [0n, 2n * bootNs || virtualTimeNs],
-      [bootNs, virtualTimeNs],
+      [0n, 2n * bootNs || lastNs],
+      [bootNs, lastNs],
       [atNs, healedNs],
     ];
     const [fromNs = 0n, toNs = 0n] = spans[at % 3] ?? [];
     return 1n + fromNs + BigInt(Math.floor(draw() * Number(toNs - fromNs)));
   });
-  return moments.filter((atNs) => atNs < virtualTimeNs).sort((a, b) => Number(a - b));
+  return moments.filter((atNs) => atNs < lastNs).sort((a, b) => Number(a - b));
 }
 
 /** Runs a schedule cold, and then from snapshots at random moments, each of which is a fork of the one before. */
 export async function compareForks(schedule: Schedule, count: number): Promise<ForkComparison> {
   const setup = setupFor(schedule, { notice() {} }, []);
-  const cold = await Run.start(schedule, setup, observerOf(schedule)).complete(resultOf);
+  const coldRun = Run.start(schedule, setup, observerOf(schedule));
+  const cold = await coldRun.complete(resultOf);
   const forks = [];
   let snapshot: Snapshot | undefined;
-  for (const atNs of drawMoments(schedule, cold, count)) {
+  for (const atNs of drawMoments(schedule, cold, coldRun.state.world.digest.lastNs, count)) {
     const extensions = [...observerOf(schedule), { limitNs: () => atNs }];
     const run = snapshot?.fork(schedule, extensions, true) ?? Run.start(schedule, setup, extensions, new CallLog());
     snapshot?.dispose();

@@ -5,7 +5,7 @@ nodes:
     args:
       - -c
       - |
-        own='--no-defaults --datadir=/tmp/data --innodb-log-file-size=8M --innodb-buffer-pool-size=16M --innodb-use-native-aio=0'
+        own='--no-defaults --datadir=/tmp/data --innodb-log-file-size=8M --innodb-buffer-pool-size-max=128M'
         [ -e /tmp/made ] || { rm -rf /tmp/data; mariadb-install-db $own && sync && : >/tmp/made; }
         exec mariadbd $own --socket=/tmp/socket --skip-grant-tables --skip-name-resolve
   - name: client
@@ -19,4 +19,4 @@ nodes:
           timeout 2 mariadb --no-defaults -h db test -e "CREATE TABLE IF NOT EXISTS notes (n int); INSERT INTO notes VALUES ($round); SELECT sum(n), rand() FROM notes"
           sleep 0.5
         done
-until: 1m
+until: 4m
