@@ -3,8 +3,7 @@ import { packagePath } from '../../src/base/package-path.ts';
 import { loadScenario } from '../../src/scenario/load.ts';
 import { scenarioToValue } from '../../src/scenario/keys/scenario.ts';
 import { sized } from '../support/size.ts';
-import { weftHunt } from '../support/weft.ts';
-import { observe } from './cluster.ts';
+import { weftHunt, weftRun, writeScenario } from '../support/weft.ts';
 
 const BUGS = {
   'certified-as-executed': /^rejoin: /,
@@ -19,9 +18,11 @@ async function hunt(name, seeds) {
   return hunted.summary;
 }
 
-function afterOneKill(name) {
+/** The hasty catch-up also needs a race, which about half of all seeds lose. */
+async function afterOneKill(name) {
   const events = [{ at: '12s', for: '15s', action: { type: 'crash', node: 'd', mode: 'kill' } }];
-  return observe({ ...scenarioToValue(loadScenario(pathOf(name))), chaos: undefined, events, until: '70s' });
+  const scenario = { ...scenarioToValue(loadScenario(pathOf(name))), chaos: undefined, events, until: '70s' };
+  return (await weftRun(writeScenario(scenario), { seed: 2 })).result;
 }
 
 for (const [name, reason] of Object.entries(BUGS)) {
