@@ -14,6 +14,8 @@ export async function buildBundles(): Promise<Metafile[]> {
       library: 'src/library/index.ts',
       'weft-random': 'src/guest/seeded-random.ts',
     },
+    // yargs is an ES module, and looks for its translations beside itself.
+    define: { ...bundleOptions.define, 'import.meta.url': '"file:///"' },
     sourcemap: 'external',
     sourcesContent: false,
     external: ['@node-rs/xxhash'],

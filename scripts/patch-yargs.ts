@@ -4,18 +4,16 @@ import type { Plugin } from 'esbuild';
 
 const PATCHES = [
   // It lays out the help before every command, in case the command asks for it. None does.
-  { find: /\w+\.getInternalMethods\(\)\.getUsageInstance\(\)\.cacheHelpMessage\(\)/, put: '0' },
-  // It opens stdout as a stream, for a width that it is given anyway.
-  { find: /process\.stdout\.columns/g, put: 'undefined' },
-  // It loads `assert`, only to assert things about its own state.
-  { find: /require\("assert"\)/, put: '{ strictEqual() {}, notStrictEqual() {} }' },
+  { find: /yargs\.getInternalMethods\(\)\.getUsageInstance\(\)\.cacheHelpMessage\(\)/, put: '0' },
+  // It loads Unicode's tables to measure the help, which is ASCII.
+  { find: /import stringWidth from 'string-width';?/, put: 'const stringWidth = (text) => text.length;' },
 ];
 
 export const patchYargs: Plugin = {
   name: 'patch-yargs',
   setup(bundler) {
     const unapplied = new Set(PATCHES);
-    bundler.onLoad({ filter: /\/node_modules\/yargs\/build\/index\.cjs$/ }, ({ path }) => {
+    bundler.onLoad({ filter: /\/node_modules\/(yargs|cliui|wrap-ansi)\/.*js$/ }, ({ path }) => {
       let contents = readFileSync(path, 'utf8');
       for (const patch of PATCHES) {
         if (contents.search(patch.find) >= 0) unapplied.delete(patch);

@@ -1,7 +1,7 @@
 import { release } from 'node:os';
 import { WeftError } from './errors.ts';
 
-export const USE_A_CONTAINER = 'run it in an x86-64 Linux container or VM, such as the node:22 image';
+export const USE_A_CONTAINER = 'run it in an x86-64 Linux container or VM, such as the node:26 image';
 
 export function atLeast(version: string, major: number, minor: number): boolean {
   const [hasMajor = 0, hasMinor = 0] = version.split('.').map((part) => parseInt(part));

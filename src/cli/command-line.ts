@@ -1,6 +1,6 @@
 // Turns the command line into a call of one command.
 import type { Argv, Options, PositionalOptions } from 'yargs';
-import yargs from 'yargs/yargs';
+import yargs from 'yargs';
 import { UsageError } from '../base/errors.ts';
 import { EXIT } from '../base/exit-status.ts';
 import { exactArguments } from '../base/own-invocation.ts';

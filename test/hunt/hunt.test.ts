@@ -41,7 +41,8 @@ t.test('a hunt that passes leaves nothing on disk, and says what fired', async (
   );
   t.match(passed, {
     status: 0,
-    stdout: /tried 4 seeds .*: 0 failed, 0 inconclusive\nfaults fired: latency \d+\npassed/,
+    stdout:
+      /tried 4 seeds .*: 0 failed, 0 inconclusive\nfrom seed 1, on 1 separate boot.*\nfaults fired: latency \d+\npassed/,
   });
   t.same(readdirSync(join(cwd, '.weft')), ['.gitignore']);
 });

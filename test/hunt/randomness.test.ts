@@ -5,12 +5,11 @@ import { Hunter } from '../../src/hunt/hunter.ts';
 import { Launcher } from '../../src/record/launcher.ts';
 import { scenarioFromCommand } from '../../src/scenario/command.ts';
 import { temporaryFolder } from '../support/folders.ts';
+import { olderNodes } from '../support/needs.ts';
 import { oneTo, sized } from '../support/size.ts';
 import { weft, weftHunt } from '../support/weft.ts';
 
-const NODES = [process.execPath, ...(process.env.WEFT_TEST_NODES?.split(':') ?? [])];
-
-for (const node of NODES) {
+for (const node of [process.execPath, ...olderNodes()]) {
   t.test(`forks of one boot draw their own random values, on ${node}`, async (t) => {
     const command = ['env', 'NODE_OPTIONS=--no-warnings', node, packagePath('test/hunt/guests/draws.cjs')];
     const plan = planHunt(scenarioFromCommand(command, temporaryFolder(), { bootSeed: '0' }), { notice: t.fail }, []);

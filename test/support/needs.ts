@@ -15,6 +15,9 @@ export function findPostgres(): string | undefined {
   return versions.map((version) => join(POSTGRES_ROOT, version, 'bin')).find((bin) => existsSync(`${bin}/postgres`));
 }
 
+/** WEFT_TEST_NODES lists their programs, as PATH lists folders. */
+export const olderNodes = () => process.env.WEFT_TEST_NODES?.split(delimiter).filter(Boolean) ?? [];
+
 /** Options for `t.test` that skip it when something is missing. With WEFT_TEST_NO_SKIP=1 that is a failure. */
 export function needs(what: string, ...found: [] | [unknown]): { skip?: string } {
   if (found.length > 0 ? found[0] : findProgram(what)) return {};
