@@ -49,7 +49,17 @@ export default defineConfig(
     files: ['test/**/*.ts'],
     extends: [typescript.configs.recommended],
     languageOptions: { globals: { NodeJS: 'readonly' } },
-    rules: { 'no-undef': 'error' },
+    rules: {
+      'no-undef': 'error',
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector:
+            ':matches(ExpressionStatement, ArrowFunctionExpression) > CallExpression[callee.object.name=fc][callee.property.name=assert]',
+          message: 'Await it, or the test ends before the property has been tried.',
+        },
+      ],
+    },
   },
   {
     files: ['{src,scripts,bench}/**/*.ts'],

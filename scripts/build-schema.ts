@@ -1,6 +1,6 @@
 // Derives the schema that editors read from the scenario format.
-import { SCENARIO } from '../src/scenario/keys/scenario.ts';
 import { mkdirSync, writeFileSync } from 'node:fs';
+import { SCENARIO } from '../src/scenario/keys/scenario.ts';
 
 interface Schema {
   type?: string | string[];

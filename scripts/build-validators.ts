@@ -1,10 +1,10 @@
 // Compiles the formats of all that Weft reads, into the bundles that `src/base/validators.ts` loads.
-import { SCENARIO } from '../src/scenario/keys/scenario.ts';
 import { Ajv, type Options } from 'ajv';
 import standaloneCode from 'ajv/dist/standalone/index.js';
 import { buildSync } from 'esbuild';
-import { QUEUE_FORMATS } from '../src/queue/format.ts';
 import { FOLDER_FORMATS } from '../src/folder/format.ts';
+import { QUEUE_FORMATS } from '../src/queue/format.ts';
+import { SCENARIO } from '../src/scenario/keys/scenario.ts';
 import { bundleOptions } from './bundle-options.ts';
 
 function compile(bundle: string, formats: Record<string, object>, options: Options): void {

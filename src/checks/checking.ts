@@ -66,8 +66,9 @@ function checkLine(checking: Checking, line: Line): void {
   if (line.stream !== 'assertions') {
     line.text = stripVTControlCharacters(line.text);
     const { lastLines } = outputOf(checking, line.node);
-    if (lastLines.push(`${roughDuration(line.atNs)} ${abbreviate(line.text, 200)}`) > LAST_LINES_KEPT)
+    if (lastLines.push(`${roughDuration(line.atNs)} ${abbreviate(line.text, 200)}`) > LAST_LINES_KEPT) {
       lastLines.shift();
+    }
   }
   for (const { name, state } of checking.each) report(checking, name, checkOf(name).line?.(state, line));
 }

@@ -33,7 +33,7 @@ const KEYS = {
 } as Keys<ChecksSpec>;
 
 export const CHECKS_NOTATION = refined(objectOf(KEYS, 'What the observer judges'), (checks, field) => {
-  const needy = checks.sample ? undefined : checksIn(checks).find(({ name }) => CHECKS[name].round);
+  const needy = checks.sample ? undefined : checksIn(checks).find(({ name }) => 'round' in CHECKS[name]);
   const advice = 'add "sample": { "http": { "port": 8080, "path": "/status" } }';
   if (needy) field.get(needy.name)?.items()[0]?.fail(`this check has no samples to judge; ${advice}`);
   return checks;

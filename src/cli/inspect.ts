@@ -1,9 +1,9 @@
 // `weft replay --inspect`. The debugger's own calls change the digest, so what is compared is how the run ends.
 import { UsageError } from '../base/errors.ts';
 import { EXIT } from '../base/exit-status.ts';
-import { rerun } from '../record/rerun.ts';
-import type { StoredRun } from '../folder/stored.ts';
 import { Inspection } from '../debugger/inspection.ts';
+import type { StoredRun } from '../folder/stored.ts';
+import { rerun } from '../record/rerun.ts';
 import type { RunResult } from '../run/result.ts';
 import type { Extension } from '../run/setup.ts';
 import { parseOption } from '../scenario/parse-option.ts';

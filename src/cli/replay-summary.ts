@@ -1,10 +1,10 @@
 // What a replay shows, and how much was tried to show it.
 import { counted, indented } from '../base/words.ts';
 import { describeEvent } from '../faults/describe.ts';
+import type { StoredRun } from '../folder/stored.ts';
 import type { Sweep } from '../replay/neighbours.ts';
 import type { Replay } from '../replay/replay.ts';
 import type { SearchAround } from '../replay/search-around.ts';
-import type { StoredRun } from '../folder/stored.ts';
 import { describeDoubts, describeUnrepeatable } from './hunt-summary.ts';
 
 function describeSweep({ event, occurrences, occurrencesTried, otherSites }: Sweep, { schedule }: StoredRun): string {

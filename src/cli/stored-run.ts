@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { UsageError } from '../base/errors.ts';
-import type { RecordOptions } from '../record/surroundings.ts';
 import { openStoredRun, type StoredRun } from '../folder/stored.ts';
+import type { RecordOptions } from '../record/surroundings.ts';
 import { printable, say } from './output.ts';
 
 export function openForRerun(path: string, options: RecordOptions): StoredRun {

@@ -3,14 +3,14 @@ import { once } from 'node:events';
 import type { AddressInfo, Server, Socket } from 'node:net';
 import { UsageError } from '../base/errors.ts';
 import { nextActivityNs } from '../kernel/scheduling/turns.ts';
-import type { GuestNode, TimelineEvent } from '../world.ts';
-import { roughDuration } from '../spec/duration.ts';
-import { later, MICROSECOND, NEVER, SECOND } from '../timeline/time.ts';
-import { addEventFirst } from '../timeline/timeline.ts';
 import { HostSockets, listenOnLoopback, whyNotListening } from '../live/host-sockets.ts';
 import { Inlet } from '../live/inlet.ts';
 import type { Run } from '../run/run.ts';
 import type { Extension } from '../run/setup.ts';
+import { roughDuration } from '../spec/duration.ts';
+import { later, MICROSECOND, NEVER, SECOND } from '../timeline/time.ts';
+import { addEventFirst } from '../timeline/timeline.ts';
+import type { GuestNode, TimelineEvent } from '../world.ts';
 import { OwnSession } from './own-session.ts';
 import { Target } from './target.ts';
 

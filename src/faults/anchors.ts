@@ -1,8 +1,8 @@
 // Faults that land on a call. They count the guest's own calls, so the transport makes no difference.
 import type { Call } from '../kernel/call.ts';
-import type { GuestNode } from '../world.ts';
 import type { Anchor } from '../spec/scenario.ts';
 import { later } from '../timeline/time.ts';
+import type { GuestNode } from '../world.ts';
 import { type CallLog, workingFolderOf } from './call-log.ts';
 import { factsOf, matches } from './families.ts';
 import { fire } from './fire.ts';
@@ -23,8 +23,9 @@ export function updateAnchoring({ faults }: Stage, node: GuestNode, logged: bool
     if (anchor.node !== node.index) continue;
     isCounted = true;
     if (anchor.call === 'clock') anchoring.clockCountdown = Math.min(anchoring.clockCountdown, left);
-    if (anchor.call === 'send' || anchor.call === 'recv')
+    if (anchor.call === 'send' || anchor.call === 'recv') {
       anchoring.postBudget = Math.min(anchoring.postBudget, left - 1);
+    }
   }
   if (anchoring.clockCountdown === Infinity) anchoring.clockCountdown = 0;
   node.anchoring = isCounted ? anchoring : undefined;

@@ -1,8 +1,8 @@
 import { fromBytePath } from '../disk/path-text.ts';
 import type { Call } from '../kernel/call.ts';
-import type { GuestNode } from '../world.ts';
 import type { Anchor } from '../spec/scenario.ts';
 import { SYSCALLS } from '../wire/syscalls.ts';
+import type { GuestNode } from '../world.ts';
 import { type CallFacts, type CallFilter, matches } from './families.ts';
 
 const CALL_LIMIT = 200_000;

@@ -1,12 +1,12 @@
 // What the faults that stop, freeze or start a node share.
 import { stepClock } from '../clock/clock.ts';
 import { announceClock } from '../kernel/node.ts';
-import type { GuestNode } from '../world.ts';
 import { roughDuration } from '../spec/duration.ts';
 import { optionalKey } from '../spec/keys.ts';
 import { offset } from '../spec/notations.ts';
 import { CALL_FAMILIES, type CallFamily } from '../spec/scenario.ts';
 import { drawOne } from '../timeline/fate.ts';
+import type { GuestNode } from '../world.ts';
 import { type Aim, drawDuration, drawSpot, sitesFor } from './aim.ts';
 import type { Firing, Stage } from './stage.ts';
 

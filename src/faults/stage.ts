@@ -1,6 +1,6 @@
 import type { Thread } from '../kernel/process/process.ts';
-import type { GuestNode, Kernel } from '../world.ts';
 import type { Anchor, EventSpec } from '../spec/scenario.ts';
+import type { GuestNode, Kernel } from '../world.ts';
 
 export interface ArmedAnchor {
   event: EventSpec;

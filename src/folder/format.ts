@@ -2,8 +2,8 @@
 import { type Static, type TProperties, Type } from '@sinclair/typebox';
 import type { Verdict } from '../../types/index.d.ts';
 import { LAST_SIGNAL } from '../kernel/signals/numbers.ts';
-import { DISK_MODELS } from '../spec/scenario.ts';
 import type { Outcome } from '../run/outcome.ts';
+import { DISK_MODELS } from '../spec/scenario.ts';
 
 const text = Type.String();
 const texts = Type.Record(text, text);
@@ -26,7 +26,6 @@ const seenEntry = Type.Object({
   hash: Type.Optional(text),
 });
 
-/** How the hunt that found a failure came by it. A replay needs as many tries to miss it for good. */
 const origin = Type.Object({
   runs: Type.Integer({ minimum: 1 }),
   failures: Type.Integer({ minimum: 1 }),
@@ -154,7 +153,5 @@ export const FOLDER_FORMATS = { versioned, manifest, result, inputLine, sampleLi
 
 export type Fingerprint = Static<typeof fingerprintFormat>;
 export type Manifest = Static<typeof manifest>;
-export type Origin = Static<typeof origin>;
 export type ResultFile = Static<typeof result>;
-export type SampleLine = Static<typeof sampleLine>;
 export type DetailEvents = Static<typeof detailEvents>;

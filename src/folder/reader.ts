@@ -3,13 +3,13 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { UsageError } from '../base/errors.ts';
 import { isFault } from '../faults/describe.ts';
 import { faultOf } from '../faults/kinds/index.ts';
-import { loadScenario } from '../scenario/load.ts';
 import type { TimedInput } from '../run/input/inputs.ts';
 import { withSeeds } from '../run/schedule.ts';
+import { loadScenario } from '../scenario/load.ts';
+import type { Schedule } from '../spec/scenario.ts';
 import type { Manifest, ResultFile } from './format.ts';
 import { readJsonFile, readJsonLines } from './json-files.ts';
 import { FILES, FORMAT_VERSION, HUNT_FILES } from './layout.ts';
-import type { Schedule } from '../spec/scenario.ts';
 
 export interface RunFolder {
   folder: string;

@@ -4,12 +4,12 @@ import { join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { exitCode } from '../kernel/process/wait-status.ts';
 import { signalName } from '../kernel/signals/numbers.ts';
+import { OBSERVER_NAME } from '../run/state.ts';
 import type { Scenario } from '../spec/scenario.ts';
 import { RECORD_KINDS, type TraceRecord } from '../timeline/digest.ts';
 import { SECOND } from '../timeline/time.ts';
 import { SHIM_CALLS } from '../wire/frames.ts';
 import { SYSCALLS } from '../wire/syscalls.ts';
-import { OBSERVER_NAME } from '../run/state.ts';
 import { FILES } from './layout.ts';
 import { readTrace } from './trace.ts';
 

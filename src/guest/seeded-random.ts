@@ -54,8 +54,9 @@ function reachContexts(): void {
 function changeResults(owner: object, name: string, change: (result: never, args: unknown[]) => unknown): void {
   wrap(owner, name, (original, self, args) => {
     const callback = args.at(-1);
-    if (typeof callback !== 'function' || name === 'randomUUID')
+    if (typeof callback !== 'function' || name === 'randomUUID') {
       return change(original.apply(self, args) as never, args);
+    }
     const given = args.slice(0, -1);
     const done = (error: unknown, result: never) => (callback as Method)(error, error ? result : change(result, given));
     return original.call(self, ...given, done);

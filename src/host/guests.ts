@@ -47,8 +47,9 @@ export class HostGuests implements Guests {
   private forkFrom(parent: GuestProcess, spaceId: number, tid: number, childPid: number): Wire {
     const guest = this.add(spaceId);
     const hostPid = parent.wire.fork(tid, childPid, () => parent.channel.pass(guest.channel));
-    if (hostPid <= 0)
+    if (hostPid <= 0) {
       throw new (tid ? WeftError : NeedsColdRun)(`the host could not fork a guest: ${getSystemErrorName(hostPid)}`);
+    }
     guest.hostPid = hostPid;
     return guest.wire;
   }

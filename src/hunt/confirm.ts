@@ -2,17 +2,17 @@
 import { existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { shown } from '../base/quote.ts';
-import { recordAgain, type RecordedRun } from '../record/record.ts';
 import { reclaimFolder, unusedPath } from '../folder/create.ts';
 import { FILES, HUNT_FILES } from '../folder/layout.ts';
 import { firstDifference } from '../folder/trace-text.ts';
+import { recordAgain, type RecordedRun } from '../record/record.ts';
 import type { TimedInput } from '../run/input/inputs.ts';
+import { Patience } from '../run/patience.ts';
 import type { RunResult } from '../run/result.ts';
 import type { RunSetup } from '../run/setup.ts';
-import { Patience } from '../run/patience.ts';
+import type { Schedule } from '../spec/scenario.ts';
 import type { SeedReport } from './plan.ts';
 import type { Tally } from './tally.ts';
-import type { Schedule } from '../spec/scenario.ts';
 
 export interface ColdStart {
   setup: RunSetup;

@@ -1,4 +1,5 @@
 // A whole hunt: search, shrink the first failure, and write down what was found.
+import type { Origin } from '../run/setup.ts';
 import { rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
@@ -7,7 +8,6 @@ import { UsageError } from '../base/errors.ts';
 import { onceEach } from '../base/once-each.ts';
 import { indented } from '../base/words.ts';
 import { createFolder, unusedPath } from '../folder/create.ts';
-import type { Origin } from '../folder/format.ts';
 import { HUNT_FILES } from '../folder/layout.ts';
 import { failuresIn } from '../folder/reader.ts';
 import { setupFor, type Surroundings } from '../record/surroundings.ts';

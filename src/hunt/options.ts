@@ -1,4 +1,5 @@
 // A hunt's own options. The command line, the plan and the queue all work from this table.
+import type * as Api from '../../types/index.d.ts';
 import { defined, ifDefined } from '../base/defined.ts';
 import { UsageError } from '../base/errors.ts';
 import { SHAPING_OPTIONS } from '../scenario/options.ts';
@@ -6,7 +7,6 @@ import { parseOption } from '../scenario/parse-option.ts';
 import { parsePositiveDelay } from '../spec/duration.ts';
 import { parseSeed } from '../spec/values.ts';
 import { parseSymptom } from './symptom.ts';
-import type * as Api from '../../types/index.d.ts';
 
 function parseSeeds(written: string): { first: bigint; last?: bigint } {
   const [first, last, extra] = written.split('..');

@@ -84,8 +84,9 @@ class Shrinker {
     const options = { branchNs: change.seed === undefined ? changed?.atNs : undefined };
     const result = await this.attempt(() => this.launcher.runUntil(schedule, this.patientUntilNs(), options));
     const reseedNs = reseedTimeNs(schedule) ?? 0n;
-    if (!result || !isSameFailure(result, this.result) || result.firings.some(({ atNs }) => atNs < reseedNs))
+    if (!result || !isSameFailure(result, this.result) || result.firings.some(({ atNs }) => atNs < reseedNs)) {
       return false;
+    }
     this.schedule = schedule;
     this.result = result;
     return true;

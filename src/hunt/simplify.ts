@@ -2,7 +2,7 @@ import { defined, ifDefined } from '../base/defined.ts';
 import { countBelow, rounderAndSmaller } from '../base/numbers.ts';
 import { toNs } from '../faults/aim.ts';
 import { nodesOf } from '../faults/describe.ts';
-import { faultOf, type Action } from '../faults/kinds/index.ts';
+import { type Action, faultOf } from '../faults/kinds/index.ts';
 import { anchorAt, type Site } from '../faults/sites/sites.ts';
 import { suits } from '../faults/sites/suits.ts';
 import type { Anchor, EventSpec } from '../spec/scenario.ts';

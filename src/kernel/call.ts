@@ -1,10 +1,10 @@
+import type { Inode } from '../disk/inode.ts';
 import type { Waitable } from '../timeline/timeline.ts';
 import type { SyscallName } from '../wire/syscalls.ts';
-import type { Description } from './descriptors/description.ts';
-import type { Process, Thread } from './process/process.ts';
 import type { Kernel } from '../world.ts';
-import type { Inode } from '../disk/inode.ts';
+import type { Description } from './descriptors/description.ts';
 import type { Lock } from './files/locks.ts';
+import type { Process, Thread } from './process/process.ts';
 
 /** One attempt at a guest's syscall. It is valid only while its handler runs. */
 export interface Call extends Kernel {

@@ -3,6 +3,7 @@ import { EACCES, ENOENT, ENOEXEC, ENOTDIR } from '../base/errno.ts';
 import { toBytePath } from '../disk/path-text.ts';
 import { setNodeUp } from '../net/network.ts';
 import { record, RECORD_KINDS } from '../timeline/digest.ts';
+import type { GuestNode, Kernel } from '../world.ts';
 import { CallFailure } from './call.ts';
 import { openStream } from './descriptors/console.ts';
 import { O_RDONLY } from './descriptors/flags.ts';
@@ -14,7 +15,6 @@ import { openDevice } from './machine/devices.ts';
 import { createProcess } from './process/create.ts';
 import { type Process, spacesOf } from './process/process.ts';
 import { attend, dequeue } from './scheduling/run-queue.ts';
-import type { GuestNode, Kernel } from '../world.ts';
 
 /** Searches as `execvp` does. A number is the errno. */
 function searchPath(kernel: Kernel, process: Process, argv: string[], searched: string): Program | number {

@@ -1,7 +1,7 @@
 import type { Storage } from '../disk/storage.ts';
 import type { Wire } from '../wire/wire.ts';
-import type { Call } from './call.ts';
 import type { GuestNode, TimelineEvent } from '../world.ts';
+import type { Call } from './call.ts';
 
 /** The host's processes, one for each address space, by the space's id. */
 export interface Guests {

@@ -1,9 +1,10 @@
+import { basename } from 'node:path';
 import { roughDuration } from '../spec/duration.ts';
 import { earlier, NEVER } from '../timeline/time.ts';
+import type { GuestNode, World } from '../world.ts';
 import type { Description } from './descriptors/description.ts';
 import { explain } from './descriptors/kinds.ts';
 import { firstThread, type Process, type Thread } from './process/process.ts';
-import type { GuestNode, World } from '../world.ts';
 
 const LONGEST_LINE = 300;
 
@@ -40,13 +41,18 @@ function waitsOf(world: World, process: Process): string {
   return (text.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE)}...` : text) + timer;
 }
 
-export function nameOnNode({ settings, node }: Process): string {
-  return `${settings.name} on ${node.spec.name}`;
+/** Node 24 and later call their first thread "MainThread" or "node-MainThread". */
+function programName({ settings, executable }: Process): string {
+  return settings.name.endsWith('MainThread') ? basename(executable) : settings.name;
+}
+
+export function nameOnNode(process: Process): string {
+  return `${programName(process)} on ${process.node.spec.name}`;
 }
 
 /** One line for each living process. */
 export function describeWaiting(world: World, node: GuestNode): string[] {
   return [...node.processes.values()]
     .filter((process) => process.waitStatus === undefined)
-    .map((process) => `${node.spec.name}: ${process.settings.name} (pid ${process.pid}) ${waitsOf(world, process)}`);
+    .map((process) => `${node.spec.name}: ${programName(process)} (pid ${process.pid}) ${waitsOf(world, process)}`);
 }

@@ -4,9 +4,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type * as Api from '../../types/index.d.ts';
 import { EXIT } from '../base/exit-status.ts';
-import type { huntToFile } from '../hunt/hunt.ts';
 import type { ResultFile } from '../folder/format.ts';
 import { FILES } from '../folder/layout.ts';
+import type { huntToFile } from '../hunt/hunt.ts';
 import { type Answer, invoke } from './invoke.ts';
 
 type PrintedRun = ResultFile & { folder: string };

@@ -1,6 +1,6 @@
-import { later } from '../timeline/time.ts';
+import { addInput, type Input, type TimedInput } from '../run/input/inputs.ts';
 import type { Run } from '../run/run.ts';
-import { type Input, addInput, type TimedInput } from '../run/input/inputs.ts';
+import { later } from '../timeline/time.ts';
 
 const LONGEST_SLEEP_MS = 60_000;
 

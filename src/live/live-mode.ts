@@ -1,16 +1,16 @@
 // The user's side of a run: stdin, signals, published ports and real services, and the pace of time while any is live.
 import { constants } from 'node:os';
 import { nextActivityNs } from '../kernel/scheduling/turns.ts';
-import { formatHostPort } from '../spec/host-port.ts';
-import { earlier, MILLISECOND, NEVER } from '../timeline/time.ts';
+import type { TimedInput } from '../run/input/inputs.ts';
 import type { Run } from '../run/run.ts';
 import type { Extension } from '../run/setup.ts';
+import { formatHostPort } from '../spec/host-port.ts';
+import { earlier, MILLISECOND, NEVER } from '../timeline/time.ts';
+import type { TimelineEvent } from '../world.ts';
 import { HostSockets } from './host-sockets.ts';
 import { Inlet } from './inlet.ts';
-import type { TimedInput } from '../run/input/inputs.ts';
 import { PublishedPorts, type Publishing, publishingFor } from './ports.ts';
 import { HostStdin } from './stdin.ts';
-import type { TimelineEvent } from '../world.ts';
 
 /** A port that no guest has connected to for this long is meant for someone outside. */
 const UNCLAIMED_PORT_NS = 100n * MILLISECOND;

@@ -1,8 +1,8 @@
 // Guests' listening ports on the host's loopback.
 import type { Server } from 'node:net';
 import { listeners } from '../net/network.ts';
-import type { PublishedPort } from '../spec/scenario.ts';
 import type { Run } from '../run/run.ts';
+import type { PublishedPort } from '../spec/scenario.ts';
 import { type HostSockets, listenOnLoopback, whyNotListening } from './host-sockets.ts';
 
 /** Which ports to publish besides those that the scenario names. `unclaimed` ones have had no guest connect. */

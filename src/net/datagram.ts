@@ -1,7 +1,7 @@
 // A datagram's way through the network.
 import { ECONNREFUSED } from '../base/errno.ts';
 import { drawMagnitude } from '../timeline/fate.ts';
-import { notify, addEvent } from '../timeline/timeline.ts';
+import { addEvent, notify } from '../timeline/timeline.ts';
 import { type Endpoint, isMulticast } from './address.ts';
 import type { Host } from './host.ts';
 import { faultFate } from './lane.ts';

@@ -2,12 +2,12 @@
 import { type Answer, AUTHORITATIVE_ANSWER, decode, encode, type Packet, type Question } from 'dns-packet';
 import { RECURSION_AVAILABLE, RECURSION_DESIRED } from 'dns-packet';
 import type { Scenario } from '../spec/scenario.ts';
+import type { Action } from '../world.ts';
 import { type Endpoint, familyOf, LOOPBACK, nodeAddress } from './address.ts';
 import { type Datagram, launchDatagram } from './datagram.ts';
 import { LOOPBACK_DELAY_NS } from './link.ts';
 import type { Network } from './network.ts';
 import { serviceNames } from './services.ts';
-import type { Action } from '../world.ts';
 
 export const NAME_SERVER: Endpoint = { address: '127.0.0.53', port: 53 };
 const RESPONSE_CODES = { ok: 0, servfail: 2, nxdomain: 3 };

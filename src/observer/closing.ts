@@ -1,18 +1,18 @@
 // What the observer still asks of a run that has ended well: a last round of samples, and the final command.
-import type { Run } from '../run/run.ts';
-import { later, NEVER, SECOND } from '../timeline/time.ts';
-import { capturedText, isCutOff } from './capture.ts';
-import { startCommand, stopCommand } from './command.ts';
-import { openRound, timeOutRound } from './rounds.ts';
-import { setTimer, type ObserverState } from './state.ts';
 import { present } from '../base/assert.ts';
 import type { CommandResult, Ending } from '../checks/check.ts';
 import { observerCommands } from '../checks/kinds/index.ts';
 import type { SampleSpec } from '../checks/kinds/sample.ts';
 import { nodeAt } from '../faults/stage.ts';
 import { hostPathOf } from '../host/root-map.ts';
+import type { Run } from '../run/run.ts';
+import { later, NEVER, SECOND } from '../timeline/time.ts';
 import type { GuestNode } from '../world.ts';
+import { capturedText, isCutOff } from './capture.ts';
+import { startCommand, stopCommand } from './command.ts';
 import { isFileDamaged, readNodeFile } from './read-file.ts';
+import { openRound, timeOutRound } from './rounds.ts';
+import { type ObserverState, setTimer } from './state.ts';
 
 /** For a node that has just restarted to listen again. */
 const RECOVERY_NS = 5n * SECOND;

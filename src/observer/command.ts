@@ -2,10 +2,10 @@
 import { UsageError } from '../base/errors.ts';
 import { startNode } from '../kernel/node.ts';
 import { endAllProcesses } from '../kernel/process/exit.ts';
-import type { GuestNode } from '../world.ts';
 import { environmentOf } from '../run/environment.ts';
 import type { Run } from '../run/run.ts';
 import { firstPid } from '../run/state.ts';
+import type { GuestNode } from '../world.ts';
 import { type Capture, createCapture } from './capture.ts';
 
 export interface Command {

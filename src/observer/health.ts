@@ -1,9 +1,9 @@
 // Which nodes were fit to work, and able to reach each other, for the whole time between two rounds.
 // In doubt a node is not, since that can only excuse a stall.
 import type { NodeView } from '../../types/checks.d.ts';
-import type { Action, GuestNode, RunState } from '../world.ts';
 import type { Latency } from '../timeline/latency.ts';
 import { MILLISECOND } from '../timeline/time.ts';
+import type { Action, GuestNode, RunState } from '../world.ts';
 
 // Beyond these, a correct program with ordinary timeouts may make no progress.
 const BEARABLE_DELAY_NS = 20n * MILLISECOND;

@@ -1,5 +1,5 @@
 import { remarksOf } from '../checks/conclude.ts';
-import { type Outcome, likeness, isFailure } from '../run/outcome.ts';
+import { isFailure, likeness, type Outcome } from '../run/outcome.ts';
 import type { ObserverState } from './state.ts';
 
 /** Absent while no check has failed. */

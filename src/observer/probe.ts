@@ -1,14 +1,14 @@
 // Asks one node for its state, by HTTP or by a command.
+import { parseExactJson } from '../checks/json.ts';
+import type { SampleSpec } from '../checks/kinds/sample.ts';
 import type { EventWaiter } from '../kernel/scheduling/blocking.ts';
-import type { GuestNode } from '../world.ts';
 import { lastWords } from '../run/outcome.ts';
 import type { Run } from '../run/run.ts';
-import { parseExactJson } from '../checks/json.ts';
+import type { GuestNode } from '../world.ts';
 import { capturedText, isCutOff } from './capture.ts';
 import { type Command, startCommand, stopCommand } from './command.ts';
 import { advanceRequest, closeRequest, type Reply, startRequest } from './http.ts';
 import type { Answer, Probe } from './state.ts';
-import type { SampleSpec } from '../checks/kinds/sample.ts';
 
 export function startProbe(run: Run, source: SampleSpec['source'], node: GuestNode): Probe {
   if (!node.main) return { node, answer: { error: 'it is not running' } };

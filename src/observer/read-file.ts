@@ -5,8 +5,8 @@ import { MOST_SYMLINKS, pathOf } from '../disk/file-system.ts';
 import type { Inode } from '../disk/inode.ts';
 import { fromBytePath, toBytePath } from '../disk/path-text.ts';
 import { CHUNK_BYTES, type Storage } from '../disk/storage.ts';
-import type { GuestNode } from '../world.ts';
 import type { Run } from '../run/run.ts';
+import type { GuestNode } from '../world.ts';
 
 /** The kernel's own walk needs a living process, and the node may have none. */
 function find(storage: Storage, root: Inode, path: string, linksLeft = MOST_SYMLINKS): Inode | undefined {

@@ -1,16 +1,16 @@
 // When nodes are sampled. A round asks them all at once, and is judged when the last has answered or timed out.
+import { checkRound } from '../checks/checking.ts';
+import { needsOf } from '../checks/kinds/index.ts';
+import type { SampleSpec } from '../checks/kinds/sample.ts';
+import { nodeAt } from '../faults/stage.ts';
 import { nextActivityNs } from '../kernel/scheduling/turns.ts';
 import { describeWaiting } from '../kernel/waiting.ts';
 import type { Run } from '../run/run.ts';
 import { roughDuration } from '../spec/duration.ts';
 import { earlier, later, NEVER } from '../timeline/time.ts';
-import { checkRound } from '../checks/checking.ts';
 import { healthSince, takeBaseline } from './health.ts';
 import { endProbe, startProbe } from './probe.ts';
-import { setTimer, type ObserverState } from './state.ts';
-import { needsOf } from '../checks/kinds/index.ts';
-import type { SampleSpec } from '../checks/kinds/sample.ts';
-import { nodeAt } from '../faults/stage.ts';
+import { type ObserverState, setTimer } from './state.ts';
 
 /** Rounds that pass before a stall's clock starts, and after its bound until it is seen. */
 const SPARE_ROUNDS = 3n;

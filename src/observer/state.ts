@@ -1,9 +1,9 @@
 // All that the observer remembers in a run. It is plain data inside the run's state, so a snapshot copies it.
 import type { NodeView } from '../../types/checks.d.ts';
-import type { ChecksSpec, GuestNode } from '../world.ts';
+import { type Checking, startChecking } from '../checks/checking.ts';
 import type { Run } from '../run/run.ts';
 import { addEventFirst } from '../timeline/timeline.ts';
-import { type Checking, startChecking } from '../checks/checking.ts';
+import type { ChecksSpec, GuestNode } from '../world.ts';
 import { type Capture, createCapture } from './capture.ts';
 import type { Command } from './command.ts';
 import { type Baseline, takeBaseline } from './health.ts';

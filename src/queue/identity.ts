@@ -2,13 +2,13 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { listed } from '../base/words.ts';
+import { hashSecret, machineDifferences } from '../folder/fingerprint.ts';
 import { isWefts } from '../host/folder-mark.ts';
 import { guestPathOf, hostPathOf } from '../host/root-map.ts';
 import { hashFile } from '../host/storage/hash.ts';
 import { Job } from '../hunt/job.ts';
 import type { HuntPlan } from '../hunt/plan.ts';
 import type { Survey } from '../hunt/survey.ts';
-import { hashSecret, machineDifferences } from '../folder/fingerprint.ts';
 
 /** Salted, since inherited variables may be secrets. */
 export function hashEnvironment({ setup }: HuntPlan, huntId: string): string {

@@ -1,10 +1,10 @@
 // What a run that leaves nothing on disk keeps in memory, so that it can still be written out if it fails.
-import type { GuestNode } from '../world.ts';
 import { slotOf } from '../folder/trace.ts';
 import { FolderWriter } from '../folder/writer.ts';
 import type { RunResult } from '../run/result.ts';
 import type { Run } from '../run/run.ts';
 import type { Extension } from '../run/setup.ts';
+import type { GuestNode } from '../world.ts';
 
 const LOG_LIMIT_BYTES = 4 << 20;
 

@@ -30,8 +30,9 @@ export class SnapshotCache {
   add(entry: Cached): void {
     this.entries.unshift(entry);
     const sizeBytes = () => this.entries.reduce((sum, { snapshot }) => sum + snapshot.sizeBytes, 0);
-    while (this.entries.length > MOST_SNAPSHOTS || sizeBytes() > this.limitBytes)
+    while (this.entries.length > MOST_SNAPSHOTS || sizeBytes() > this.limitBytes) {
       this.entries.pop()?.snapshot.dispose();
+    }
   }
 
   clear(): void {

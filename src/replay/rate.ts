@@ -1,5 +1,5 @@
 // How many new seeds a failure must stay away from before that means something.
-import type { Origin } from '../folder/format.ts';
+import type { Origin } from '../run/setup.ts';
 
 const CHANCE_OF_A_MISS = 0.01;
 /** A failure in the very first seed says little about its rate. */

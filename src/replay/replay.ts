@@ -1,11 +1,11 @@
 // Runs a stored run again, and says what that shows.
 import type { ReplayResult } from '../../types/index.d.ts';
-import { isSameFailure } from '../hunt/confirm.ts';
-import { Patience } from '../run/patience.ts';
-import { recordAgain, type RecordedRun } from '../record/record.ts';
 import { createFolder } from '../folder/create.ts';
 import type { StoredRun } from '../folder/stored.ts';
 import { firstDifference } from '../folder/trace-text.ts';
+import { isSameFailure } from '../hunt/confirm.ts';
+import { recordAgain, type RecordedRun } from '../record/record.ts';
+import { Patience } from '../run/patience.ts';
 import type { Extension } from '../run/setup.ts';
 import { MINUTE } from '../timeline/time.ts';
 import { withValidCertificates } from './certificates.ts';

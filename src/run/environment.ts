@@ -1,9 +1,9 @@
 import { accessSync, constants } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
+import { observerCommands } from '../checks/kinds/index.ts';
 import { GUEST_HOME } from '../disk/mounts.ts';
 import { GUEST_USER } from '../kernel/machine/identity.ts';
 import type { NodeSpec, Scenario } from '../spec/scenario.ts';
-import { observerCommands } from '../checks/kinds/index.ts';
 
 const STANDARD_PATH = ['/usr/local/sbin', '/usr/local/bin', '/usr/sbin', '/usr/bin', '/sbin', '/bin'];
 /** Shells change these between two commands, and they would make one seed give two runs. */

@@ -1,8 +1,8 @@
 // Exits that do not fail a run: giving up on a broken disk, and ending when told to. A crash is never one of them.
 import { constants } from 'node:os';
 import { exitCode } from '../kernel/process/wait-status.ts';
-import type { GuestNode, Life } from '../world.ts';
 import { MINUTE } from '../timeline/time.ts';
+import type { GuestNode, Life } from '../world.ts';
 import { lastWords } from './outcome.ts';
 import { tailLines } from './tail.ts';
 

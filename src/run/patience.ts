@@ -1,12 +1,12 @@
 // Says why a run takes so long, and gives up one that nobody waits for: stuck in a busy loop, it could take hours.
 import { indented } from '../base/words.ts';
+import { nameOnNode } from '../kernel/waiting.ts';
+import { roughDuration } from '../spec/duration.ts';
+import { HOUR, MILLISECOND, NEVER } from '../timeline/time.ts';
 import { describeNodes } from './ending.ts';
 import type { Outcome } from './outcome.ts';
 import type { Run } from './run.ts';
 import type { Extension } from './setup.ts';
-import { roughDuration } from '../spec/duration.ts';
-import { MILLISECOND, HOUR, NEVER } from '../timeline/time.ts';
-import { nameOnNode } from '../kernel/waiting.ts';
 
 const LOOK_MS = 250;
 /** A run is named once it has taken this long, and this many times the slowest that has finished. */

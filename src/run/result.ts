@@ -1,18 +1,18 @@
 // What a finished run comes to: its evidence, and the verdict that this earns.
 import type { Verdict } from '../../types/index.d.ts';
+import type { Evidence } from '../checks/check.ts';
 import { describeEvent, isFault } from '../faults/describe.ts';
 import { hasFired } from '../faults/fire.ts';
-import type { GuestNode, RunState, World } from '../world.ts';
+import { nodeAt } from '../faults/stage.ts';
 import { INITIAL_PARTITION_ID } from '../net/network.ts';
 import type { EventSpec, Schedule } from '../spec/scenario.ts';
 import { digestText } from '../timeline/digest.ts';
+import { NEVER } from '../timeline/time.ts';
+import type { GuestNode, RunState, World } from '../world.ts';
 import { startEvidence } from './lifecycle.ts';
 import { isFailure, type Outcome, wasCutShort } from './outcome.ts';
 import type { Run } from './run.ts';
 import { decide, demandsOf, eventDemand, isPlaced, nodeDemand } from './verdict.ts';
-import type { Evidence } from '../checks/check.ts';
-import { nodeAt } from '../faults/stage.ts';
-import { NEVER } from '../timeline/time.ts';
 
 export interface RunResult extends Outcome {
   verdict: Verdict;

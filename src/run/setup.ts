@@ -2,8 +2,17 @@ import type { TransportName } from '../host/guests.ts';
 import type { ViewOptions } from '../host/storage/host-view.ts';
 import type { Terminal } from '../kernel/descriptors/console.ts';
 import type { GuestNode, TimelineEvent } from '../world.ts';
-import type { Origin, SampleLine } from '../folder/format.ts';
 import type { Run } from './run.ts';
+
+/** How the hunt that found a failure came by it. A replay needs as many tries to miss it for good. */
+export interface Origin {
+  runs: number;
+  failures: number;
+  chaos?: { nodes: number[]; until_ns: string };
+  match?: string;
+}
+
+export type SampleLine = { at_ns: string; node: string; sample?: unknown; error?: string };
 
 /** What a run needs besides its schedule. Equal setups and schedules give equal digests. */
 export interface RunSetup extends ViewOptions {

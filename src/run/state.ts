@@ -1,18 +1,18 @@
 // The state in which a run starts.
+import { observerCommands } from '../checks/kinds/index.ts';
 import { createClock } from '../clock/clock.ts';
 import { createFileSystems } from '../disk/mounts.ts';
 import type { Storage } from '../disk/storage.ts';
 import { createFaultState } from '../faults/stage.ts';
 import { createConsole, type Terminal } from '../kernel/descriptors/console.ts';
 import { createScheduler } from '../kernel/scheduling/run-queue.ts';
-import type { GuestNode, RunState } from '../world.ts';
 import { createNetwork } from '../net/network.ts';
 import { DEFAULT_DISK_MODEL } from '../spec/defaults.ts';
+import type { Schedule } from '../spec/scenario.ts';
 import { createDigest } from '../timeline/digest.ts';
 import { createTimeline } from '../timeline/timeline.ts';
+import type { GuestNode, RunState } from '../world.ts';
 import { expectServiceCalls } from './input/visits.ts';
-import { observerCommands } from '../checks/kinds/index.ts';
-import type { Schedule } from '../spec/scenario.ts';
 
 /** Each node's pids start apart from the others', so that files named after them in a volume do not collide. */
 export function firstPid(index: number): number {

@@ -7,9 +7,9 @@ import type { Document, SyntaxFailure } from './document/document.ts';
 import { parseJson } from './document/json.ts';
 import { plain } from './document/plain.ts';
 import { parseYaml } from './document/yaml.ts';
-import { validate } from './validate.ts';
-import { SCENARIO } from './keys/scenario.ts';
 import { readNodeNames } from './keys/names.ts';
+import { SCENARIO } from './keys/scenario.ts';
+import { validate } from './validate.ts';
 
 /** Throws a UsageError of the form `file:line:column: where: cause; fix`. */
 export function loadScenario(path: string): Scenario {

@@ -6,9 +6,9 @@ import { parseOffset, parsePositiveDelay } from '../spec/duration.ts';
 import type { ChaosSpec, Scenario } from '../spec/scenario.ts';
 import { parseStartTime } from '../spec/start-time.ts';
 import { parseSeed, parseUntil } from '../spec/values.ts';
+import { parseService } from './keys/live.ts';
 import { parseChaosSpec, parseDiskSpec, parseNetSpec } from './option-specs.ts';
 import { parseOption } from './parse-option.ts';
-import { parseService } from './keys/live.ts';
 
 /** Each of these is also a scenario key. */
 export const SHAPING_OPTIONS = {

@@ -1,9 +1,9 @@
+import type { TUnsafe } from '@sinclair/typebox';
 import type { DefinedError } from 'ajv';
 import { keysOf } from '../base/json-pointer.ts';
 import { suggest } from '../base/suggest.ts';
 import { loadValidators } from '../base/validators.ts';
 import type { Failure, KeyPath } from '../spec/field.ts';
-import type { TUnsafe } from '@sinclair/typebox';
 import type { WrittenObject } from '../spec/keys.ts';
 
 interface Described {

@@ -1,5 +1,5 @@
 // The keys of an object in a scenario file. One definition gives the schema, the reader and the writer.
-import { ifDefined, defined } from '../base/defined.ts';
+import { defined, ifDefined } from '../base/defined.ts';
 import type { Field } from './field.ts';
 import type { Context, Notation } from './notations.ts';
 

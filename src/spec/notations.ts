@@ -39,7 +39,7 @@ export function scalar<Value>(
 export function refined<Inner, Value extends Inner | object = Inner>(
   inner: Notation<Inner>,
   refine: (value: Inner, field: Field<WrittenObject>, context: Context) => Value,
-  restore = (value: Value, _: Context) => value as Inner,
+  restore: (value: Value, context: Context) => Inner = (value) => value as Inner,
 ): Notation<Value> {
   return {
     schema: inner.schema,

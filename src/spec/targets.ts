@@ -28,8 +28,9 @@ export function severalTargets(description: string): Key<number[]> {
   return {
     schemas: { ...TARGET.schemas, ...several.schemas },
     read(parent, context) {
-      if (OPTIONAL_TARGET.read(parent, context) !== undefined)
+      if (OPTIONAL_TARGET.read(parent, context) !== undefined) {
         parent.get('nodes')?.fail('give "node" or "nodes", not both');
+      }
       return several.read(parent, context) ?? [TARGET.read(parent, context)];
     },
     write: ([only, ...more], context) =>

@@ -1,8 +1,8 @@
+import Heap from 'heap';
 import { assert } from '../base/assert.ts';
 import type { TimelineEvent } from '../world.ts';
 import { type DrawKey, keyOf } from './draw.ts';
 import { NEVER } from './time.ts';
-import Heap from 'heap';
 
 interface Entry {
   atNs: bigint;

@@ -1,8 +1,8 @@
 import t from 'tap';
 import { CallLog } from '../../src/faults/call-log.ts';
-import { Snapshot } from '../../src/run/snapshot.ts';
 import { Run } from '../../src/run/run.ts';
 import { withSeeds } from '../../src/run/schedule.ts';
+import { Snapshot } from '../../src/run/snapshot.ts';
 import { loadScenario } from '../../src/scenario/load.ts';
 import { NEVER } from '../../src/timeline/time.ts';
 import { finishRun } from '../support/finish-run.ts';

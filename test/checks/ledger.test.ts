@@ -1,7 +1,7 @@
 import t from 'tap';
 import { packagePath } from '../../src/base/package-path.ts';
-import { loadScenario } from '../../src/scenario/load.ts';
 import { scenarioToValue } from '../../src/scenario/keys/scenario.ts';
+import { loadScenario } from '../../src/scenario/load.ts';
 import { sized } from '../support/size.ts';
 import { weftHunt, weftRun, writeScenario } from '../support/weft.ts';
 

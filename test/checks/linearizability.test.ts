@@ -133,7 +133,7 @@ t.test('the search agrees with trying every order', async (t) => {
     verdicts.add(verdict);
     return verdict === (hasOrder(effective, register.init()) ? 'linearizable' : 'not-linearizable');
   });
-  fc.assert(property, { seed: 1, numRuns: 3000 });
+  await fc.assert(property, { seed: 1, numRuns: 3000 });
   t.equal(verdicts.size, 2);
 });
 

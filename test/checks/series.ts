@@ -1,5 +1,5 @@
+import { checkRound, startChecking } from '../../src/checks/checking.ts';
 import { conclude, remarksOf } from '../../src/checks/conclude.ts';
-import { startChecking, checkRound } from '../../src/checks/checking.ts';
 import { decide } from '../../src/run/verdict.ts';
 import { scenarioFromValue } from '../../src/scenario/load.ts';
 import { SECOND } from '../../src/timeline/time.ts';

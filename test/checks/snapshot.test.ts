@@ -1,10 +1,10 @@
 import t from 'tap';
-import { Snapshot } from '../../src/run/snapshot.ts';
 import { CallLog } from '../../src/faults/call-log.ts';
 import { observerOf } from '../../src/observer/observer.ts';
 import { setupFor } from '../../src/record/surroundings.ts';
 import { Run } from '../../src/run/run.ts';
 import { withSeeds } from '../../src/run/schedule.ts';
+import { Snapshot } from '../../src/run/snapshot.ts';
 import { loadScenario } from '../../src/scenario/load.ts';
 import { MICROSECOND, SECOND } from '../../src/timeline/time.ts';
 import { finishRun } from '../support/finish-run.ts';
@@ -38,7 +38,8 @@ for (const [name, source] of Object.entries({ request: HTTP, command: { command:
     t.teardown(() => snapshot.dispose());
     await snapshot.drive();
     t.ok(snapshot.state.observer.round, 'a round is open');
-    for (let copies = 0; copies < 2; copies++)
+    for (let copies = 0; copies < 2; copies++) {
       t.same(await endingOf(new Snapshot(snapshot, MID_ROUND_NS).fork(schedule, observerOf(schedule))), cold);
+    }
   });
 }

@@ -21,5 +21,5 @@ t.test('extents agree with a flag for each byte', async (t) => {
       );
     });
   });
-  t.doesNotThrow(() => fc.assert(agrees, { seed: 1, numRuns: 500 }));
+  await t.resolves(fc.assert(agrees, { seed: 1, numRuns: 500 }));
 });

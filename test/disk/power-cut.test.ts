@@ -95,8 +95,6 @@ for (const model of ['posix', 'ext4']) {
   t.test(`under ${model}, a cut at any point keeps all that was synced and invents nothing`, async (t) => {
     const steps = fc.array(step, { maxLength: 60, size: 'max' });
     const property = fc.property(fc.nat(), steps, (seed, steps) => play(model, seed, steps));
-    await t.resolves(async () =>
-      fc.assert(property, { seed: 1, numRuns: sized(300, 5000), includeErrorInReport: true }),
-    );
+    await t.resolves(fc.assert(property, { seed: 1, numRuns: sized(300, 5000), includeErrorInReport: true }));
   });
 }

@@ -3,8 +3,8 @@ import fc from 'fast-check';
 import t from 'tap';
 import { CHAOS_KINDS, drawChaos } from '../../src/faults/chaos.ts';
 import { describeEvent } from '../../src/faults/describe.ts';
-import { scenarioFromValue } from '../../src/scenario/load.ts';
 import { scenarioToValue } from '../../src/scenario/keys/scenario.ts';
+import { scenarioFromValue } from '../../src/scenario/load.ts';
 import { CALL_FAMILIES } from '../../src/spec/scenario.ts';
 import { readJson } from '../support/folders.ts';
 import { weftRun, writeScenario } from '../support/weft.ts';
@@ -49,7 +49,7 @@ t.test('every drawn schedule is valid, begins while the workload works, and heal
     });
     return events.length > 0 && sound && isDeepStrictEqual(scenarioToValue(scenarioFromValue(written, '/')), written);
   });
-  t.doesNotThrow(() => fc.assert(property, { seed: 1, numRuns: 150 }));
+  await t.resolves(fc.assert(property, { seed: 1, numRuns: 150 }));
   t.same([...kindsDrawn].sort(), [...CHAOS_KINDS].sort());
 });
 

@@ -52,7 +52,9 @@ t.test('shapes stay few under random payloads, and each fits its pattern', async
     (text) => resp('set', text),
     (text) => `GET /files/${encodeURIComponent(text)} HTTP/1.1\r\n`,
   ]) {
-    const shapes = [...new Set(fc.sample(payloads, { seed: 1, numRuns: 2000 }).map((text) => shapeAfter(wrap(text))))];
+    const shapes = [
+      ...new Set((await fc.sample(payloads, { seed: 1, numRuns: 2000 })).map((text) => shapeAfter(wrap(text)))),
+    ];
     const patterns = generalise(shapes);
     t.ok(new Set(patterns.values()).size <= 3, [...new Set(patterns.values())].slice(0, 5).join());
     t.ok(shapes.every((shape) => fitsShape(patterns.get(shape), shape)));

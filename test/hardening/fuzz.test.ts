@@ -13,9 +13,9 @@ import { register } from '../../src/checks/linearizability/register.ts';
 import { openStoredRun } from '../../src/folder/stored.ts';
 import { readTrace } from '../../src/folder/trace.ts';
 import { recordFormatter } from '../../src/folder/trace-text.ts';
+import { scenarioToValue } from '../../src/scenario/keys/scenario.ts';
 import { scenarioFromValue } from '../../src/scenario/load.ts';
 import { applyOptions } from '../../src/scenario/options.ts';
-import { scenarioToValue } from '../../src/scenario/keys/scenario.ts';
 import { FRAMES } from '../../src/wire/frames.ts';
 import { MAILBOX_BYTES, REQUEST_OFFSET } from '../../src/wire/layout.ts';
 import { RequestReader } from '../../src/wire/request.ts';
@@ -28,7 +28,7 @@ import { slotsOf } from '../support/slots.ts';
 import { weftExec } from '../support/weft.ts';
 
 /** Both outcomes must occur, or the inputs are too wild or too tame to show anything. */
-function decodesOrRefuses(t, inputs, Refusal, decode, numRuns = 2000) {
+async function decodesOrRefuses(t, inputs, Refusal, decode, numRuns = 2000) {
   const outcomes = new Set();
   const property = fc.property(inputs, (input) => {
     try {
@@ -39,7 +39,7 @@ function decodesOrRefuses(t, inputs, Refusal, decode, numRuns = 2000) {
       outcomes.add('refused');
     }
   });
-  fc.assert(property, { numRuns: numRuns * sized(1, 50), seed: sized(1, undefined), includeErrorInReport: true });
+  await fc.assert(property, { numRuns: numRuns * sized(1, 50), seed: sized(1, undefined), includeErrorInReport: true });
   t.strictSame([...outcomes].sort(), ['decoded', 'refused']);
 }
 
@@ -51,7 +51,7 @@ t.test('a request is never read past its end', async (t) => {
     fc.bigInt(-(2n ** 63n), 2n ** 63n - 1n),
   );
   const inputs = fc.tuple(fc.array(word, { minLength: 60, maxLength: 60 }), fc.nat(60 * WORD_BYTES));
-  decodesOrRefuses(t, inputs, WeftError, ([content, lengthBytes]) => {
+  await decodesOrRefuses(t, inputs, WeftError, ([content, lengthBytes]) => {
     words.big.set(content, REQUEST_OFFSET / WORD_BYTES);
     const reader = new RequestReader(words);
     reader.open(lengthBytes);
@@ -114,7 +114,7 @@ t.test('an option that is accepted gives a schedule that loads again', async (t)
     spinLimit: '10s',
   };
   const options = Object.entries(examples).map(([name, text]) => fc.record({ [name]: mutated(fc.constant(text)) }));
-  decodesOrRefuses(t, fc.oneof(...options), UsageError, (given) => {
+  await decodesOrRefuses(t, fc.oneof(...options), UsageError, (given) => {
     const written = scenarioToValue(applyOptions(scenario, given));
     assert.doesNotThrow(() => scenarioFromValue(written, '/'));
   });
@@ -137,7 +137,7 @@ t.test('a history gets a verdict, or its bad line is named', async (t) => {
       .join('\n'),
   );
   const history = mutated(fc.array(pair, { maxLength: 4 }).map((pairs) => pairs.join('\n')));
-  decodesOrRefuses(t, fc.tuple(history, fc.constantFrom(register, keyValue)), UsageError, ([text, model]) =>
+  await decodesOrRefuses(t, fc.tuple(history, fc.constantFrom(register, keyValue)), UsageError, ([text, model]) =>
     checkLinearizability(parseHistory(text, 'history.jsonl', model), model),
   );
 });
@@ -180,5 +180,5 @@ t.test('a damaged run folder opens, or the damaged file is named', async (t) => 
       writeFileSync(join(folder, name), original);
     }
   }
-  decodesOrRefuses(t, inputs, UsageError, open, 300);
+  await decodesOrRefuses(t, inputs, UsageError, open, 300);
 });

@@ -51,7 +51,7 @@ t.test('a state of any depth is copied, with its cycles and its shared buffers',
   const copy = clone(first);
   copy.bytes[4] = 1;
   t.same([copy.words[1], first.words[1]], [1, 0]);
-  for (last = copy; last.next; ) last = last.next;
+  for (last = copy; last.next;) last = last.next;
   t.ok(copy.byKey.get(last).has(copy));
   t.throws(() => clone({ inner: { closure() {} } }), /holds no closure/);
 });
@@ -85,7 +85,7 @@ t.test('schedules that share a past fork where they part, and equal their cold r
   const fired = (await cached.run(whole)).firings.filter(({ fired }) => fired);
   t.ok(fired.length >= 3);
   const crossings = [];
-  const drops = fc.sample(fc.subarray(fired.slice(1), { minLength: 1, maxLength: 2 }), {
+  const drops = await fc.sample(fc.subarray(fired.slice(1), { minLength: 1, maxLength: 2 }), {
     seed: 1,
     numRuns: sized(4, 100),
   });

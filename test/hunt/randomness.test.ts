@@ -25,8 +25,9 @@ for (const node of [process.execPath, ...olderNodes()]) {
       .trim()
       .split('\n')
       .map((line) => JSON.parse(line));
-    for (const way of Object.keys(lines[0].drawn))
+    for (const way of Object.keys(lines[0].drawn)) {
       t.equal(new Set(lines.map(({ drawn }) => drawn[way])).size, seeds.length, way);
+    }
     t.match(lines[0].drawn, { uuid: /^\w{8}-\w{4}-4\w{3}-[89ab]\w{3}-\w{12}$/, part: /^0(,[1-9]\d*){4},0$/ });
     t.ok(lines.every(({ drawn: { math, integer } }) => math >= 0 && math < 1 && integer >= 1e9 && integer < 2e9));
     t.same(lines[0].traces, ['--no-warnings']);

@@ -1,12 +1,12 @@
 import t from 'tap';
 import { CallLog } from '../../src/faults/call-log.ts';
-import { Snapshot } from '../../src/run/snapshot.ts';
 import { planHunt } from '../../src/hunt/hunt.ts';
 import { Hunter } from '../../src/hunt/hunter.ts';
 import { setupFor } from '../../src/record/surroundings.ts';
 import { resultOf } from '../../src/run/result.ts';
 import { Run } from '../../src/run/run.ts';
 import { withSeeds } from '../../src/run/schedule.ts';
+import { Snapshot } from '../../src/run/snapshot.ts';
 import { loadScenario } from '../../src/scenario/load.ts';
 import { finishRun } from '../support/finish-run.ts';
 import { oneTo, sized } from '../support/size.ts';

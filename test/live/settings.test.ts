@@ -2,9 +2,9 @@ import t from 'tap';
 import { createNetwork } from '../../src/net/network.ts';
 import { findServiceRoute } from '../../src/net/services.ts';
 import { createTcpSocket } from '../../src/net/tcp/connection.ts';
+import { scenarioToValue } from '../../src/scenario/keys/scenario.ts';
 import { loadScenario } from '../../src/scenario/load.ts';
 import { applyOptions } from '../../src/scenario/options.ts';
-import { scenarioToValue } from '../../src/scenario/keys/scenario.ts';
 import { createTimeline } from '../../src/timeline/timeline.ts';
 import { writeScenario } from '../support/weft.ts';
 

@@ -134,7 +134,7 @@ t.test('TCP delivers a prefix of what was sent under any schedule, and all of it
       deliveredBytes += read;
     });
   });
-  fc.assert(property, SETTINGS);
+  await fc.assert(property, SETTINGS);
   t.ok(deliveredBytes > 100_000);
 });
 
@@ -150,7 +150,7 @@ t.test('once curable faults have healed, every byte arrives and both sides can w
       deliveredBytes += read;
     });
   });
-  fc.assert(property, SETTINGS);
+  await fc.assert(property, SETTINGS);
   t.ok(deliveredBytes > 100_000);
 });
 
@@ -168,6 +168,6 @@ t.test('a network cloned at any step sends the same packets from then on', async
     assert.deepEqual(first, second);
     packets += first.length;
   });
-  fc.assert(property, { ...SETTINGS, numRuns: SETTINGS.numRuns / 8 });
+  await fc.assert(property, { ...SETTINGS, numRuns: SETTINGS.numRuns / 8 });
   t.ok(packets > 100);
 });

@@ -1,12 +1,12 @@
 import { decode, encode } from 'dns-packet';
 import t from 'tap';
-import { seededBy } from '../../src/timeline/timeline.ts';
 import { EACCES, ECONNREFUSED, EMSGSIZE } from '../../src/base/errno.ts';
 import { nodeAddress } from '../../src/net/address.ts';
 import { applyNetworkAction, healNetworkAction } from '../../src/net/faults.ts';
 import { joinGroup } from '../../src/net/multicast.ts';
 import { connectUdp } from '../../src/net/udp.ts';
 import { MILLISECOND, SECOND } from '../../src/timeline/time.ts';
+import { seededBy } from '../../src/timeline/timeline.ts';
 import { drain, links, PORT, run, sendTo, startNetwork, udpSocket } from './model.ts';
 
 /** Sends the numbers below `count` from node 0 to node 1, a millisecond apart, and returns what arrives. */

@@ -2,10 +2,10 @@
 import { dirname } from 'node:path';
 import t from 'tap';
 import { packagePath } from '../../src/base/package-path.ts';
+import { writeCluster } from '../hunt/cluster.ts';
 import { runCommand } from '../support/command.ts';
 import { temporaryFolder } from '../support/folders.ts';
 import { needs, olderNodes } from '../support/needs.ts';
-import { writeCluster } from '../hunt/cluster.ts';
 
 t.test('every command works on older Nodes', needs('WEFT_TEST_NODES', olderNodes()[0]), async (t) => {
   for (const node of olderNodes()) {

@@ -91,7 +91,7 @@ t.test("knocking any node, event or check's data out of a scenario that passes n
     seed: fc.nat(),
   });
   const fullest = { servers: ['a', 'b', 'c'], events: Object.keys(EVENTS), checks: CHECKS, seed: 1 };
-  for (const plan of [fullest, ...fc.sample(plans, { seed: 1, numRuns: sized(0, 20) })]) {
+  for (const plan of [fullest, ...(await fc.sample(plans, { seed: 1, numRuns: sized(0, 20) }))]) {
     const resultWithout = async (part?) => (await weftRun(build(plan, part), { seed: plan.seed })).result;
     t.match(await resultWithout(), { verdict: 'passed' }, JSON.stringify(plan));
     await mapParallel(partsOf(plan), async (part) => t.not((await resultWithout(part)).verdict, 'passed', part));

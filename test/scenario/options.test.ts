@@ -2,9 +2,9 @@ import { buildSync } from 'esbuild';
 import t from 'tap';
 import { packagePath } from '../../src/base/package-path.ts';
 import { scenarioFromCommand } from '../../src/scenario/command.ts';
+import { scenarioToValue } from '../../src/scenario/keys/scenario.ts';
 import { scenarioFromValue } from '../../src/scenario/load.ts';
 import { applyOptions } from '../../src/scenario/options.ts';
-import { scenarioToValue } from '../../src/scenario/keys/scenario.ts';
 import { SECOND } from '../../src/timeline/time.ts';
 
 const load = (file) => scenarioFromValue({ nodes: [{ program: 'node' }], ...file }, '/app');

@@ -5,13 +5,13 @@ import t from 'tap';
 import { stringify } from 'yaml';
 import { UsageError } from '../../src/base/errors.ts';
 import { packagePath } from '../../src/base/package-path.ts';
-import { scenarioFromText, scenarioFromValue } from '../../src/scenario/load.ts';
 import { scenarioToValue } from '../../src/scenario/keys/scenario.ts';
+import { scenarioFromText, scenarioFromValue } from '../../src/scenario/load.ts';
 import { readJson } from '../support/folders.ts';
 import { slotsOf } from '../support/slots.ts';
 import { arbitraryScenario } from './arbitrary-scenario.ts';
 
-const holds = (t, property, numRuns = 300) => t.doesNotThrow(() => fc.assert(property, { seed: 1, numRuns }));
+const holds = (t, property, numRuns = 300) => t.resolves(fc.assert(property, { seed: 1, numRuns }));
 
 function loadsOrLocates(text, path) {
   let scenario;
@@ -26,7 +26,7 @@ function loadsOrLocates(text, path) {
 }
 
 t.test('a scenario loads back equal from what it is written as, wherever that file is', async (t) => {
-  holds(
+  await holds(
     t,
     fc.property(arbitraryScenario, (file) => {
       const scenario = scenarioFromValue(file, '/home/app');
@@ -38,7 +38,7 @@ t.test('a scenario loads back equal from what it is written as, wherever that fi
 });
 
 t.test('JSON and YAML say the same', async (t) => {
-  holds(
+  await holds(
     t,
     fc.property(arbitraryScenario, (file) => {
       assert.deepEqual(scenarioFromText(stringify(file), 's.yaml'), scenarioFromText(JSON.stringify(file), 's.json'));
@@ -50,7 +50,7 @@ t.test('JSON and YAML say the same', async (t) => {
 t.test('the published schema accepts valid files and their nulls, and refuses unknown keys', async (t) => {
   const schema = readJson(packagePath('schema/scenario.schema.json'));
   const accepts = new Ajv({ strictTypes: false }).compile(schema);
-  holds(
+  await holds(
     t,
     fc.property(arbitraryScenario, (file) => accepts({ network: { partitions: null }, seed: null, ...file })),
     100,
@@ -60,7 +60,7 @@ t.test('the published schema accepts valid files and their nulls, and refuses un
 
 t.test('any value in any place gives a scenario or a located error', async (t) => {
   const odd = fc.constantFrom(undefined, '', -1, 1e30, '__proto__', 'a|a', 'fixed:', '-1s', '(', [], {}, [null]);
-  holds(
+  await holds(
     t,
     fc.property(arbitraryScenario, fc.nat(), fc.oneof(odd, fc.jsonValue({ maxDepth: 2 })), (valid, pick, junk) => {
       const file = structuredClone(valid);
@@ -75,7 +75,7 @@ t.test('any value in any place gives a scenario or a located error', async (t) =
 
 t.test('damaged text gives a scenario or a located error', async (t) => {
   const damage = fc.string({ unit: fc.constantFrom(...'{}[]",:*&!<|>-#/\\\t\n 0e.'), maxLength: 3 });
-  holds(
+  await holds(
     t,
     fc.property(arbitraryScenario, fc.boolean(), fc.nat(), fc.nat(4), damage, (file, isYaml, pick, cut, inserted) => {
       const text = isYaml ? stringify(file) : JSON.stringify(file);

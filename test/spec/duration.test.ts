@@ -15,7 +15,7 @@ t.test('durations are exact in both directions', async (t) => {
   t.same([1_234_567n, 90n * SECOND, 9000n * SECOND].map(roughDuration), ['1.23ms', '90s', '2.5h']);
   t.throws(() => parseDuration(1.5), /add a unit, such as "1.5s"/);
   const anyDuration = fc.bigInt(1n - 2n ** 64n, 2n ** 64n - 1n);
-  fc.assert(
+  await fc.assert(
     fc.property(anyDuration, (ns) => parseDuration(formatDuration(ns)) === ns),
     { seed: 1, numRuns: 1000 },
   );

@@ -2,8 +2,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packagePath } from '../../src/base/package-path.ts';
-import type { huntToFile } from '../../src/hunt/hunt.ts';
 import type { ResultFile } from '../../src/folder/format.ts';
+import type { huntToFile } from '../../src/hunt/hunt.ts';
 import { type CommandOptions, type Outcome, runCommand } from './command.ts';
 import { readJson, temporaryFolder } from './folders.ts';
 

@@ -19,8 +19,9 @@ t.test('numbered draws are even, and unrelated between neighbouring numbers and 
   };
   for (const [name, pairAt] of Object.entries(neighbours)) {
     const cells = Array(256).fill(0);
-    for (let n = 0; n < 51_200; n += 2)
+    for (let n = 0; n < 51_200; n += 2) {
       cells[pairAt(n).reduce((cell, drawn) => cell * 16 + Math.floor(drawn * 16), 0)]++;
+    }
     // The 0.1% tails of chi-square with 255 degrees of freedom.
     const chiSquare = cells.reduce((sum, count) => sum + (count - 100) ** 2 / 100, 0);
     t.ok(chiSquare > 190 && chiSquare < 331, `${name}: ${chiSquare}`);

@@ -1,8 +1,8 @@
 // Assertions in the JSON Lines format that the Antithesis SDKs write.
 import { abbreviate } from '../../base/words.ts';
-import type { Line, Failure, Check } from '../check.ts';
-import { truth } from '../../spec/notations.ts';
 import { keyWithDefault } from '../../spec/keys.ts';
+import { truth } from '../../spec/notations.ts';
+import type { Check, Failure, Line } from '../check.ts';
 import { isRecord, parseExactJson } from '../json.ts';
 
 const MOST_ASSERTIONS = 10_000;

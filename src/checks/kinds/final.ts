@@ -1,4 +1,4 @@
-import { type Keys, requiredKey, keyWithDefault, optionalKey, objectOf } from '../../spec/keys.ts';
+import { type Keys, keyWithDefault, objectOf, optionalKey, requiredKey } from '../../spec/keys.ts';
 import { positiveDelay } from '../../spec/notations.ts';
 import { MINUTE } from '../../timeline/time.ts';
 import type { Check, CommandResult } from '../check.ts';

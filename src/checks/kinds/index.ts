@@ -1,5 +1,5 @@
-import type { ChecksSpec } from '../keys.ts';
 import { type Check, checkDemand, type Needs } from '../check.ts';
+import type { ChecksSpec } from '../keys.ts';
 import { assertions } from './assertions.ts';
 import { final } from './final.ts';
 import { linearizable } from './linearizable.ts';

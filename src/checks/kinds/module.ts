@@ -1,9 +1,8 @@
 import type { Checker, Observations } from '../../../types/checks.d.ts';
-import { importUserModule, runUserCode } from '../user-module.ts';
-
-import { path } from '../../spec/notations.ts';
 import { optionalKey } from '../../spec/keys.ts';
+import { path } from '../../spec/notations.ts';
 import type { Check, Judgement } from '../check.ts';
+import { importUserModule, runUserCode } from '../user-module.ts';
 
 export const checkerModule: Check<string | undefined, string> = {
   key: optionalKey('module', path('A module that exports check(observations)')),

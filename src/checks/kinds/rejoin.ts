@@ -1,12 +1,12 @@
 // A restarted node reaches the cluster's frontier within a bound, counted from when it is part of a quorum again.
 import type { NodeView, Round } from '../../../types/checks.d.ts';
 import { roughDuration } from '../../spec/duration.ts';
-import type { Failure, Check } from '../check.ts';
+import { type Keys, objectOf, optionalKey, requiredKey } from '../../spec/keys.ts';
 import { positiveDelay } from '../../spec/notations.ts';
-import { type Keys, requiredKey, optionalKey, objectOf } from '../../spec/keys.ts';
+import type { Check, Failure } from '../check.ts';
 import { describeMarker, isAhead, type Marker, markerOf, newestMarker } from '../marker.ts';
 import { PROGRESS } from '../notations.ts';
-import { quorumAround, type Quorum } from '../quorum.ts';
+import { type Quorum, quorumAround } from '../quorum.ts';
 
 interface RejoinSpec {
   progress: string[];

@@ -4,14 +4,14 @@ import { isSystemError, UsageError } from '../../base/errors.ts';
 import { EXIT } from '../../base/exit-status.ts';
 import { shown } from '../../base/quote.ts';
 import { counted } from '../../base/words.ts';
+import { FILES } from '../../folder/layout.ts';
 import { rerun } from '../../record/rerun.ts';
 import { capturePackets } from '../../report/pcap/capture.ts';
-import { FILES } from '../../folder/layout.ts';
+import type { Schedule } from '../../spec/scenario.ts';
 import { defineCommand } from '../command.ts';
 import { RUN, text } from '../options.ts';
 import { print, say } from '../output.ts';
 import { openForRerun } from '../stored-run.ts';
-import type { Schedule } from '../../spec/scenario.ts';
 
 function openCapture(path: string, schedule: Schedule) {
   try {

@@ -20,7 +20,6 @@ import { openForRerun } from '../stored-run.ts';
 import { summarise } from '../summary.ts';
 import { runScenario } from './run.ts';
 
-
 export const replayCommand = defineCommand({
   syntax: 'replay <run>',
   summary: 'Run a run folder again, and compare digests',

@@ -1,9 +1,9 @@
 import { EXIT } from '../../base/exit-status.ts';
 import { shown } from '../../base/quote.ts';
+import { readRunFolder } from '../../folder/reader.ts';
 import { rerun } from '../../record/rerun.ts';
 import { DetailRecorder } from '../../report/detail/recorder.ts';
 import { writeReport } from '../../report/report.ts';
-import { readRunFolder } from '../../folder/reader.ts';
 import { parseOption } from '../../scenario/parse-option.ts';
 import { parseDelay } from '../../spec/duration.ts';
 import { defineCommand } from '../command.ts';

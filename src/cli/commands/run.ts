@@ -1,8 +1,8 @@
 import { EXIT } from '../../base/exit-status.ts';
+import { resultToFile } from '../../folder/writer.ts';
 import { exitCode } from '../../kernel/process/wait-status.ts';
 import { recordRun } from '../../record/record.ts';
 import type { RecordOptions } from '../../record/surroundings.ts';
-import { resultToFile } from '../../folder/writer.ts';
 import { withSeeds } from '../../run/schedule.ts';
 import { loadScenario } from '../../scenario/load.ts';
 import { applyOptions, type RunOptions } from '../../scenario/options.ts';

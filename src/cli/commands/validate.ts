@@ -1,10 +1,10 @@
 import { dirname } from 'node:path';
 import { EXIT } from '../../base/exit-status.ts';
+import { scenarioToValue } from '../../scenario/keys/scenario.ts';
 import { loadScenario } from '../../scenario/load.ts';
 import { defineCommand } from '../command.ts';
 import { SCENARIO } from '../options.ts';
 import { print } from '../output.ts';
-import { scenarioToValue } from '../../scenario/keys/scenario.ts';
 
 export const validateCommand = defineCommand({
   syntax: 'validate <scenario>',

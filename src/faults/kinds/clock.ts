@@ -2,13 +2,13 @@
 import { rounderAndSmaller } from '../../base/numbers.ts';
 import { setDrift } from '../../clock/clock.ts';
 import { announceClock } from '../../kernel/node.ts';
-import type { GuestNode } from '../../world.ts';
 import { roughDuration } from '../../spec/duration.ts';
 import { requiredKey } from '../../spec/keys.ts';
 import { offset, scalar } from '../../spec/notations.ts';
 import { TARGET } from '../../spec/targets.ts';
 import { drawMagnitude } from '../../timeline/fate.ts';
 import { HOUR, MILLISECOND } from '../../timeline/time.ts';
+import type { GuestNode } from '../../world.ts';
 import { type Aim, type DrawnFault, NS_PER_SECOND, toNs } from '../aim.ts';
 import type { Fault } from '../fault.ts';
 import { drawVictim, stepWallClock } from '../on-nodes.ts';

@@ -4,7 +4,7 @@ import { roughDuration } from '../../spec/duration.ts';
 import { optionalKey } from '../../spec/keys.ts';
 import { formatLatency } from '../../spec/latency.ts';
 import { delay, LINKS } from '../../spec/notations.ts';
-import type { Links, LinkQuality } from '../../spec/scenario.ts';
+import type { LinkQuality, Links } from '../../spec/scenario.ts';
 import { type Aim, drawSpan, drawWindow, NS_PER_SECOND, toNs } from '../aim.ts';
 import type { Fault } from '../fault.ts';
 import { drawCut, ON_NETWORK, onLinks, sendingSites } from '../on-network.ts';

@@ -195,11 +195,12 @@ export class BlobStore {
     spendHostSpace(path, fstatSync(this.files.fd(blob.path!)).blocks * 512);
     const errno = addon().copyExtents(...this.files.pair(blob.path!, path));
     this.files.close(path);
-    if (errno !== 0)
+    if (errno !== 0) {
       throw Object.assign(new Error(`cannot copy to ${path}`), {
         code: getSystemErrorName(-errno),
         syscall: 'sendfile',
       });
+    }
   }
 
   private copyOf(hostPath: string, sizeBytes: number): string {

@@ -1,7 +1,7 @@
 // What the host has at a path, as guests are shown it.
 import { type BigIntStats, lstatSync, readlinkSync } from 'node:fs';
 import type { HostEntry } from '../../disk/storage.ts';
-import { MICROSECOND } from '../../timeline/time.ts';
+import { MICROSECOND, SECOND } from '../../timeline/time.ts';
 import { fsPath } from './fs-path.ts';
 
 const OWNER_MAY_WRITE = 0o200;
@@ -25,12 +25,12 @@ export function stampOf(status: BigIntStats | undefined): string {
 
 /** In microseconds, since that is as exactly as Weft can put a date back after it has made a run folder there. */
 export function folderDateNs({ mtimeNs }: BigIntStats): bigint {
-  return ((mtimeNs + MICROSECOND - 1n) / MICROSECOND) * MICROSECOND;
+  return mtimeNs - (mtimeNs % MICROSECOND);
 }
 
-/** Node takes seconds as a double, and cuts them down to microseconds. */
+/** Node takes seconds as a double, which is exact only for whole ones. Others aim at the middle of their microsecond. */
 export function secondsForUtimes(dateNs: bigint): number {
-  return (Number(dateNs / MICROSECOND) + 0.5) / 1e6;
+  return (Number(dateNs / MICROSECOND) + (dateNs % SECOND === 0n ? 0 : 0.5)) / 1e6;
 }
 
 /** Guests write only to their own copy, and what root could change natively they must be able to as well. */

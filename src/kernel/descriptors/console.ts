@@ -3,8 +3,8 @@ import { type ByteQueue, createByteQueue, pushBytes } from '../../base/byte-queu
 import { EAGAIN } from '../../base/errno.ts';
 import { MICROSECOND, NEVER } from '../../timeline/time.ts';
 import { notify, type Waitable } from '../../timeline/timeline.ts';
-import type { Call } from '../call.ts';
 import type { GuestNode, World } from '../../world.ts';
+import type { Call } from '../call.ts';
 import { describeBase, type Description, type DescriptionBase, type Operations } from './description.ts';
 import { O_RDONLY, O_RDWR, O_WRONLY, POLLHUP, READABLE, WRITABLE } from './flags.ts';
 import { PIPE_MODE, readQueue, storeUnreadCount } from './pipe.ts';

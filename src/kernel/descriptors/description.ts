@@ -1,7 +1,7 @@
 import type { Waitable } from '../../timeline/timeline.ts';
 import type { DatagramForecast } from '../../wire/wire.ts';
-import type { Call } from '../call.ts';
 import type { DescriptionsByKind, Kernel, World } from '../../world.ts';
+import type { Call } from '../call.ts';
 import type { Payload, Target } from './buffers.ts';
 import { O_ACCMODE, O_PATH, O_RDONLY, O_RDWR, O_WRONLY } from './flags.ts';
 

@@ -1,8 +1,8 @@
 import { type ByteQueue, createByteQueue, dropBytes, peekBytes, pushBytes } from '../../base/byte-queue.ts';
 import { EAGAIN, EBUSY, EINVAL, ENXIO, EPERM, EPIPE } from '../../base/errno.ts';
 import { notify, type Waitable } from '../../timeline/timeline.ts';
-import type { Call, Handlers } from '../call.ts';
 import type { World } from '../../world.ts';
+import type { Call, Handlers } from '../call.ts';
 import type { Target } from './buffers.ts';
 import { describeBase, type Description, type DescriptionBase, type Operations } from './description.ts';
 import {

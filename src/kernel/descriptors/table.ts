@@ -1,11 +1,11 @@
 // A process's descriptors. All are virtual: the guest holds no real one but the shim's socket.
 import { EBADF, EINVAL, EMFILE } from '../../base/errno.ts';
+import type { DescriptionsByKind, Kernel } from '../../world.ts';
 import { type Call, fail } from '../call.ts';
 import { releaseLocksOf } from '../files/locks.ts';
 import { openFileLimit } from '../machine/settings.ts';
 import type { Process } from '../process/process.ts';
 import { leaveEpollSets } from '../readiness/epoll.ts';
-import type { DescriptionsByKind, Kernel } from '../../world.ts';
 import type { Description, Kind } from './description.ts';
 import { operationsOf } from './kinds.ts';
 

@@ -1,10 +1,10 @@
 // Works out what an exec would run. Nothing has changed yet if it fails.
 import { ELOOP, ENOEXEC, EPERM } from '../../base/errno.ts';
+import type { Kernel } from '../../world.ts';
 import { fail } from '../call.ts';
 import { AT_FDCWD } from '../files/constants.ts';
 import { type Executable, openExecutable } from '../files/mapping.ts';
 import type { Process } from '../process/process.ts';
-import type { Kernel } from '../../world.ts';
 import { type Elf, parseElf } from './elf.ts';
 
 const SETS_IDS = 0o6000;

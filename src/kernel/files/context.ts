@@ -1,7 +1,7 @@
 import { findInode, pathOf, resolveOnHost } from '../../disk/file-system.ts';
 import type { Directory } from '../../disk/inode.ts';
-import type { Process } from '../process/process.ts';
 import type { GuestNode, Kernel } from '../../world.ts';
+import type { Process } from '../process/process.ts';
 
 export interface FileContext {
   cwd: Directory;

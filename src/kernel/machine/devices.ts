@@ -1,5 +1,5 @@
 import { ENOSPC } from '../../base/errno.ts';
-import { fate, type Fate } from '../../timeline/fate.ts';
+import { type Fate, fate } from '../../timeline/fate.ts';
 import type { World } from '../../world.ts';
 import type { Call } from '../call.ts';
 import type { Target } from '../descriptors/buffers.ts';

@@ -1,7 +1,7 @@
 // The vocabulary of the synthetic file trees. Entries are functions, so that a lookup builds only what it names.
+import type { Kernel } from '../../world.ts';
 import type { Description } from '../descriptors/description.ts';
 import type { Process } from '../process/process.ts';
-import type { Kernel } from '../../world.ts';
 
 export type Synthetic =
   | { type: 'missing' }

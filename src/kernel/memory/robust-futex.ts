@@ -1,10 +1,10 @@
 // A robust mutex in shared memory tells the next process that takes it that its owner died.
 import { EINVAL } from '../../base/errno.ts';
 import type { Wire } from '../../wire/wire.ts';
+import type { Kernel } from '../../world.ts';
 import type { Handlers } from '../call.ts';
 import { int32, readLong } from '../integers.ts';
 import type { Space } from '../process/process.ts';
-import type { Kernel } from '../../world.ts';
 import { sharedAt } from './mappings.ts';
 import { wakeSharedFutex } from './shared-futex.ts';
 

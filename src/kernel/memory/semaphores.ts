@@ -2,10 +2,10 @@
 import { E2BIG, EAGAIN, EFBIG, EIDRM, EINTR, EINVAL, ENOSYS, ERANGE } from '../../base/errno.ts';
 import { NEVER } from '../../timeline/time.ts';
 import { notify, type Waitable } from '../../timeline/timeline.ts';
+import type { World } from '../../world.ts';
 import { type Call, fail, type Handlers } from '../call.ts';
 import type { Process } from '../process/process.ts';
 import { loadDeadline } from '../timers/timespec.ts';
-import type { World } from '../../world.ts';
 import { findByKey, IPC_RMID, IPC_SET, IPC_STAT, type IpcObject, loadMode, reserveStatus } from './ipc.ts';
 
 const GETPID = 11;

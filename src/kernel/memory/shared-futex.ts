@@ -2,9 +2,9 @@
 import { EINTR, ENOSYS, ETIMEDOUT } from '../../base/errno.ts';
 import { NEVER } from '../../timeline/time.ts';
 import { notify, type Waitable } from '../../timeline/timeline.ts';
+import type { World } from '../../world.ts';
 import type { Call } from '../call.ts';
 import type { Space, Thread } from '../process/process.ts';
-import type { World } from '../../world.ts';
 import { sharedAt } from './mappings.ts';
 
 const FUTEX_WAIT = 0;

@@ -1,10 +1,10 @@
 import { drawBits64, type Fate, fate } from '../../timeline/fate.ts';
 import { NEVER } from '../../timeline/time.ts';
+import type { GuestNode, Kernel, World } from '../../world.ts';
 import { retain } from '../descriptors/table.ts';
 import type { FileContext } from '../files/context.ts';
 import { copySettings, createSettings } from '../machine/settings.ts';
 import { createHints } from '../scheduling/hints.ts';
-import type { GuestNode, Kernel, World } from '../../world.ts';
 import type { Process, Space, Thread } from './process.ts';
 
 /** Pids are not used again within a boot, so a stale one never hits another process. */

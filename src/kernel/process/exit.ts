@@ -1,5 +1,6 @@
 import { record, RECORD_KINDS } from '../../timeline/digest.ts';
 import { notify } from '../../timeline/timeline.ts';
+import type { GuestNode, Kernel } from '../../world.ts';
 import type { Handlers } from '../call.ts';
 import { closeFd } from '../descriptors/table.ts';
 import { dropMappings } from '../memory/mappings.ts';
@@ -9,7 +10,6 @@ import { unblock } from '../scheduling/blocking.ts';
 import { dequeue } from '../scheduling/run-queue.ts';
 import { SA_NOCLDWAIT, SI_USER, SIG_IGN, SIGCHLD, SIGKILL } from '../signals/numbers.ts';
 import { sendSignal } from '../signals/send.ts';
-import type { GuestNode, Kernel } from '../../world.ts';
 import { firstThread, type Process, type Thread } from './process.ts';
 import { childInfo, reap } from './wait.ts';
 import { exitedWith } from './wait-status.ts';

@@ -1,6 +1,6 @@
 import { EACCES, EINVAL, EPERM, ESRCH } from '../../base/errno.ts';
-import { type Call, fail, type Handlers } from '../call.ts';
 import type { GuestNode } from '../../world.ts';
+import { type Call, fail, type Handlers } from '../call.ts';
 import type { Process } from './process.ts';
 
 export const INIT_PID = 1;

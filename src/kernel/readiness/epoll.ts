@@ -1,5 +1,6 @@
 import { EEXIST, EINTR, EINVAL, ELOOP, ENOENT, EPERM } from '../../base/errno.ts';
 import { notify } from '../../timeline/timeline.ts';
+import type { World } from '../../world.ts';
 import type { Call, Handlers } from '../call.ts';
 import {
   ANONYMOUS_MODE,
@@ -14,7 +15,6 @@ import { descriptionAt, descriptionOfKind, install } from '../descriptors/table.
 import { noteEpollWait } from '../scheduling/hints.ts';
 import { waitUnderMask } from '../signals/calls.ts';
 import { loadDeadline, millisecondsDeadline } from '../timers/timespec.ts';
-import type { World } from '../../world.ts';
 
 const EPOLL_CTL_ADD = 1;
 const EPOLL_CTL_DEL = 2;

@@ -1,9 +1,9 @@
 // Blocked calls, and the timers that wake a space.
 import { earlier, NEVER } from '../../timeline/time.ts';
-import { discardNextEvent, nextEventNs, addEvent } from '../../timeline/timeline.ts';
+import { addEvent, discardNextEvent, nextEventNs } from '../../timeline/timeline.ts';
+import type { TimelineEvent, World } from '../../world.ts';
 import type { BlockedCall, Space, Thread } from '../process/process.ts';
 import { type EpollItem, itemChanged } from '../readiness/epoll.ts';
-import type { TimelineEvent, World } from '../../world.ts';
 import { attend, enqueue, isHeld } from './run-queue.ts';
 
 /** How the layers above the kernel watch something: the event runs whenever it is notified. */

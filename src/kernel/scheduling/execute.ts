@@ -134,8 +134,9 @@ export function attendTo(kernel: Kernel, space: Space): void {
       return;
     }
     if (thread.blocked) {
-      if (thread.blocked.woken || (hasPending(thread) && nextHandled(kernel, thread)))
+      if (thread.blocked.woken || (hasPending(thread) && nextHandled(kernel, thread))) {
         retry(kernel, thread, thread.blocked);
+      }
     } else if (hasPending(thread)) deliver(kernel, thread);
   }
 }

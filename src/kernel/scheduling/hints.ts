@@ -2,12 +2,12 @@
 // A hint changes no state, and so no result.
 import { HINT_LIMIT } from '../../wire/layout.ts';
 import { HINT_ROOM_BYTES, type Wire } from '../../wire/wire.ts';
+import type { World } from '../../world.ts';
 import type { Description } from '../descriptors/description.ts';
 import { O_ACCMODE, O_RDONLY, READABLE, WRITABLE } from '../descriptors/flags.ts';
 import { operationsOf } from '../descriptors/kinds.ts';
 import type { Space } from '../process/process.ts';
 import { EPOLLET, type EpollItem, readyItems } from '../readiness/epoll.ts';
-import type { World } from '../../world.ts';
 
 const WRITTEN_LIMIT = 3;
 /** A guest that has moved on to other work soon stops paying for hints. */

@@ -1,6 +1,6 @@
 import { record, RECORD_KINDS } from '../../timeline/digest.ts';
-import type { Thread } from '../process/process.ts';
 import type { Kernel } from '../../world.ts';
+import type { Thread } from '../process/process.ts';
 import { blockable, encodeSignalInfo, SA_NODEFER, SA_RESETHAND, signalBit, type SignalInfo } from './numbers.ts';
 import { actByDefault, dispositionOf } from './send.ts';
 

@@ -1,10 +1,10 @@
 import { notify } from '../../timeline/timeline.ts';
+import type { Kernel } from '../../world.ts';
 import type { Call } from '../call.ts';
 import { endProcess, tellParent } from '../process/exit.ts';
 import { firstThread, type Process, type Thread } from '../process/process.ts';
 import { CONTINUED, stoppedBy } from '../process/wait-status.ts';
 import { attend, dequeue } from '../scheduling/run-queue.ts';
-import type { Kernel } from '../../world.ts';
 import {
   defaultAction,
   FIRST_REALTIME_SIGNAL,

@@ -1,9 +1,9 @@
 import type { IpSocket } from '../../net/ports.ts';
 import type { UnixSocket } from '../../net/unix/socket.ts';
+import type { Kernel } from '../../world.ts';
 import type { Call } from '../call.ts';
 import type { Payload, Target } from '../descriptors/buffers.ts';
 import type { Description, DescriptionBase } from '../descriptors/description.ts';
-import type { Kernel } from '../../world.ts';
 import type { NetlinkSocket } from './netlink.ts';
 
 export type Socket = IpSocket | UnixSocket | NetlinkSocket;

@@ -2,12 +2,12 @@
 import { EINVAL } from '../../base/errno.ts';
 import { after, NEVER, SECOND } from '../../timeline/time.ts';
 import { addEvent, type Timeline } from '../../timeline/timeline.ts';
+import type { Kernel } from '../../world.ts';
 import { type Call, fail, type Handlers } from '../call.ts';
 import { readLong } from '../integers.ts';
 import type { Process } from '../process/process.ts';
 import { LAST_SIGNAL, SI_KERNEL, SI_TIMER, SIGALRM, type SignalInfo } from '../signals/numbers.ts';
 import { sendSignal } from '../signals/send.ts';
-import type { Kernel } from '../../world.ts';
 import {
   type Countdown,
   createCountdown,

@@ -1,5 +1,5 @@
 import { EAGAIN, EINVAL } from '../../base/errno.ts';
-import { notify, addEvent, type Timeline } from '../../timeline/timeline.ts';
+import { addEvent, notify, type Timeline } from '../../timeline/timeline.ts';
 import type { Call, Handlers } from '../call.ts';
 import { ANONYMOUS_MODE, describeBase, type DescriptionBase, type Operations } from '../descriptors/description.ts';
 import { O_CLOEXEC, O_NONBLOCK, O_RDWR, POLLIN } from '../descriptors/flags.ts';

@@ -1,9 +1,9 @@
-import type { GuestNode } from '../../world.ts';
-import { ACK } from '../../net/tap.ts';
 import type { DetailEvents } from '../../folder/format.ts';
+import { ACK } from '../../net/tap.ts';
 import type { Run } from '../../run/run.ts';
 import type { Extension } from '../../run/setup.ts';
 import { NEVER } from '../../timeline/time.ts';
+import type { GuestNode } from '../../world.ts';
 import { packetTap } from '../packet-tap.ts';
 import type { Detail } from './detail.ts';
 import { addMessage, addWrite, MESSAGE_BYTES, WRITE_BYTES } from './records.ts';

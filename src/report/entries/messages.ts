@@ -1,6 +1,6 @@
+import type { RunFolder } from '../../folder/reader.ts';
 import { isService, OUTSIDE, serviceIndex } from '../../net/link.ts';
 import { FIN, RST, SYN } from '../../net/tap.ts';
-import type { RunFolder } from '../../folder/reader.ts';
 import { formatHostPort } from '../../spec/host-port.ts';
 import { decodeMessage, type Message, MESSAGE_BYTES } from '../detail/records.ts';
 import { decodeAll } from '../detail/ring.ts';

@@ -1,11 +1,11 @@
-import { nodeAddress } from '../../net/address.ts';
 import { Appender } from '../../folder/appender.ts';
+import { nodeAddress } from '../../net/address.ts';
 import type { Extension } from '../../run/setup.ts';
+import type { Schedule } from '../../spec/scenario.ts';
 import { DROPS } from '../entries/messages.ts';
 import { packetTap } from '../packet-tap.ts';
 import { addressBytes, ipPackets } from './ip.ts';
 import { fileHeader, interfaceBlock, packetBlock } from './pcapng.ts';
-import type { Schedule } from '../../spec/scenario.ts';
 
 /** Writes each packet as it leaves its sender. Each node is an interface, since all of them have a 127.0.0.1. */
 export function capturePackets(path: string, { nodes, startTimeNs }: Schedule): Extension & { count: number } {

@@ -50,9 +50,7 @@ export function chaosKey(runUntil: Key<bigint | undefined>): Key<ChaosSpec | und
   return {
     schemas: { chaos: eitherSchema(KINDS.schema, settings.schema) },
     read: (file, context) =>
-      ifDefined(file.get('chaos'), (field) =>
-        read(field as Field<WrittenObject>, context, runUntil.read(file, context)),
-      ),
+      ifDefined(file.get('chaos'), (field) => read(field, context, runUntil.read(file, context))),
     write: (chaos, context) => ({ chaos: settings.write(chaos, context) }),
   };
 }

@@ -1,10 +1,10 @@
 // The names of nodes and hosts. Nodes' names are read first, since all other keys may refer to them.
 import type { Field } from '../../spec/field.ts';
-import { nodeList } from '../../spec/targets.ts';
-import type { Scenario } from '../../spec/scenario.ts';
-import { oneOrMore, mapSchema } from '../../spec/notations.ts';
-import type { NodeNames } from '../../spec/node-reference.ts';
 import { keyWithDefault } from '../../spec/keys.ts';
+import type { NodeNames } from '../../spec/node-reference.ts';
+import { mapSchema, oneOrMore } from '../../spec/notations.ts';
+import type { Scenario } from '../../spec/scenario.ts';
+import { nodeList } from '../../spec/targets.ts';
 
 type WrittenNames = { node_id?: number; name?: string; workload?: boolean };
 

@@ -36,7 +36,7 @@ import { ALLOW, PUBLISH } from './live.ts';
 import { HOSTS } from './names.ts';
 import { NODES } from './nodes.ts';
 
-const seed = (description: string) => scalar(wideSchema(description), parseSeed, String);
+const seed = (description: string) => scalar(wideSchema(description), parseSeed, (value) => `${value}`);
 
 const LIMIT = scalar(delay('The limit on virtual time, or "never"').schema, parseUntil, (untilNs = 0n) =>
   formatDuration(untilNs),
