@@ -1,4 +1,3 @@
-import { assert } from '../base/assert.ts';
 import type { EventSpec } from '../spec/scenario.ts';
 import { addEventFirst, removeEvents } from '../timeline/timeline.ts';
 import { countOf, updateAnchoring } from './anchors.ts';
@@ -14,7 +13,6 @@ export function armEvents(stage: Stage, events: EventSpec[], past: CallLog | und
     const { trigger } = event;
     if (stage.faults.triggered.has(event.id)) return;
     if ('atNs' in trigger) {
-      assert(trigger.atNs >= timeline.nowNs, "a schedule's events lie ahead");
       return addEventFirst(timeline, trigger.atNs, position, { owner: 'fault', step: 'fire', event });
     }
     stage.faults.armed.push({

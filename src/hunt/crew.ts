@@ -27,6 +27,8 @@ export function isFarOverdue(takenMs: number, slowestMs: number): boolean {
 
 export class Crew {
   readonly jobs: Job[];
+  /** It outlives the work, and is the caller's to stop. */
+  spared: Job | undefined;
   private end: WorkEnd = 'done';
   private slowestMs = 0;
   /** Once one run has stuck, the next gets no benefit of the doubt. */
@@ -49,7 +51,7 @@ export class Crew {
 
   async work(
     take: (job: Job) => Trial | undefined,
-    receive: (report: SeedReport, trial: Trial) => void,
+    receive: (report: SeedReport, trial: Trial, job: Job) => void,
   ): Promise<WorkEnd> {
     const { budgetMs, signal } = this.assignment;
     const windUp = (end: WorkEnd) => this.jobs.forEach((job) => void this.windUp(job, end));
@@ -63,7 +65,7 @@ export class Crew {
         if (!report) return;
         if (report.isStuck) this.hasStuck = true;
         else this.slowestMs = Math.max(this.slowestMs, report.wallMs);
-        receive(report, trial);
+        receive(report, trial, job);
       }
     };
     try {
@@ -72,7 +74,7 @@ export class Crew {
     } finally {
       clearTimeout(timer);
       signal.removeEventListener('abort', interrupt);
-      await Promise.all(this.jobs.map((job) => job.stop()));
+      await Promise.all(this.jobs.filter((job) => job !== this.spared).map((job) => job.stop()));
     }
   }
 }

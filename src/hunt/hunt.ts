@@ -1,4 +1,6 @@
 // A whole hunt: search, shrink the first failure, and write down what was found.
+import { type ColdStart, confirmFailure } from './confirm.ts';
+import { recordShrunk, shrinkHere, DEFAULT_SHRINK_BUDGET_MS, type ShrunkRun } from './shrink-run.ts';
 import type { Origin } from '../run/setup.ts';
 import { rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
@@ -17,12 +19,10 @@ import { DEFAULT_UNTIL_NS } from '../spec/defaults.ts';
 import type { Scenario } from '../spec/scenario.ts';
 import { formatStartTime } from '../spec/start-time.ts';
 import { MILLISECOND } from '../timeline/time.ts';
-import { confirmFailure } from './confirm.ts';
 import type { WorkEnd } from './crew.ts';
 import { HUNT_OPTIONS, type HuntSettings } from './options.ts';
 import { BOOT_SEEDS, type HuntPlan } from './plan.ts';
 import { type Search, searchLocally } from './search.ts';
-import { DEFAULT_SHRINK_BUDGET_MS, shrinkRecorded, type ShrunkRun } from './shrink-run.ts';
 import { withSymptom } from './symptom.ts';
 import { Tally } from './tally.ts';
 
@@ -105,6 +105,19 @@ function originOf({ scenario: { chaos }, match }: HuntPlan, tally: Tally): Origi
   return { runs: tally.runs, failures, chaos: chaos && { nodes: chaos.nodes, until_ns: `${chaos.untilNs}` }, match };
 }
 
+/** The job that found the failure shrinks it, while this process bears it out from a cold start. */
+async function saveFailure({ plan, tally, finder, budgetMs, signal }: Search, start: ColdStart, folder: string) {
+  const limits = { budgetMs: Math.min(DEFAULT_SHRINK_BUDGET_MS, Math.max(SHORTEST_SHRINK_MS, budgetMs)), signal };
+  const { schedule, result } = tally.sortedCauses[0]?.reports[0] ?? {};
+  const early = plan.shrink !== false && schedule && result ? finder?.shrink({ schedule, result }, limits) : undefined;
+  // It is awaited only if the cold run bears the failure out.
+  early?.catch(() => {});
+  const confirmed = await confirmFailure(tally, start, folder);
+  if (!confirmed || plan.shrink === false) return confirmed;
+  const shrunk = confirmed.schedule === schedule ? await early : undefined;
+  return recordShrunk(confirmed, shrunk ?? (await shrinkHere(confirmed, start, limits)), start);
+}
+
 export async function hunt(scenario: Scenario, options: HuntOptions): Promise<Hunt> {
   if (scenario.allow) throw new UsageError('a hunt is sealed, so it takes no "allow"; run that service as a node');
   const startMs = performance.now();
@@ -118,20 +131,17 @@ export async function hunt(scenario: Scenario, options: HuntOptions): Promise<Hu
   const notice = onceEach((text) => options.notice(text));
   const budgetMs = options.budgetMs ?? (seeds?.last !== undefined || plan.crashPoints ? Infinity : DEFAULT_BUDGET_MS);
   let isKept = options.out !== undefined;
+  const search: Search = { plan, lastSeed: seeds?.last, budgetMs, jobs, tally, signal, notice };
   try {
     options.showProgress?.(tally, 'searching');
-    const search = { plan, lastSeed: seeds?.last, budgetMs, jobs, tally, signal, notice };
     const end = await (options.search ?? searchLocally)(search);
     const searchMs = performance.now() - startMs;
     isKept ||= tally.failures > 0;
     if (tally.failures > 0) options.showProgress?.(tally, 'shrinking');
     const setup = { ...plan.setup, origin: originOf(plan, tally), notice };
     const start = { setup, inputs: [], folder: unusedPath(folder, HUNT_FILES.failure) };
-    const confirmed = await confirmFailure(tally, start, folder);
-    const shrinkMs = Math.min(DEFAULT_SHRINK_BUDGET_MS, Math.max(SHORTEST_SHRINK_MS, budgetMs));
-    const limits = { budgetMs: shrinkMs, signal, snapshots: plan.snapshots };
     const found: Hunt = {
-      failure: confirmed && (plan.shrink === false ? confirmed : await shrinkRecorded(confirmed, start, limits)),
+      failure: await saveFailure(search, start, folder),
       firstSeed: plan.firstSeed,
       ...tally.decide(plan.crashPoints ? { ...plan.scenario, chaos: undefined } : plan.scenario, end),
       tally,
@@ -144,6 +154,7 @@ export async function hunt(scenario: Scenario, options: HuntOptions): Promise<Hu
     writeFileSync(join(folder, HUNT_FILES.summary), `${JSON.stringify(huntToFile(found), null, 2)}\n`, { mode: 0o600 });
     return found;
   } finally {
+    await search.finder?.stop();
     rmSync(isKept ? plan.keptIn : folder, { recursive: true, force: true });
   }
 }

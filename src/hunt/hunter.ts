@@ -1,4 +1,5 @@
 // Tries seeds one after another in this process. What a seed does depends on the plan and the seed alone.
+import { type Found, type ShrinkLimits, type Shrunk, shrink } from './shrink.ts';
 import { join } from 'node:path';
 import { UsageError } from '../base/errors.ts';
 import { Launcher } from '../record/launcher.ts';
@@ -112,10 +113,19 @@ export class Hunter {
         sometimes: result.sometimes ?? {},
         open: (result.open ?? []).map(({ check, match }) => `${check}: ${match}`),
         schedule: result.verdict === 'failed' ? schedule : undefined,
+        result:
+          result.verdict === 'failed'
+            ? { signature, firings: result.firings, virtualTimeNs: result.virtualTimeNs }
+            : undefined,
         folder,
         crashPoints: this.crashPoints?.length,
       };
     });
+  }
+
+  /** From the snapshots that the search has left. */
+  shrink(found: Found, limits: ShrinkLimits): Promise<Shrunk> {
+    return shrink(this.launcher, this.patience, found, limits);
   }
 
   dispose(): void {

@@ -1,4 +1,5 @@
 // A hunter in a process of its own, and so on a core of its own.
+import type { Found, Shrunk, ShrinkLimits } from './shrink.ts';
 import type { ChildProcess } from 'node:child_process';
 import { childProcess } from '../base/builtins.ts';
 import { UsageError, WeftError } from '../base/errors.ts';
@@ -6,8 +7,14 @@ import { packagePath } from '../base/package-path.ts';
 import { type HuntPlan, type SeedReport, stuckReport, type Trial } from './plan.ts';
 import type { Survey } from './survey.ts';
 
-export type ToJob = { plan: HuntPlan } | { trial: Trial; slowestMs: number } | { survey: true } | { giveUp: true };
-export type FromJob = { report: SeedReport | Survey } | { notice: string } | { error: string; usage: boolean };
+export type ToJob =
+  | { plan: HuntPlan }
+  | { trial: Trial; slowestMs: number }
+  | { survey: true }
+  | { shrink: Found; budgetMs: number }
+  | { giveUp: true };
+type Answer = SeedReport | Survey | Shrunk;
+export type FromJob = { report: Answer } | { notice: string } | { error: string; usage: boolean };
 
 /** A user's checker can keep a job from hearing anything. */
 const DEAF_MS = 2000;
@@ -15,7 +22,7 @@ const DEAF_MS = 2000;
 export class Job {
   private readonly child: ChildProcess;
   private readonly exited: Promise<unknown>;
-  private pending: { resolve(report?: SeedReport | Survey): void; reject(error: Error): void } | undefined;
+  private pending: { resolve(report?: Answer): void; reject(error: Error): void } | undefined;
   /** The seed that it is trying. */
   seed: bigint | undefined;
   /** When it began that, unless it has ended it. */
@@ -56,7 +63,7 @@ export class Job {
     return (await ask(job).finally(() => job.stop()))!;
   }
 
-  private ask(message: ToJob): Promise<SeedReport | Survey | undefined> {
+  private ask(message: ToJob): Promise<Answer | undefined> {
     if (!this.child.connected) return Promise.resolve(undefined);
     this.child.send(message);
     return new Promise((resolve, reject) => (this.pending = { resolve, reject }));
@@ -77,6 +84,14 @@ export class Job {
       () => pending?.resolve(stuckReport(seed!, 'outside its guests, as in a checker module that never returns')),
       DEAF_MS,
     ).unref();
+  }
+
+  /** Aborting has it answer with what it has. Undefined if the job has been stopped. */
+  shrink(found: Found, { budgetMs, signal }: ShrinkLimits): Promise<Shrunk | undefined> {
+    const giveUp = () => this.child.connected && this.child.send({ giveUp: true } satisfies ToJob);
+    signal?.addEventListener('abort', giveUp);
+    const shrunk = this.ask({ shrink: found, budgetMs: signal?.aborted ? 0 : budgetMs }) as Promise<Shrunk | undefined>;
+    return shrunk.finally(() => signal?.removeEventListener('abort', giveUp));
   }
 
   survey(): Promise<Survey | undefined> {

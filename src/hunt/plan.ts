@@ -1,3 +1,4 @@
+import type { Found } from './shrink.ts';
 import type { Verdict } from '../../types/index.d.ts';
 import type { Evidence } from '../checks/check.ts';
 import type { Profile } from '../faults/profile.ts';
@@ -49,8 +50,9 @@ export interface SeedReport {
   sometimes: Record<string, boolean>;
   /** The known failures that happened, as `check: pattern`. */
   open: string[];
-  /** Only for a failure. */
+  /** These two only for a failure. */
   schedule?: Schedule;
+  result?: Found['result'];
   /** Where the run itself is kept, if it is. */
   folder?: string;
   /** The ids of the faults that fired. */

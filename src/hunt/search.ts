@@ -1,4 +1,5 @@
 // Spreads seeds over jobs until a failure, the last seed or the end of the budget.
+import { Job } from './job.ts';
 import { LARGEST_SEED } from '../spec/values.ts';
 import { earlier } from '../timeline/time.ts';
 import { type Assignment, Crew, type WorkEnd } from './crew.ts';
@@ -13,6 +14,8 @@ const MOST_STUCK = 3;
 export interface Search extends Assignment {
   lastSeed: bigint | undefined;
   tally: Tally;
+  /** A search may leave here the job that found the lowest failure, with its snapshots. */
+  finder?: Job;
 }
 
 /** The last seed that is still worth trying, now that this report has come. */
@@ -30,8 +33,9 @@ export function searchLocally(search: Search): Promise<WorkEnd> {
   const crew = new Crew({ ...search, jobs: Number(earlier(BigInt(search.jobs), last - next + 1n)) });
   return crew.work(
     () => (next <= last ? { seed: next++ } : undefined),
-    (report) => {
+    (report, _, job) => {
       tally.add(report);
+      if (tally.sortedCauses[0]?.reports[0] === report) search.finder = crew.spared = job;
       last = earlier(last, lastSeedAfter(report, search));
       if (tally.failures === 0) return;
       // The seeds below a failure are finished, so that the lowest is the one reported. Those above no longer matter.

@@ -1,7 +1,10 @@
+import { type Shrunk, shrink, type ShrinkLimits } from './shrink.ts';
+import { Patience } from '../run/patience.ts';
+import { Launcher } from '../record/launcher.ts';
 import { isFault } from '../faults/describe.ts';
 import type { RecordedRun } from '../record/record.ts';
 import { type ColdStart, isSameFailure, recordCold } from './confirm.ts';
-import { shrink, type ShrinkLimits } from './shrink.ts';
+import { isDeepStrictEqual } from 'node:util';
 
 export const DEFAULT_SHRINK_BUDGET_MS = 60_000;
 
@@ -10,11 +13,20 @@ export interface ShrunkRun extends RecordedRun {
   effort?: { tries: number; faultsBefore: number };
 }
 
-/** Shrinks a recorded failure in its folder. It stays as it was unless a cold run of the smaller one fails alike. */
-export async function shrinkRecorded(failure: RecordedRun, start: ColdStart, limits: ShrinkLimits): Promise<ShrunkRun> {
-  const { schedule, tries } = await shrink(failure, start, limits);
+export function shrinkHere(failure: RecordedRun, { setup, inputs }: ColdStart, limits: ShrinkLimits): Promise<Shrunk> {
+  const patience = new Patience(() => {});
+  const launcher = new Launcher(setup, { inputs, extensions: [patience] });
+  return shrink(launcher, patience, failure, limits).finally(() => launcher.dispose());
+}
+
+/** The recorded failure stays as it was, unless a cold run of the smaller schedule fails alike. */
+export async function recordShrunk(
+  failure: RecordedRun,
+  { schedule, tries }: Shrunk,
+  start: ColdStart,
+): Promise<ShrunkRun> {
   const effort = { tries, faultsBefore: failure.schedule.events.filter(isFault).length };
-  if (schedule === failure.schedule) return { ...failure, effort };
+  if (isDeepStrictEqual(schedule, failure.schedule)) return { ...failure, effort };
   const smaller = await recordCold(schedule, start);
   if (isSameFailure(smaller.result, failure.result)) return { ...smaller, effort };
   start.setup.notice(

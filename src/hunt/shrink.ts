@@ -1,14 +1,13 @@
 // Cuts a failing schedule down, for as long as the same failure remains.
 import { isFault } from '../faults/describe.ts';
 import { Launcher } from '../record/launcher.ts';
-import type { RecordedRun } from '../record/record.ts';
 import { observeCalls } from '../record/rehearse.ts';
 import { Patience } from '../run/patience.ts';
 import type { RunResult } from '../run/result.ts';
 import { reseedTimeNs } from '../run/schedule.ts';
 import type { EventSpec, Schedule } from '../spec/scenario.ts';
 import { later, SECOND } from '../timeline/time.ts';
-import { type ColdStart, isSameFailure } from './confirm.ts';
+import { isSameFailure } from './confirm.ts';
 import { LONGEST_TIMER_MS } from './crew.ts';
 import { anchoredVersions, isAdrift, simplerVersions } from './simplify.ts';
 
@@ -25,29 +24,33 @@ const LEAST_OVERTIME_NS = SECOND;
 export interface ShrinkLimits {
   budgetMs: number;
   signal?: AbortSignal;
-  snapshots?: boolean;
+}
+
+/** What shrinking needs to know of a failure. */
+export interface Found {
+  schedule: Schedule;
+  result: Pick<RunResult, 'signature' | 'firings' | 'virtualTimeNs'>;
+}
+
+export interface Shrunk {
+  schedule: Schedule;
+  tries: number;
 }
 
 class Shrinker {
   tries = 0;
   private lastTry = DROP_TRIES;
   private readonly deadlineMs: number;
-  private readonly patience = new Patience(() => {});
-  private readonly launcher: Launcher;
   private slowestMs = 0;
 
   constructor(
-    start: ColdStart,
+    private readonly launcher: Launcher,
+    private readonly patience: Patience,
     public schedule: Schedule,
-    private result: RunResult,
+    private result: Found['result'],
     private readonly limits: ShrinkLimits,
   ) {
     this.deadlineMs = performance.now() + limits.budgetMs;
-    this.launcher = new Launcher(start.setup, {
-      inputs: start.inputs,
-      snapshots: limits.snapshots,
-      extensions: [this.patience],
-    });
   }
 
   private get mayTry(): boolean {
@@ -171,7 +174,6 @@ class Shrinker {
     await this.takeSteps().finally(() => {
       clearTimeout(timer);
       this.limits.signal?.removeEventListener('abort', giveUp);
-      this.launcher.dispose();
     });
   }
 
@@ -188,8 +190,14 @@ class Shrinker {
   }
 }
 
-export async function shrink({ schedule, result }: RecordedRun, start: ColdStart, limits: ShrinkLimits) {
-  const shrinker = new Shrinker(start, schedule, result, limits);
+/** The patience must be one of the launcher's extensions. */
+export async function shrink(
+  launcher: Launcher,
+  patience: Patience,
+  { schedule, result }: Found,
+  limits: ShrinkLimits,
+): Promise<Shrunk> {
+  const shrinker = new Shrinker(launcher, patience, schedule, result, limits);
   await shrinker.shrink();
   return { schedule: shrinker.schedule, tries: shrinker.tries };
 }

@@ -36,7 +36,7 @@ export function seedsOf(message: unknown): bigint[] {
 }
 
 export function writeSeedReport(report: SeedReport): object {
-  return { ...report, seed: `${report.seed}`, schedule: undefined };
+  return { ...report, seed: `${report.seed}`, schedule: undefined, result: undefined };
 }
 
 export function readSeedReport(message: unknown): SeedReport {

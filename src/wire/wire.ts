@@ -222,7 +222,6 @@ export class Wire {
   }
 
   run(nowNs: bigint, horizonNs: bigint, alone: boolean, postBudget: number, clockCountdown: number): void {
-    assert(horizonNs >= nowNs, "a turn's horizon lies ahead");
     const { run } = COMMANDS;
     const at = this.append(KINDS.run, run.words);
     this.words.big[at + run.nowNs] = nowNs;

@@ -1,10 +1,10 @@
+import { recordShrunk, shrinkHere, DEFAULT_SHRINK_BUDGET_MS } from '../../hunt/shrink-run.ts';
 import { UsageError } from '../../base/errors.ts';
 import { EXIT } from '../../base/exit-status.ts';
 import { createFolder } from '../../folder/create.ts';
 import { resultToFile } from '../../folder/writer.ts';
 import { recordCold } from '../../hunt/confirm.ts';
 import { parseBudgetMs } from '../../hunt/options.ts';
-import { DEFAULT_SHRINK_BUDGET_MS, shrinkRecorded } from '../../hunt/shrink-run.ts';
 import { parseOption } from '../../scenario/parse-option.ts';
 import { defineCommand } from '../command.ts';
 import { abortOnInterrupt } from '../interrupt.ts';
@@ -34,7 +34,7 @@ export const shrinkCommand = defineCommand({
       say('this run no longer fails, so there is nothing to shrink; `weft replay` says whether the failure is gone');
       return EXIT.inconclusive;
     }
-    const shrunk = await shrinkRecorded(whole, start, { budgetMs, signal });
+    const shrunk = await recordShrunk(whole, await shrinkHere(whole, start, { budgetMs, signal }), start);
     answer(options, { ...resultToFile(shrunk.result), folder }, summariseShrunk(shrunk));
     return EXIT.failed;
   },

@@ -1,4 +1,5 @@
 // Reading directories, and the process's own place among them.
+import { PIECE_BYTES } from '../../wire/wire.ts';
 import { EINVAL, ENOENT, ENOTDIR, ERANGE } from '../../base/errno.ts';
 import { placeOf } from '../../disk/file-system.ts';
 import type { Directory, Inode } from '../../disk/inode.ts';
@@ -34,7 +35,7 @@ function getdents(call: Call): number {
   let totalBytes = 0;
   for (; self.offset < self.listing.length; self.offset++) {
     const name = self.listing[self.offset]!;
-    if (totalBytes + recordBytes(name) > call.int(2) >>> 0) break;
+    if (totalBytes + recordBytes(name) > Math.min(call.int(2) >>> 0, PIECE_BYTES)) break;
     const inode = entryOf(call, directory, name);
     if (!inode) continue;
     records.push({ name, inode, next: self.offset + 1 });
