@@ -1,4 +1,6 @@
 // Cuts a failing schedule down, for as long as the same failure remains.
+import { SIMPLIFICATIONS, anchoredVersions, isAdrift } from './simplify.ts';
+import { isDeepStrictEqual } from 'node:util';
 import { isFault } from '../faults/describe.ts';
 import { Launcher } from '../record/launcher.ts';
 import { observeCalls } from '../record/rehearse.ts';
@@ -9,7 +11,6 @@ import type { EventSpec, Schedule } from '../spec/scenario.ts';
 import { later, SECOND } from '../timeline/time.ts';
 import { isSameFailure } from './confirm.ts';
 import { LONGEST_TIMER_MS } from './crew.ts';
-import { anchoredVersions, isAdrift, simplerVersions } from './simplify.ts';
 
 /** Dropping faults matters more than polishing them, so it may take longer. */
 const DROP_TRIES = 300;
@@ -42,6 +43,7 @@ class Shrinker {
   private lastTry = DROP_TRIES;
   private readonly deadlineMs: number;
   private slowestMs = 0;
+  private readonly rejected: EventSpec[][] = [];
 
   constructor(
     private readonly launcher: Launcher,
@@ -141,17 +143,20 @@ class Shrinker {
 
   private async adoptOneOf(event: EventSpec, versions: EventSpec[]): Promise<boolean> {
     for (const version of versions) {
-      if (await this.adopt({ events: this.schedule.events.map((other) => (other === event ? version : other)) })) {
-        return true;
-      }
+      const events = this.schedule.events.map((other) => (other === event ? version : other));
+      if (this.rejected.some((earlier) => isDeepStrictEqual(earlier, events))) continue;
+      if (await this.adopt({ events })) return true;
+      this.rejected.push(events);
     }
     return false;
   }
 
   private async simplify(id: string): Promise<void> {
-    const event = this.schedule.events.find((candidate) => candidate.id === id)!;
-    if (await this.adoptOneOf(event, simplerVersions(event, reseedTimeNs(this.schedule) ?? 0n))) {
-      await this.simplify(id);
+    const notBeforeNs = reseedTimeNs(this.schedule) ?? 0n;
+    for (const versionsOf of SIMPLIFICATIONS) {
+      let event;
+      do event = this.schedule.events.find((candidate) => candidate.id === id);
+      while (event && (await this.adoptOneOf(event, versionsOf(event, notBeforeNs))));
     }
   }
 

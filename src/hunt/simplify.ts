@@ -8,21 +8,23 @@ import { suits } from '../faults/sites/suits.ts';
 import type { Anchor, EventSpec } from '../spec/scenario.ts';
 import { MILLISECOND } from '../timeline/time.ts';
 
-/** Versions of a fault that are one step simpler, sooner or shorter. A sooner fault also makes a shorter run. */
-export function simplerVersions(event: EventSpec, notBeforeNs: bigint): EventSpec[] {
-  const { untilNs, ...unbounded } = event;
-  const { trigger, forNs } = event;
-  const sooner =
+function sooner(event: EventSpec, notBeforeNs: bigint): EventSpec[] {
+  const { trigger } = event;
+  const triggers =
     'atNs' in trigger
       ? rounderAndSmaller(trigger.atNs, MILLISECOND).flatMap((atNs) => (atNs > notBeforeNs ? { atNs } : []))
       : rounderAndSmaller(BigInt(trigger.on.nth), 1n).map((nth) => ({ on: { ...trigger.on, nth: Number(nth) } }));
-  return [
-    ...(untilNs === undefined ? [] : [unbounded]),
-    ...(faultOf(event.action).simpler?.(event.action) ?? []).map((action) => ({ ...event, action: action as Action })),
-    ...sooner.map((earlier) => ({ ...event, trigger: earlier })),
-    ...rounderAndSmaller(forNs ?? 0n, MILLISECOND).map((shorterNs) => ({ ...event, forNs: shorterNs })),
-  ];
+  return triggers.map((earlier) => ({ ...event, trigger: earlier }));
 }
+
+/** Each gives the versions of a fault that are one step simpler in one respect. A sooner fault also makes a shorter run. */
+export const SIMPLIFICATIONS: ((event: EventSpec, notBeforeNs: bigint) => EventSpec[])[] = [
+  ({ untilNs, ...unbounded }) => (untilNs === undefined ? [] : [unbounded]),
+  (event) =>
+    (faultOf(event.action).simpler?.(event.action) ?? []).map((action) => ({ ...event, action: action as Action })),
+  sooner,
+  (event) => rounderAndSmaller(event.forNs ?? 0n, MILLISECOND).map((forNs) => ({ ...event, forNs })),
+];
 
 const NEAREST_CALLS = 2;
 
