@@ -33,7 +33,6 @@ static void openSwitchboard(const CallbackInfo &info) {
   void *page = mmap(nullptr, PAGE_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, switchboardFd, 0);
   board = (switchboard *)check(info, (long)page, "mmap");
   board->relay = NO_RELAY;
-  claimGuestCore();
 }
 
 class Channel : public Napi::ObjectWrap<Channel> {
@@ -50,6 +49,7 @@ class Channel : public Napi::ObjectWrap<Channel> {
 public:
   explicit Channel(const CallbackInfo &info) : ObjectWrap(info), shared(info[0].ToBoolean()) {
     if (!board) openSwitchboard(info);
+    if (guestCore < 0) claimGuestCore();
     int pair[2];
     check(info, socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, pair), "socketpair");
     socket = pair[0];
@@ -131,6 +131,8 @@ static Napi::Value useSpareCore(const CallbackInfo &info) {
   return Napi::Boolean::New(info.Env(), info[0].ToBoolean() ? takeSpareCore() : leaveSpareCore());
 }
 
+static void releaseCore(const CallbackInfo &) { releaseGuestCore(); }
+
 static Napi::Value lostMs(const CallbackInfo &info) { return Napi::Number::New(info.Env(), lostNs() / 1e6); }
 
 // The spinning guest is about to be killed, or may be.
@@ -159,6 +161,7 @@ static Napi::Object initialise(Napi::Env env, Napi::Object exports) {
                                             });
   exports["reap"] = Napi::Function::New<reap>(env);
   exports["useSpareCore"] = Napi::Function::New<useSpareCore>(env);
+  exports["releaseCore"] = Napi::Function::New<releaseCore>(env);
   exports["lostMs"] = Napi::Function::New<lostMs>(env);
   exports["withdrawRelay"] = Napi::Function::New<withdrawRelay>(env);
   exports["copyExtents"] = Napi::Function::New<copyExtents>(env);

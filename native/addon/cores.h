@@ -16,7 +16,7 @@ constexpr long SPIN_NS = 2000000, PROMPT_NS = 100000;
 
 static switchboard *board;
 static cpu_set_t allowedCores;
-static int guestCore = -1, spareCore, spareClaim = -1;
+static int guestCore = -1, guestClaim = -1, spareCore, spareClaim = -1;
 static long sleptNs, guestsLateNs;
 
 static long readClock(clockid_t clock) {
@@ -49,8 +49,15 @@ static void claimGuestCore() {
   if (here < 0 || sched_getaffinity(0, sizeof allowedCores, &allowedCores)) return;
   for (int attempt = 0; attempt < 64 * CPU_SETSIZE; attempt++) {
     spareCore = (here + attempt) % CPU_SETSIZE;
-    if (claim(spareCore, attempt / CPU_SETSIZE) >= 0) return pin(0, guestCore = spareCore);
+    if ((guestClaim = claim(spareCore, attempt / CPU_SETSIZE)) >= 0) return pin(0, guestCore = spareCore);
   }
+}
+
+static void releaseGuestCore() {
+  if (guestCore < 0) return;
+  close(guestClaim);
+  guestCore = -1;
+  sched_setaffinity(0, sizeof allowedCores, &allowedCores);
 }
 
 // Each attempt tries another core first, since the last one may be busy with something else.

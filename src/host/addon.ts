@@ -17,6 +17,7 @@ interface Addon {
   reap(hostPid: number, block: boolean): number;
   /** Moves the broker to a core of its own, or back to its guests'. Returns whether it now has one. */
   useSpareCore(wanted: boolean): boolean;
+  releaseCore(): void;
   /** Grows while the broker, on a spare core, or a guest is kept from running. */
   lostMs(): number;
   withdrawRelay(): void;
@@ -25,6 +26,9 @@ interface Addon {
 }
 
 let loaded: Addon | undefined;
+
+/** A process that has run guests keeps to one core, and so would the processes that it starts. */
+export const releaseCore = () => loaded?.releaseCore();
 
 export function addon(): Addon {
   if (loaded) return loaded;

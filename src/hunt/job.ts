@@ -1,4 +1,5 @@
 // A hunter in a process of its own, and so on a core of its own.
+import { releaseCore } from '../host/addon.ts';
 import type { Found, Shrunk, ShrinkLimits } from './shrink.ts';
 import type { ChildProcess } from 'node:child_process';
 import { childProcess } from '../base/builtins.ts';
@@ -29,6 +30,7 @@ export class Job {
   startMs: number | undefined;
 
   constructor(plan: HuntPlan, notice: (text: string) => void) {
+    releaseCore();
     // Its own process group keeps Ctrl-C from it, so that the hunt decides how to stop.
     this.child = childProcess().fork(packagePath('bin/weft.cjs'), ['hunt-job'], {
       serialization: 'advanced',

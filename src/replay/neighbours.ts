@@ -188,6 +188,7 @@ export async function neighbourhoodOf(
   const { manifest } = stored;
   let { schedule } = stored;
   let bootPointNs = reseedTimeNs(schedule);
+  let warmPointNs = NEVER;
   const plans = [];
   for (const fault of faults.slice(-MOST_FAULTS_MOVED)) {
     const { id, drawn, untilNs } = fault.event;
@@ -197,6 +198,7 @@ export async function neighbourhoodOf(
     const events = schedule.events.filter((event) => !dropped.includes(event.id));
     const observed = await observeCalls(launcher, { ...schedule, events }, endNs);
     bootPointNs ??= BigInt(observed.profile.bootEndNs);
+    warmPointNs = [BigInt(observed.profile.warmEndNs), observed.firstFiringNs ?? NEVER].reduce(earlier, warmPointNs);
     const plan = planSweep(fault, observed, Number(endNs));
     plans.push({ ...plan, fault, untilNs: drawn && manifest.origin?.chaos ? endNs : untilNs });
     // One whose call is no longer made needs another, or moving the rest would show nothing.
@@ -214,7 +216,7 @@ export async function neighbourhoodOf(
       return underSeed(
         at(landing, isStretched ? stretched(event) : undefined),
         newSeed(schedule, ++seeds),
-        firstNs > pointNs ? pointNs : undefined,
+        [later(pointNs, warmPointNs), pointNs].find((atNs) => atNs < firstNs),
       );
     };
     const near = interleave([

@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs';
 import t from 'tap';
+import { Job } from '../../src/hunt/job.ts';
 import { CallLog } from '../../src/faults/call-log.ts';
 import { planHunt } from '../../src/hunt/hunt.ts';
 import { Hunter } from '../../src/hunt/hunter.ts';
@@ -46,4 +48,14 @@ t.test('a world that is cloned at any moment ends with the digest of the origina
   await original.drive();
   t.match(resultOf(original), { verdict: 'passed' });
   t.same(digests, Array(3).fill(resultOf(original).digest));
+});
+
+t.test('a job that starts after a run may use every core', async (t) => {
+  const coresOf = (pid) => /Cpus_allowed_list:.*/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[0];
+  const plan = planHunt(loadScenario(writeCluster()), quiet, []);
+  const schedule = withSeeds({ ...plan.scenario, chaos: undefined });
+  await finishRun(Run.start(schedule, setupFor(schedule, quiet, []), []));
+  const job = new Job(plan, quiet.notice);
+  t.teardown(() => job.stop());
+  t.equal(coresOf(job.child.pid), coresOf(process.ppid));
 });
