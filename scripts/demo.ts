@@ -16,6 +16,8 @@ step(
   "Look for a race in Node's HTTP keep-alive, given only: latency",
   EXIT.failed,
   'hunt',
+  '--seeds',
+  '1..',
   'scenarios/keep-alive/buggy.yaml',
   '--out',
   FOUND,
