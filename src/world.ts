@@ -1,5 +1,6 @@
 // All of a run that changes, as plain data: a snapshot is a clone of it. Objects may refer to each other directly.
 // This file holds only types, so every layer may import it, and it may name the types of every layer.
+import type { SignalDrivenEvent } from './kernel/descriptors/signal-driven.ts';
 import type { Evidence } from './checks/check.ts';
 import type { Clock } from './clock/clock.ts';
 import type { Device } from './disk/device.ts';
@@ -7,8 +8,7 @@ import type { FileSystem } from './disk/file-system.ts';
 import type { Discarded } from './disk/power-cut.ts';
 import type { FaultEvent } from './faults/fire.ts';
 import type { FaultState } from './faults/stage.ts';
-import type { Stream } from './kernel/descriptors/console.ts';
-import type { Console } from './kernel/descriptors/console.ts';
+import type { Stream, Console } from './kernel/descriptors/console.ts';
 import type { EventFd } from './kernel/descriptors/eventfd.ts';
 import type { PipeEnd } from './kernel/descriptors/pipe.ts';
 import type { Lock } from './kernel/files/locks.ts';
@@ -127,6 +127,7 @@ export type TimelineEvent =
   | InputEvent
   | VisitEvent
   | ObserverEvent
+  | SignalDrivenEvent
   | { owner: 'wake'; space: Space }
   | { owner: 'writeback'; device: Device }
   | { owner: 'timerfd'; timer: TimerFd }

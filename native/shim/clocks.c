@@ -5,12 +5,24 @@
 static struct clock_command node_clock;
 long clock_ticks;
 
-long monotonic_ns(void) { return now_ns - node_clock.boot_ns; }
+#define MILLION 1000000
 
-static long wall_ns(void) {
-  long elapsed_ns = now_ns - node_clock.base_ns;
-  return node_clock.wall_base_ns + elapsed_ns + elapsed_ns / 1000000 * node_clock.drift_parts_per_million;
+// These two match `src/clock/clock.ts`, in steps that fit 64 bits.
+static long to_node_span(long span_ns) {
+  long drift = node_clock.drift_parts_per_million;
+  return drift ? span_ns + span_ns / MILLION * drift + span_ns % MILLION * drift / MILLION : span_ns;
 }
+
+static long to_timeline_span(long span_ns) {
+  long rate = MILLION + node_clock.drift_parts_per_million;
+  if (rate == MILLION) return span_ns;
+  if (span_ns / rate >= NEVER / MILLION / 2) return NEVER;
+  return (span_ns + 2) / rate * MILLION + (span_ns + 2) % rate * MILLION / rate + 1;
+}
+
+long monotonic_ns(void) { return node_clock.base_ns - node_clock.boot_ns + to_node_span(now_ns - node_clock.base_ns); }
+
+static long wall_ns(void) { return node_clock.wall_base_ns + to_node_span(now_ns - node_clock.base_ns); }
 
 static bool is_wall(int clock) {
   return clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_TAI;
@@ -22,21 +34,29 @@ static long read_clock(int clock) {
   return is_wall(clock) ? wall_ns() : monotonic_ns();
 }
 
-static long from_now(long delay_ns) {
-  return delay_ns <= 0 ? now_ns : delay_ns > NEVER - now_ns ? NEVER : now_ns + delay_ns;
+long from_now(long delay_ns) {
+  if (delay_ns <= 0) return now_ns;
+  long span_ns = to_timeline_span(delay_ns);
+  return span_ns > NEVER - now_ns ? NEVER : now_ns + span_ns;
 }
 
-// A wait for a wall-clock time follows that clock when it is stepped.
+// A wait follows the clock's rate, and one for a wall-clock time also its steps.
 void set_clock(const struct clock_command *command) {
-  bool first = node_clock.kind == 0;
-  node_clock = *command;
+  struct clock_command before = node_clock;
   now_ns = now_ns > command->base_ns ? now_ns : command->base_ns;
-  for (int i = 0; i < thread_count && !first; i++) {
-    long wall_deadline_ns = threads[i]->wall_deadline_ns;
-    if (!wall_deadline_ns) continue;
-    wake_at(threads[i], from_now(wall_deadline_ns - wall_ns()));
-    threads[i]->wall_deadline_ns = wall_deadline_ns;
+  for (int i = 0; i < thread_count && before.kind; i++) {
+    struct thread *thread = threads[i];
+    long wall_deadline_ns = thread->wall_deadline_ns, span_ns = thread->wake_ns - command->base_ns;
+    bool waits = (thread->waiting == ASLEEP || thread->waiting == ON_FUTEX) && span_ns > 0 && span_ns < NEVER / 4;
+    node_clock = before;
+    long left_ns = waits ? to_node_span(span_ns) : 0;
+    node_clock = *command;
+    if (wall_deadline_ns) wake_at(thread, from_now(wall_deadline_ns - wall_ns()));
+    else if (waits && before.drift_parts_per_million != command->drift_parts_per_million)
+      wake_at(thread, MIN(NEVER / 2, to_timeline_span(left_ns)) + command->base_ns);
+    thread->wall_deadline_ns = wall_deadline_ns;
   }
+  node_clock = *command;
 }
 
 long load_deadline(long *deadline_ns, const struct timespec *pointer, int clock, bool absolute) {
@@ -60,7 +80,8 @@ static long sleep_for(int clock, bool absolute, long request, long remaining) {
   if (error) return error;
   wait_locally(ASLEEP, deadline_ns);
   if (!current->signalled || now_ns >= deadline_ns) return 0;
-  return (remaining && !absolute ? store_time(remaining, deadline_ns - now_ns, 1) : 0) ?: -EINTR;
+  return (remaining && !absolute ? store_time(remaining, to_node_span(MIN(deadline_ns - now_ns, NEVER / 2)), 1) : 0)
+             ?: -EINTR;
 }
 
 // A fault can be anchored just before or just after any clock read.

@@ -71,7 +71,7 @@ static bool wait_on_quiet_epoll(const struct call *call) {
       (int)call->args[2] <= 0 || masks_signals)
     return false;
   if (timeout_ms <= 0) return timeout_ms == 0;
-  long deadline_ns = now_ns + timeout_ms * 1000000L;
+  long deadline_ns = from_now(timeout_ms * 1000000L);
   if (!grant.alone || deadline_ns >= grant.horizon_ns || others_idle_until_ns() <= deadline_ns) return false;
   now_ns = deadline_ns;
   run_next_thread();

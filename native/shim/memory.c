@@ -4,6 +4,8 @@
 #include <sys/mman.h>
 
 #define PROBE_STEP_BYTES (2L << 20)
+// A vast reservation must not step over the only place where it fits.
+#define LONGEST_STEP_BYTES (4L << 30)
 #define LOW_ARENA_START (1L << 30)
 #define LOW_ARENA_END (2L << 30)
 
@@ -60,7 +62,7 @@ static long place(long hint, long size_bytes, long protection, long flags) {
     long placed = map_if_free(*next, size_bytes, protection, flags);
     if (!FAILED(placed)) *next += size_bytes;
     if (placed != -EEXIST) return placed;
-    *next += size_bytes > PROBE_STEP_BYTES ? size_bytes : PROBE_STEP_BYTES;
+    *next += size_bytes > PROBE_STEP_BYTES ? MIN(size_bytes, LONGEST_STEP_BYTES) : PROBE_STEP_BYTES;
   }
   return -ENOMEM;
 }

@@ -67,6 +67,7 @@ _Noreturn void enter_program(long entry, long stack);
 
 // x86_64/traps.c
 void arm_traps(void);
+void trap_vsyscalls(void);
 void switch_stacks(struct thread *from, struct thread *to);
 void copy_registers(struct thread *child, long stack, long tls);
 long set_thread_pointer(long operation, long address);
@@ -149,6 +150,8 @@ extern long clock_ticks;
 void set_clock(const struct clock_command *command);
 long load_deadline(long *deadline_ns, const struct timespec *time, int clock, bool absolute);
 long monotonic_ns(void);
+// The time on the timeline at which the node's clocks will have moved that far.
+long from_now(long delay_ns);
 long clock_call(const struct call *call);
 
 // memory.c

@@ -19,6 +19,7 @@ void follow_broker(long broker_pid) {
 
 __attribute__((used)) _Noreturn void start(void) {
   open_channel();
+  trap_vsyscalls();
   void (**door)(void) = (void *)HOST(mmap, DOOR_POINTER_ADDRESS, PAGE_BYTES, PROT_READ | PROT_WRITE,
                                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
   if (FAILED(door)) die("its addresses are taken");

@@ -1,4 +1,4 @@
-description: The wall clock steps back an hour, and later drifts
+description: The wall clock steps back an hour. Both clocks later drift, which the node cannot see by itself
 nodes:
   - { name: app, program: node, args: [writer.js], workload: true }
 events:

@@ -58,3 +58,4 @@ export const ETIMEDOUT = 110;
 export const ECONNREFUSED = 111;
 export const EALREADY = 114;
 export const EINPROGRESS = 115;
+export const ECANCELED = 125;

@@ -1,33 +1,54 @@
-/** A node's two clocks, as functions of the timeline. */
+import { later } from '../timeline/time.ts';
+
+const MILLION = 1_000_000n;
+
+/** A node's two clocks, as functions of the timeline. As on Linux, drift slews both, and only the wall clock steps. */
 export interface Clock {
-  /** When the node last booted, which is where its monotonic clock reads zero. */
-  bootNs: bigint;
-  /** The wall clock read `wallBaseNs` at `baseNs` on the timeline, and has drifted since. */
+  /** At `baseNs` on the timeline, the wall clock read `wallBaseNs` and the monotonic one `baseNs - bootNs`. */
   baseNs: bigint;
   wallBaseNs: bigint;
+  bootNs: bigint;
   driftPartsPerMillion: bigint;
+  /** What the faults in force add up to, which may be more than a clock can lose. */
+  askedDrift: number;
 }
 
 export function createClock(wallAtZeroNs: bigint): Clock {
-  return { bootNs: 0n, baseNs: 0n, wallBaseNs: wallAtZeroNs, driftPartsPerMillion: 0n };
+  return { bootNs: 0n, baseNs: 0n, wallBaseNs: wallAtZeroNs, driftPartsPerMillion: 0n, askedDrift: 0 };
+}
+
+/** How long a stretch of the timeline seems to the node. */
+export function toNodeSpan({ driftPartsPerMillion }: Clock, spanNs: bigint): bigint {
+  return driftPartsPerMillion === 0n ? spanNs : spanNs + (spanNs * driftPartsPerMillion) / MILLION;
+}
+
+/** The stretch after which the node's clocks have surely moved that far, whatever they round away. */
+export function toTimelineSpan({ driftPartsPerMillion }: Clock, nodeSpanNs: bigint): bigint {
+  if (driftPartsPerMillion === 0n || nodeSpanNs <= 0n) return nodeSpanNs;
+  return ((nodeSpanNs + 2n) * MILLION) / (MILLION + driftPartsPerMillion) + 1n;
 }
 
 export function wallNs(clock: Clock, nowNs: bigint): bigint {
-  const elapsedNs = nowNs - clock.baseNs;
-  return clock.wallBaseNs + elapsedNs + (elapsedNs / 1_000_000n) * clock.driftPartsPerMillion;
+  return clock.wallBaseNs + toNodeSpan(clock, nowNs - clock.baseNs);
 }
 
 export function monotonicNs(clock: Clock, nowNs: bigint): bigint {
-  return nowNs - clock.bootNs;
+  return clock.baseNs - clock.bootNs + toNodeSpan(clock, nowNs - clock.baseNs);
 }
 
 export function stepClock(clock: Clock, nowNs: bigint, byNs: bigint): void {
-  const steppedNs = wallNs(clock, nowNs) + byNs;
-  clock.wallBaseNs = steppedNs > 0n ? steppedNs : 0n;
+  clock.wallBaseNs = later(wallNs(clock, nowNs) + byNs, 0n);
+  clock.bootNs = nowNs - monotonicNs(clock, nowNs);
   clock.baseNs = nowNs;
 }
 
-export function setDrift(clock: Clock, nowNs: bigint, partsPerMillion: number): void {
+export function addDrift(clock: Clock, nowNs: bigint, partsPerMillion: number): void {
   stepClock(clock, nowNs, 0n);
-  clock.driftPartsPerMillion = BigInt(Math.round(partsPerMillion));
+  clock.askedDrift += partsPerMillion;
+  clock.driftPartsPerMillion = later(BigInt(Math.round(clock.askedDrift)), 1n - MILLION);
+}
+
+export function restartMonotonic(clock: Clock, nowNs: bigint): void {
+  stepClock(clock, nowNs, 0n);
+  clock.bootNs = nowNs;
 }

@@ -1,4 +1,5 @@
 // One node's view of all files: the host's, under a private layer, with a few other devices mounted in.
+import { MILLISECOND, later, MICROSECOND, earlier } from '../timeline/time.ts';
 import { resolve } from 'node:path';
 import { type Clock, wallNs } from '../clock/clock.ts';
 import type { Timeline } from '../timeline/timeline.ts';
@@ -9,6 +10,8 @@ import type { Directory, Inode, Place } from './inode.ts';
 import type { Storage } from './storage.ts';
 
 export const MOST_SYMLINKS = 40;
+
+const TICK_NS = 4n * MILLISECOND;
 
 export interface FileSystem {
   index: number;
@@ -24,6 +27,7 @@ export interface FileSystem {
   /** Where the top of each other device is. A volume cannot know, since all nodes share its inodes. */
   mounts: Map<Place, Place>;
   layers: FaultLayer[];
+  lastDateNs: bigint;
   powerCuts: number;
   /** Pairs the two halves of a rename for inotify. */
   renames: number;
@@ -35,8 +39,13 @@ export interface FileSystem {
 }
 
 /** The node's wall clock, for timestamps. */
+/** Linux dates files by its last tick, so a date may precede a clock read. Each is still later than the one before. */
 export function timeOf(files: FileSystem): bigint {
-  return wallNs(files.clock, files.timeline.nowNs);
+  const { nowNs } = files.timeline;
+  const exactNs = wallNs(files.clock, nowNs);
+  const tickNs = later(exactNs - (nowNs % TICK_NS), 0n);
+  const nextNs = files.lastDateNs + MICROSECOND;
+  return (files.lastDateNs = nextNs > tickNs ? earlier(nextNs, exactNs) : tickNs);
 }
 
 export function placeOf(files: FileSystem, place: Place): Place {

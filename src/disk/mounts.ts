@@ -36,6 +36,7 @@ export function createFileSystems(
       machineDevice,
       mounts: new Map(),
       layers: [createLayer(undefined, disk, 0)],
+      lastDateNs: 0n,
       powerCuts: 0,
       renames: 0,
 

@@ -1,6 +1,6 @@
 // What the faults that stop, freeze or start a node share.
+import { changeClock } from '../kernel/timers/change-clock.ts';
 import { stepClock } from '../clock/clock.ts';
-import { announceClock } from '../kernel/node.ts';
 import { roughDuration } from '../spec/duration.ts';
 import { optionalKey } from '../spec/keys.ts';
 import { offset } from '../spec/notations.ts';
@@ -26,9 +26,7 @@ export function killStillHit(stage: Stage, firing: Firing): void {
 }
 
 export function stepWallClock({ kernel }: Stage, node: GuestNode, byNs: bigint): void {
-  if (byNs === 0n) return;
-  stepClock(node.clock, kernel.world.timeline.nowNs, byNs);
-  announceClock(kernel, node);
+  if (byNs !== 0n) changeClock(kernel, node, (clock, nowNs) => stepClock(clock, nowNs, byNs));
 }
 
 export function restartStillHit(

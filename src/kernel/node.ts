@@ -68,13 +68,3 @@ export function setPaused({ world }: Kernel, node: GuestNode, paused: boolean): 
   node.paused = paused;
   for (const space of spacesOf(node)) (paused ? dequeue : attend)(world, space);
 }
-
-/** Each shim keeps a copy of its node's clock. */
-export function announceClock({ world, outside }: Kernel, node: GuestNode): void {
-  for (const space of spacesOf(node)) {
-    outside.guests.wireOf(space.id).clock(node.clock);
-    // A thread that waits for a wall-clock time may be due now.
-    space.idleUntilNs = 0n;
-    attend(world, space);
-  }
-}

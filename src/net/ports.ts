@@ -93,6 +93,7 @@ export function ensurePort(network: Network, socket: IpSocket): boolean {
 }
 
 function mayBindTo(socket: IpSocket, address: string): boolean {
+  if (socket.options.freeBind) return true;
   if (isWildcard(address) || isPrivateLoopback(address) || address === socket.host.address) return true;
   return socket.protocol === 'udp' && (isMulticast(address) || isBroadcast(address));
 }

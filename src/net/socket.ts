@@ -12,6 +12,8 @@ export const DATAGRAM_OVERHEAD_BYTES = 768;
 const DEFAULT_OPTIONS = {
   sendBufferBytes: DEFAULT_BUFFER_BYTES,
   receiveBufferBytes: DEFAULT_BUFFER_BYTES,
+  receiveBufferIsFixed: 0,
+  freeBind: 0,
   sendTimeoutUs: 0,
   receiveTimeoutUs: 0,
   reuseAddress: 0,

@@ -1,4 +1,5 @@
 // When nodes start and stop, and what an exit means for the run.
+import { restartMonotonic } from '../clock/clock.ts';
 import { UsageError } from '../base/errors.ts';
 import { powerCut } from '../disk/power-cut.ts';
 import { faultOf } from '../faults/kinds/index.ts';
@@ -56,7 +57,7 @@ export function start(run: Run, node: GuestNode, always: boolean): void {
   const state = node.life;
   if (node.main || (state.phase !== 'down' && !always)) return;
   if (state.poweredOff) {
-    node.clock.bootNs = run.state.world.timeline.nowNs;
+    restartMonotonic(node.clock, run.state.world.timeline.nowNs);
     node.lastPid = firstPid(node.index);
   }
   Object.assign(state, {

@@ -20,8 +20,7 @@ const SEEN = {
   kill: /^connected\nthe server closed the connection\n(.*ECONNREFUSED\n)+connected\n$/,
   'power-loss': /^connected\nthe connection failed with ECONNRESET\nconnected\n$/,
   pause: /^found 0 records\na round took 210\d ms\n$/,
-  clock:
-    /^found 0 records\nthe wall clock moved by -3(600000|599999|600001) ms\n(the wall clock moved by \d\d? ms\n)+$/,
+  clock: /^found 0 records\nthe wall clock moved by -3(600000|599999|600001) ms\n$/,
   'disk-full': /^found 0 records\na write stopped after 1000 bytes\n(write failed with ENOSPC\n)+$/,
   'disk-error': /^found 0 records\n(fsync failed with EIO\n)+$/,
   'disk-slow': /^found 0 records\n(a round took [47]0\d ms\n)+$/,

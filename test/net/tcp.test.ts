@@ -10,7 +10,7 @@ import { closeTcp, shutdown } from '../../src/net/tcp/close.ts';
 import { connect } from '../../src/net/tcp/handshake.ts';
 import { accept } from '../../src/net/tcp/listener.ts';
 import { sendRoom } from '../../src/net/tcp/send.ts';
-import { MILLISECOND, MINUTE, SECOND } from '../../src/timeline/time.ts';
+import { NEVER, MILLISECOND, MINUTE, SECOND } from '../../src/timeline/time.ts';
 import {
   call,
   connectedPair,
@@ -112,7 +112,7 @@ t.test('a full backlog drops a SYN, whose retry gets in once there is room', asy
 t.test('a writer runs out of room, and gets more only once the news of a read has travelled', async (t) => {
   const network = startNetwork(ONE_MS_LINKS);
   const { client, server } = connectedPair(network, { sendBufferBytes: 6000, receiveBufferBytes: 3000 });
-  t.equal(send(network, client, Buffer.alloc(20_000)) + send(network, client, Buffer.alloc(20_000)), 9000);
+  t.equal(send(network, client, Buffer.alloc(20_000)) + send(network, client, Buffer.alloc(20_000)), 8954);
   run(network);
   receive(network, server, 1000);
   t.equal(run(network), 0, 'a small read wakes nobody');
@@ -288,8 +288,74 @@ t.test('bandwidth paces a transfer, is shared, and stops mattering once it is he
   run(network, 2n * SECOND);
   for (const { end } of [server, accept(listener.listener)]) t.ok(Math.abs(end.receivedBytes - 100_000) < 3000);
   healNetworkAction(network, 'slow');
-  t.equal(secondsUntilQuiet(network), 0);
+  const healedNs = network.timeline.nowNs;
+  run(network, NEVER, () => receive(network, server));
+  t.ok(network.timeline.nowNs - healedNs < SECOND / 2n);
   t.equal(server.end.receivedBytes, 1_000_000);
+});
+
+t.test('what the reader has no room for waits at the sender, and is lost with it', async (t) => {
+  for (const isPowerCut of [true, false]) {
+    const network = startNetwork();
+    const { client, server } = connectedPair(network);
+    t.equal(send(network, client, Buffer.alloc(1_000_000)), 1_000_000);
+    run(network);
+    closeTcp(network, client, isPowerCut);
+    let readBytes = receive(network, server).length;
+    run(network, NEVER, () => (readBytes += receive(network, server).length));
+    t.same([readBytes, server.end.finReceived], isPowerCut ? [129_024, false] : [1_000_000, true]);
+  }
+});
+
+t.test('a reader that keeps up gets a larger buffer, unless it has chosen one', async (t) => {
+  const roundTripsFor = (options) => {
+    const network = startNetwork(ONE_MS_LINKS);
+    const { client, server } = connectedPair(network, options);
+    const startNs = network.timeline.nowNs;
+    send(network, client, Buffer.alloc(2_500_000));
+    run(network, NEVER, () => receive(network, server));
+    return Number(network.timeline.nowNs - startNs) / 2e6;
+  };
+  t.ok(roundTripsFor({}) < 8);
+  t.ok(roundTripsFor({ receiveBufferIsFixed: 1 }) > 18);
+});
+
+t.test('nothing fresh crosses a cut that stops its acknowledgements', async (t) => {
+  const network = startNetwork();
+  const { client, server } = connectedPair(network);
+  partition(network, [1, 0]);
+  for (const beat of 'abcdef') {
+    send(network, client, beat);
+    run(network, SECOND);
+  }
+  t.equal(`${receive(network, server)}`, 'a');
+  healNetworkAction(network, 'cut');
+  run(network);
+  t.equal(`${receive(network, server)}`, 'bcdef');
+});
+
+t.test('a burst respects the backlog, and the rest get in later with all that they sent', async (t) => {
+  const network = startNetwork(ONE_MS_LINKS);
+  const { listener } = serve(network, { backlog: 4 });
+  const clients = Array.from({ length: 12 }, () => call(network));
+  run(network, 2n * MILLISECOND);
+  for (const client of clients) send(network, client, 'hello');
+  run(network, SECOND);
+  t.equal(listener.queue.length, 5);
+  const heard = [];
+  run(network, NEVER, () => listener.queue.length > 0 && heard.push(accept(listener)));
+  t.same(
+    heard.map((socket) => `${receive(network, socket)}`),
+    Array(12).fill('hello'),
+  );
+});
+
+t.test('a reset by FIN opens no closed port', async (t) => {
+  const network = startNetwork();
+  const client = call(network);
+  applyNetworkAction(network, 'fin', { type: 'reset', mode: 'fin' });
+  run(network);
+  t.equal(client.error, ECONNREFUSED);
 });
 
 t.test("the broker's client reaches any bound address, and no fault touches it", async (t) => {

@@ -1,10 +1,13 @@
 // How control passes between guest code and the shim.
 #include "traps.h"
 #include <asm/prctl.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <sys/prctl.h>
 
 #define SA_RESTORER 0x04000000
 #define PROBE_SIGNAL SIGURG
+#define SYS_SECCOMP 1
 
 // Every trap lands here and moves to its thread's own stack at once, so one is enough.
 static char trap_stack[65536] __attribute__((aligned(64)));
@@ -85,9 +88,12 @@ static void run_trapped_syscall(void) {
                       {REGISTER(self, RDI), REGISTER(self, RSI), REGISTER(self, RDX), REGISTER(self, R10),
                        REGISTER(self, R8), REGISTER(self, R9)}};
   if (call.number == SYS_rt_sigreturn) return leave_signal_handler();
+  long vsyscall = trap_info.si_code == SYS_SECCOMP ? (long)trap_info.si_call_addr : 0;
   long result = self->result_deferred ? self->result : dispatch(&call);
   self->result_deferred = false;
-  if (result == RESTART) REGISTER(self, RIP) -= SYSCALL_INSTRUCTION_BYTES;
+  // The kernel has already returned from the vsyscall page.
+  if (result == RESTART && vsyscall) REGISTER(self, RIP) = vsyscall, REGISTER(self, RSP) -= sizeof(long);
+  else if (result == RESTART) REGISTER(self, RIP) -= SYSCALL_INSTRUCTION_BYTES;
   else REGISTER(self, RAX) = result;
   bool forked = call.number == SYS_clone && result == 0;
   if (forked && call.args[1]) REGISTER(self, RSP) = call.args[1];
@@ -143,6 +149,23 @@ static void on_signal(int signal, siginfo_t *info, struct context *context) {
   save_frame(&current->frame, context);
   trap_info = *info;
   call_on_stack(signal, handle_trap, current->stack_top);
+}
+
+// The kernel runs these three for the vsyscall page without any `syscall` instruction. The shim itself makes none of
+// them.
+void trap_vsyscalls(void) {
+  static struct sock_filter steps[] = {
+      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_gettimeofday, 3, 0),
+      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_time, 2, 0),
+      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_getcpu, 1, 0),
+      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_TRAP),
+  };
+  struct sock_fprog filter = {sizeof steps / sizeof *steps, steps};
+  HOST(prctl, PR_SET_NO_NEW_PRIVS, 1);
+  if (HOST(seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_SPEC_ALLOW, &filter))
+    die("the kernel refused a seccomp filter");
 }
 
 void arm_traps(void) {

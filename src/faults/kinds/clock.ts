@@ -1,7 +1,7 @@
-// Faults of the wall clock. The monotonic clock is never touched.
+// Faults of a node's clocks. A step moves the wall clock only, and drift slews both.
+import { changeClock } from '../../kernel/timers/change-clock.ts';
+import { addDrift } from '../../clock/clock.ts';
 import { rounderAndSmaller } from '../../base/numbers.ts';
-import { setDrift } from '../../clock/clock.ts';
-import { announceClock } from '../../kernel/node.ts';
 import { roughDuration } from '../../spec/duration.ts';
 import { requiredKey } from '../../spec/keys.ts';
 import { offset, scalar } from '../../spec/notations.ts';
@@ -54,9 +54,8 @@ export const clockStep: Fault<{ node: number; byNs: bigint }> = {
   },
 };
 
-function addDrift({ kernel }: Stage, node: GuestNode, partsPerMillion: number): void {
-  setDrift(node.clock, kernel.world.timeline.nowNs, Number(node.clock.driftPartsPerMillion) + partsPerMillion);
-  announceClock(kernel, node);
+function slew({ kernel }: Stage, node: GuestNode, partsPerMillion: number): void {
+  changeClock(kernel, node, (clock, nowNs) => addDrift(clock, nowNs, partsPerMillion));
 }
 
 const DRIFT = scalar({ type: 'number', exclusiveMinimum: -1e6, maximum: 1e6, description: 'Negative is slow' }, Number);
@@ -65,10 +64,10 @@ export const clockDrift: Fault<{ node: number; partsPerMillion: number }> = {
   summary: 'Make a clock run fast or slow',
   keys: { node: TARGET, partsPerMillion: requiredKey('parts_per_million', DRIFT) },
   fire(stage, { node, partsPerMillion }) {
-    addDrift(stage, nodeAt(stage, node), partsPerMillion);
+    slew(stage, nodeAt(stage, node), partsPerMillion);
     return true;
   },
-  heal: (stage, { node, partsPerMillion }) => addDrift(stage, nodeAt(stage, node), -partsPerMillion),
+  heal: (stage, { node, partsPerMillion }) => slew(stage, nodeAt(stage, node), -partsPerMillion),
   lasting: true,
-  describe: ({ node, partsPerMillion }, names) => `${names[node]}'s wall clock drifts by ${partsPerMillion} ppm`,
+  describe: ({ node, partsPerMillion }, names) => `${names[node]}'s clocks drift by ${partsPerMillion} ppm`,
 };

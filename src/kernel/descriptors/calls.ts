@@ -1,4 +1,6 @@
 // The calls that work on any kind of descriptor.
+import { setAsync, O_ASYNC, signalDriven } from './signal-driven.ts';
+import { int32 } from '../integers.ts';
 import { EBADF, EINVAL, ENOTTY } from '../../base/errno.ts';
 import { type Call, fail, type Handlers } from '../call.ts';
 import { fileControl } from '../files/control.ts';
@@ -18,14 +20,21 @@ const F_SETFD = 2;
 const F_GETFL = 3;
 const F_SETFL = 4;
 const F_SETOWN = 8;
+const F_GETOWN = 9;
 const F_GETOWN_EX = 16;
+const F_OWNER_PID = 1;
+const F_OWNER_PGRP = 2;
 const F_DUPFD_CLOEXEC = 1030;
 const F_SETPIPE_SZ = 1031;
 const F_GETPIPE_SZ = 1032;
 const FIONBIO = 0x5421;
 const FIONCLEX = 0x5450;
 const FIOCLEX = 0x5451;
-const O_ASYNC = 0o20000;
+const FIOASYNC = 0x5452;
+const FIOSETOWN = 0x8901;
+const SIOCSPGRP = 0x8902;
+const FIOGETOWN = 0x8903;
+const SIOCGPGRP = 0x8904;
 const O_DIRECT = 0o40000;
 const O_NOATIME = 0o1000000;
 const SETTABLE_FLAGS = O_APPEND | O_NONBLOCK | O_DIRECT | O_NOATIME;
@@ -78,14 +87,22 @@ function fcntl(call: Call): number {
     case F_GETFL:
       return description.flags;
     case F_SETFL:
-      if (argument & O_ASYNC) call.outside.unsupported('signal-driven I/O (O_ASYNC)');
+      setAsync(call, description, (argument & O_ASYNC) !== 0);
       description.flags = (description.flags & ~SETTABLE_FLAGS) | (argument & SETTABLE_FLAGS);
       return 0;
     case F_SETOWN:
+      signalDriven(call, description).owner = argument;
       return 0;
-    case F_GETOWN_EX:
-      call.reserve(call.long(2), 8);
+    case F_GETOWN:
+      return Math.abs(description.signalDriven?.owner ?? 0);
+    case F_GETOWN_EX: {
+      const owner = description.signalDriven?.owner ?? 0;
+      call.store(
+        call.long(2),
+        Buffer.concat([owner < 0 ? F_OWNER_PGRP : owner && F_OWNER_PID, Math.abs(owner)].map(int32)),
+      );
       return 0;
+    }
     case F_GETPIPE_SZ:
       return description.kind === 'pipe' ? description.pipe.capacityBytes : -EBADF;
     case F_SETPIPE_SZ:
@@ -104,6 +121,17 @@ function ioctl(call: Call): number {
     case FIOCLEX:
     case FIONCLEX:
       slot.closeOnExec = request === FIOCLEX;
+      return 0;
+    case FIOASYNC:
+      setAsync(call, description, call.load(address, 4).readInt32LE() !== 0);
+      return 0;
+    case FIOSETOWN:
+    case SIOCSPGRP:
+      signalDriven(call, description).owner = call.load(address, 4).readInt32LE();
+      return 0;
+    case FIOGETOWN:
+    case SIOCGPGRP:
+      call.store(address, int32(description.signalDriven?.owner ?? 0));
       return 0;
     case FIONBIO:
       if (call.load(address, 4).readInt32LE()) description.flags |= O_NONBLOCK;

@@ -1,3 +1,4 @@
+import type { SignalDriven } from './signal-driven.ts';
 import type { Waitable } from '../../timeline/timeline.ts';
 import type { DatagramForecast } from '../../wire/wire.ts';
 import type { DescriptionsByKind, Kernel, World } from '../../world.ts';
@@ -16,6 +17,7 @@ export interface DescriptionBase {
   references: number;
   /** Notified whenever `poll` may have gained a bit. It must stay the same object for life. */
   waitable: Waitable;
+  signalDriven?: SignalDriven;
 }
 
 export function describeBase(world: World, flags: number, waitable: Waitable = { waiters: [] }): DescriptionBase {

@@ -1,6 +1,6 @@
 // Moves bytes between a guest's buffers and a description, blocking as Linux does.
+import { deadlineAfter } from '../timers/timespec.ts';
 import { EAGAIN, EINTR, EPIPE } from '../../base/errno.ts';
-import { after } from '../../timeline/time.ts';
 import { BLOCKED, type Call } from '../call.ts';
 import { SIGPIPE } from '../signals/numbers.ts';
 import { raise } from '../signals/send.ts';
@@ -14,7 +14,7 @@ export function waitOn(call: Call, description: Description, direction: 'read' |
   const partial = call.progress > 0 ? call.progress : undefined;
   if (dontWait || description.flags & O_NONBLOCK) return partial ?? -EAGAIN;
   const timeoutNs = operationsOf(description).timeoutNs?.(description, direction);
-  const deadlineNs = timeoutNs === undefined ? undefined : after(call.startedNs, timeoutNs);
+  const deadlineNs = timeoutNs === undefined ? undefined : deadlineAfter(call, timeoutNs);
   if (deadlineNs !== undefined && call.nowNs >= deadlineNs) return partial ?? -EAGAIN;
   return call.block({
     on: [description.waitable],

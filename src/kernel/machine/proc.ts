@@ -76,7 +76,7 @@ const tunables = folder({
     ngroups_max: text(65536),
     cap_last_cap: text(HIGHEST_CAPABILITY),
     random: folder({
-      boot_id: lines((viewer) => [asUuid(identifier(viewer, `boot-id:${viewer.process.node.boots}`))]),
+      boot_id: lines((viewer) => [asUuid(identifier(viewer, `boot-id:${viewer.process.node.files.powerCuts}`))]),
       uuid: lines((viewer) => [asUuid(freshIdentifier(viewer))]),
     }),
   }),

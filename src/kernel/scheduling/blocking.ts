@@ -6,7 +6,7 @@ import type { BlockedCall, Space, Thread } from '../process/process.ts';
 import { type EpollItem, itemChanged } from '../readiness/epoll.ts';
 import { attend, enqueue, isHeld } from './run-queue.ts';
 
-/** How the layers above the kernel watch something: the event runs whenever it is notified. */
+/** How the layers above the kernel wait for something: the event runs whenever it is notified. */
 export interface EventWaiter {
   event: TimelineEvent;
 }
@@ -39,7 +39,7 @@ export function unblock(thread: Thread): void {
   updateDeadline(space);
 }
 
-function wake(world: World, thread: Thread): void {
+export function wake(world: World, thread: Thread): void {
   thread.blocked!.woken = true;
   updateDeadline(thread.space);
   attend(world, thread.space);

@@ -1,4 +1,5 @@
 // One runner: the world alternates between running due events and giving one guest a turn.
+import { runSignalDrivenEvent } from '../descriptors/signal-driven.ts';
 import { writeBack } from '../../disk/writeback.ts';
 import { runNetEvent } from '../../net/events.ts';
 import { earlier, later, NEVER } from '../../timeline/time.ts';
@@ -27,6 +28,8 @@ function runEvent(kernel: Kernel, event: TimelineEvent): void {
       return writeBack(outside.storage, event.device);
     case 'timerfd':
       return runTimerFdEvent(world.timeline, event.timer);
+    case 'signalDriven':
+      return runSignalDrivenEvent(kernel, event);
     case 'signalTimer':
       return runSignalTimerEvent(kernel, event.timer);
     default:

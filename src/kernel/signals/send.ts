@@ -1,11 +1,5 @@
-import { notify } from '../../timeline/timeline.ts';
-import type { Kernel } from '../../world.ts';
-import type { Call } from '../call.ts';
-import { endProcess, tellParent } from '../process/exit.ts';
-import { firstThread, type Process, type Thread } from '../process/process.ts';
-import { CONTINUED, stoppedBy } from '../process/wait-status.ts';
-import { attend, dequeue } from '../scheduling/run-queue.ts';
 import {
+  SIGKILL,
   defaultAction,
   FIRST_REALTIME_SIGNAL,
   SA_NOCLDSTOP,
@@ -17,6 +11,13 @@ import {
   signalBit,
   type SignalInfo,
 } from './numbers.ts';
+import { notify } from '../../timeline/timeline.ts';
+import type { Kernel } from '../../world.ts';
+import type { Call } from '../call.ts';
+import { endProcess, tellParent } from '../process/exit.ts';
+import { firstThread, type Process, type Thread } from '../process/process.ts';
+import { CONTINUED, stoppedBy } from '../process/wait-status.ts';
+import { attend, dequeue } from '../scheduling/run-queue.ts';
 
 const PENDING_LIMIT = 32768;
 
@@ -58,7 +59,10 @@ export function sendSignal(kernel: Kernel, process: Process, info: SignalInfo, t
   }
 
   const unblocked = threads.some((thread) => !(thread.signalMask & signalBit(signal)));
-  if (unblocked && dispositionOf(process, signal) !== 'handle') return actByDefault(kernel, process, signal);
+  const disposition = dispositionOf(process, signal);
+  // Only SIGKILL ends a stopped process before it is continued.
+  const waits = process.stopped && disposition === 'terminate' && signal !== SIGKILL;
+  if (unblocked && disposition !== 'handle' && !waits) return actByDefault(kernel, process, signal);
   const { pendingSignals } = target ?? process;
   const merges = signal < FIRST_REALTIME_SIGNAL && pendingSignals.some((pending) => pending.signal === signal);
   if (!merges && pendingSignals.length < PENDING_LIMIT) pendingSignals.push(info);

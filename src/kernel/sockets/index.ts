@@ -1,3 +1,4 @@
+import { EOPNOTSUPP } from '../../base/errno.ts';
 import { remoteOf } from '../../net/ports.ts';
 import { MICROSECOND } from '../../timeline/time.ts';
 import type { Handlers } from '../call.ts';
@@ -14,6 +15,11 @@ import type { SocketDescription } from './protocol.ts';
 import { protocolOf } from './protocols.ts';
 
 const SIOCOUTQ = 0x5411;
+
+const SIOCATMARK = 0x8905;
+const SIOCETHTOOL = 0x8946;
+const SIOCOUTQNSD = 0x894b;
+const SOCKET_IOCTLS = 0x89;
 
 export const socketOperations: Operations<SocketDescription> = {
   mode: TYPE_BITS.socket | 0o777,
@@ -35,7 +41,14 @@ export const socketOperations: Operations<SocketDescription> = {
   },
 
   ioctl({ socket }, call, request, address) {
-    if (request !== FIONREAD && request !== SIOCOUTQ) return interfaceIoctl(call, socket.host, request, address);
+    if (request === SIOCETHTOOL) return -EOPNOTSUPP;
+    if (request === SIOCATMARK) return (call.store(address, int32(0)), 0);
+    if (request !== FIONREAD && request !== SIOCOUTQ && request !== SIOCOUTQNSD) {
+      const result = interfaceIoctl(call, socket.host, request, address);
+      if (result === undefined && request >> 8 === SOCKET_IOCTLS)
+        call.outside.unsupported(`the socket ioctl 0x${request.toString(16)}`);
+      return result;
+    }
     const protocol = protocolOf(socket);
     const countBytes = request === FIONREAD ? protocol.unreadBytes(socket) : (protocol.unsentBytes?.(socket) ?? 0);
     if (countBytes < 0) return countBytes;

@@ -40,6 +40,10 @@ function netmask({ addresses }: NetworkInterface): Buffer {
 const FIELDS: Partial<Record<number, (device: NetworkInterface) => Uint8Array>> = {
   0x8913: (device) => uint16(interfaceFlags(device)), // SIOCGIFFLAGS
   0x8915: ({ addresses }) => ipv4Name(addresses[0]!.address), // SIOCGIFADDR
+  0x8917: ({ addresses }) => ipv4Name(addresses[0]!.address), // SIOCGIFDSTADDR
+  0x891d: () => int32(0), // SIOCGIFMETRIC
+  0x8942: () => int32(1000), // SIOCGIFTXQLEN
+  0x8970: () => Buffer.alloc(24), // SIOCGIFMAP
   0x8919: ({ addresses }) => ipv4Name(addresses[0]!.broadcast ?? ANY[4]), // SIOCGIFBRDADDR
   0x891b: netmask, // SIOCGIFNETMASK
   0x8921: ({ mtuBytes }) => int32(mtuBytes), // SIOCGIFMTU

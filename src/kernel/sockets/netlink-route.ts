@@ -1,5 +1,5 @@
 // The messages of NETLINK_ROUTE.
-import { EOPNOTSUPP } from '../../base/errno.ts';
+import { EPERM, EOPNOTSUPP } from '../../base/errno.ts';
 import type { IpFamily } from '../../net/address.ts';
 import { interfacesOf, type NetworkInterface } from '../../net/interfaces.ts';
 import type { Call } from '../call.ts';
@@ -18,6 +18,18 @@ const RTM_NEWLINK = 16;
 const RTM_GETLINK = 18;
 const RTM_NEWADDR = 20;
 const RTM_GETADDR = 22;
+const RTM_NEWROUTE = 24;
+const RTM_GETROUTE = 26;
+/** Each family of requests has the four types new, delete, get and set, in this order. */
+const GET = 2;
+const NLM_F_DUMP = 0x300;
+const RTA_DST = 1;
+const RTA_OIF = 4;
+const RTA_PREFSRC = 7;
+const RT_TABLE_MAIN = 254;
+const RTPROT_KERNEL = 2;
+const RT_SCOPE_LINK = 253;
+const RTN_UNICAST = 1;
 const IFLA_ADDRESS = 1;
 const IFLA_IFNAME = 3;
 const IFLA_MTU = 4;
@@ -70,6 +82,32 @@ function describeAddresses(device: NetworkInterface, wanted: IpFamily): Buffer[]
     ]);
 }
 
+/** The way to the other nodes. There is no default route, since nothing else can be reached. */
+function describeRoutes({ index, loopback, addresses }: NetworkInterface): Buffer[][] {
+  return (loopback ? [] : addresses).map(({ family, address, prefixBits }) => {
+    const subnet = addressAttribute(RTA_DST, address, family).fill(0, 4 + prefixBits / 8);
+    return [
+      Buffer.from([
+        IP_DOMAINS[family],
+        prefixBits,
+        0,
+        0,
+        RT_TABLE_MAIN,
+        RTPROT_KERNEL,
+        RT_SCOPE_LINK,
+        RTN_UNICAST,
+        0,
+        0,
+        0,
+        0,
+      ]),
+      subnet,
+      addressAttribute(RTA_PREFSRC, address, family),
+      attribute(RTA_OIF, int32(index)),
+    ];
+  });
+}
+
 /** The datagrams that the kernel sends back. */
 export function answerRequest(call: Call, socket: NetlinkSocket, request: Buffer): Buffer[] {
   const message = (type: number, parts: Buffer[]) => {
@@ -82,20 +120,26 @@ export function answerRequest(call: Call, socket: NetlinkSocket, request: Buffer
     return bytes;
   };
   const dump = (type: number, entries: Buffer[][]) => [
-    Buffer.concat(entries.map((parts) => message(type, parts))),
+    ...(entries.length > 0 ? [Buffer.concat(entries.map((parts) => message(type, parts)))] : []),
     message(NLMSG_DONE, [int32(0)]),
   ];
+  const refusal = (errno: number) => [message(NLMSG_ERROR, [int32(-errno), request.subarray(0, NETLINK_HEADER_BYTES)])];
 
   const devices = interfacesOf(socket.host);
   const type = request.readUInt16LE(4);
+  const domain = request[NETLINK_HEADER_BYTES] ?? AF_UNSPEC;
+  if (type >= RTM_NEWLINK && type % 4 !== GET) return refusal(EPERM);
   if (type === RTM_GETLINK) return dump(RTM_NEWLINK, devices.map(describeLink));
   if (type === RTM_GETADDR) {
-    const domain = request[NETLINK_HEADER_BYTES] ?? AF_UNSPEC;
     const only = ([4, 6] as const).find((family) => IP_DOMAINS[family] === domain);
     const families = only ? [only] : ([4, 6] as const);
     const entries = families.flatMap((family) => devices.flatMap((device) => describeAddresses(device, family)));
     return dump(RTM_NEWADDR, entries);
   }
-  call.outside.unsupported(`netlink request ${type}`);
-  return [message(NLMSG_ERROR, [int32(-EOPNOTSUPP), request.subarray(0, NETLINK_HEADER_BYTES)])];
+  if (!(request.readUInt16LE(6) & NLM_F_DUMP)) {
+    call.outside.unsupported(type === RTM_GETROUTE ? 'a netlink look-up of one route' : `netlink request ${type}`);
+    return refusal(EOPNOTSUPP);
+  }
+  // A node has no neighbours, rules or queueing disciplines to list.
+  return dump(RTM_NEWROUTE, type === RTM_GETROUTE && domain !== IP_DOMAINS[6] ? devices.flatMap(describeRoutes) : []);
 }

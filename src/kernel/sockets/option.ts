@@ -1,5 +1,5 @@
 // The shapes that socket options come in.
-import { EINVAL } from '../../base/errno.ts';
+import { EPERM, ENOPROTOOPT, EINVAL } from '../../base/errno.ts';
 import type { Options } from '../../net/socket.ts';
 import { type Call, fail } from '../call.ts';
 import { int32 } from '../integers.ts';
@@ -57,6 +57,35 @@ export function inert(name: string, initial: number, check: Check): Option {
       socket.inertOptions = { ...socket.inertOptions, [name]: check(readInteger(value)) };
       return 0;
     },
+  };
+}
+
+export const inertFlag = (name: string, initial = 0) => inert(name, initial, flag);
+
+export const refused = (errno: number, read?: Option['get']): Option => ({ get: read, set: () => -errno });
+
+/** It reads as off, and only root may change that. */
+export const privileged = refused(EPERM, () => int32(0));
+
+/** It reads as Linux's default. Any other value would need behaviour that the model lacks, so that is named. */
+export function unmodelled(name: string, initial: Uint8Array = int32(0)): Option {
+  return {
+    get: () => initial,
+    set(_, value, call) {
+      if (initial.length > 0 ? value.equals(initial.subarray(0, value.length)) : value.length === 0) return 0;
+      call.outside.unsupported(`the socket option ${name}`);
+      return -ENOPROTOOPT;
+    },
+  };
+}
+
+/** It asks for a control message with each datagram, which a stream never gets. */
+export function forDatagrams(name: string): Option {
+  const onStream = inertFlag(name);
+  return {
+    get: (socket) => onStream.get?.(socket) ?? int32(0),
+    set: (socket, value, call) =>
+      (socket.protocol === 'tcp' ? onStream : unmodelled(name)).set?.(socket, value, call) ?? 0,
   };
 }
 

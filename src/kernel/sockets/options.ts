@@ -22,9 +22,7 @@ function optionAt(call: Call, socket: Socket): Option {
   const level = call.int(1);
   const number = call.int(2);
   if (!hasLevel(socket, level)) fail(ENOPROTOOPT);
-  const option = OPTIONS[level]?.[number];
-  if (!option) call.outside.unsupported(`socket option ${number} at level ${level}`);
-  return option ?? fail(ENOPROTOOPT);
+  return OPTIONS[level]?.[number] ?? fail(ENOPROTOOPT);
 }
 
 export const optionCalls: Handlers = {

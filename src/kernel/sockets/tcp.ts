@@ -118,7 +118,10 @@ export const tcp: Protocol<TcpSocket> = {
   close: (socket, { world }, powerCut) => closeTcp(world.network, socket, powerCut),
 
   // A read that may send a window update has to be seen when it happens.
-  peek: ({ end }) => (end && end.inbox.sizeBytes > 0 && end.peer?.window !== 'full' ? end.inbox.chunks : undefined),
+  peek: ({ end }) =>
+    end && end.inbox.sizeBytes > 0 && end.peer?.window !== 'full' && end.peer?.heldBy !== 'peer'
+      ? end.inbox.chunks
+      : undefined,
 
   credit({ end, error }) {
     // The last byte of room is kept back, so that posted writes never fill the window.

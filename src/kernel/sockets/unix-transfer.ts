@@ -25,6 +25,7 @@ function findReceiver(socket: UnixSocket, call: Call, name: Buffer | undefined):
 }
 
 export function sendUnix(socket: UnixSocket, call: Call, payload: Payload, envelope?: Envelope): number {
+  if (call.retried && call.progress === 0 && socket.error) return takeError(socket);
   const receiver = findReceiver(socket, call, envelope?.name);
   if (typeof receiver === 'number') return receiver;
   const stream = socket.type === 'stream';

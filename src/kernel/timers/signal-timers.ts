@@ -1,6 +1,7 @@
 // Timers that end in a signal: `alarm`, `setitimer` and POSIX timers.
+import { deadlineAfter, TIMEVAL } from './timespec.ts';
 import { EINVAL } from '../../base/errno.ts';
-import { after, NEVER, SECOND } from '../../timeline/time.ts';
+import { NEVER, SECOND } from '../../timeline/time.ts';
 import { addEvent, type Timeline } from '../../timeline/timeline.ts';
 import type { Kernel } from '../../world.ts';
 import { type Call, fail, type Handlers } from '../call.ts';
@@ -16,7 +17,6 @@ import {
   storeCountdown,
   takeExpirations,
 } from './countdown.ts';
-import { TIMEVAL } from './timespec.ts';
 
 const ITIMER_REAL = 0;
 const ITIMER_PROF = 2;
@@ -38,7 +38,7 @@ function addTimer(process: Process, id: number, clockId: number, info?: SignalIn
   return timer;
 }
 
-function arm(timeline: Timeline, timer: SignalTimer): number {
+export function armSignalTimer(timeline: Timeline, timer: SignalTimer): number {
   if (timer.info) addEvent(timeline, timer.dueNs, { owner: 'signalTimer', timer });
   return 0;
 }
@@ -47,7 +47,7 @@ export function runSignalTimerEvent(kernel: Kernel, timer: SignalTimer): void {
   const { timeline } = kernel.world;
   const { process, info } = timer;
   if (process.timers.get(timer.id) !== timer || takeExpirations(timer, timeline.nowNs) === 0n) return;
-  arm(timeline, timer);
+  armSignalTimer(timeline, timer);
   const thread = timer.tid === undefined ? undefined : process.threads.get(timer.tid);
   const stillPending = (thread ?? process).pendingSignals.includes(info!);
   timer.overruns = stillPending ? timer.overruns + 1 : 0;
@@ -73,16 +73,20 @@ export const signalTimerCalls: Handlers = {
   alarm(call) {
     const timer = intervalTimer(call, ITIMER_REAL);
     const seconds = BigInt(call.int(0) >>> 0);
-    const leftNs = remainingNs(timer, call.nowNs);
-    Object.assign(timer, { intervalNs: 0n, dueNs: seconds ? after(call.nowNs, seconds * SECOND) : NEVER });
-    arm(call.world.timeline, timer);
+    const leftNs = remainingNs(timer, call);
+    Object.assign(timer, {
+      intervalNs: 0n,
+      periodNs: 0n,
+      dueNs: seconds ? deadlineAfter(call, seconds * SECOND) : NEVER,
+    });
+    armSignalTimer(call.world.timeline, timer);
     return leftNs > 0n ? Math.max(1, Math.round(Number(leftNs) / 1e9)) : 0;
   },
   getitimer: (call) => storeCountdown(call, intervalTimer(call, call.int(0)), call.long(1), TIMEVAL),
   setitimer(call) {
     const timer = intervalTimer(call, call.int(0));
     setCountdown(call, timer, 0, 1, TIMEVAL);
-    return arm(call.world.timeline, timer);
+    return armSignalTimer(call.world.timeline, timer);
   },
   timer_create(call) {
     const { process } = call;
@@ -99,7 +103,7 @@ export const signalTimerCalls: Handlers = {
   timer_settime(call) {
     const timer = posixTimer(call);
     setCountdown(call, timer, call.int(1), 2);
-    return arm(call.world.timeline, timer);
+    return armSignalTimer(call.world.timeline, timer);
   },
   timer_gettime: (call) => storeCountdown(call, posixTimer(call), call.long(1)),
   timer_getoverrun: (call) => posixTimer(call).overruns,

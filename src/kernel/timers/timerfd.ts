@@ -1,4 +1,4 @@
-import { EAGAIN, EINVAL } from '../../base/errno.ts';
+import { ECANCELED, EAGAIN, EINVAL } from '../../base/errno.ts';
 import { addEvent, notify, type Timeline } from '../../timeline/timeline.ts';
 import type { Call, Handlers } from '../call.ts';
 import { ANONYMOUS_MODE, describeBase, type DescriptionBase, type Operations } from '../descriptors/description.ts';
@@ -8,10 +8,19 @@ import { type Countdown, createCountdown, setCountdown, storeCountdown, takeExpi
 
 export interface TimerFd extends DescriptionBase, Countdown {
   kind: 'timerfd';
+  cancellation?: 'wanted' | 'due';
+}
+
+const TFD_TIMER_CANCEL_ON_SET = 2;
+
+export function cancelOnStep(timeline: Timeline, timer: TimerFd): void {
+  if (!timer.cancellation) return;
+  timer.cancellation = 'due';
+  notify(timeline, timer.waitable);
 }
 
 // A periodic timer that nobody reads costs no events, since the next is scheduled by the read.
-function arm(timeline: Timeline, timer: TimerFd): void {
+export function armTimerFd(timeline: Timeline, timer: TimerFd): void {
   addEvent(timeline, timer.dueNs, { owner: 'timerfd', timer });
 }
 
@@ -23,12 +32,16 @@ export const timerfdOperations: Operations<TimerFd> = {
   mode: ANONYMOUS_MODE,
   link: () => 'anon_inode:[timerfd]',
   explain: () => 'a timerfd',
-  poll: (self, world) => (self.dueNs <= world.timeline.nowNs ? POLLIN : 0),
+  poll: (self, world) => (self.dueNs <= world.timeline.nowNs || self.cancellation === 'due' ? POLLIN : 0),
   read(self, call, target) {
     if (target.remaining < 8) return -EINVAL;
+    if (self.cancellation === 'due') {
+      self.cancellation = 'wanted';
+      return -ECANCELED;
+    }
     const count = takeExpirations(self, call.nowNs);
     if (count === 0n) return -EAGAIN;
-    arm(call.world.timeline, self);
+    armTimerFd(call.world.timeline, self);
     return target.put(new Uint8Array(BigUint64Array.of(count).buffer));
   },
 };
@@ -45,7 +58,8 @@ export const timerfdCalls: Handlers = {
   timerfd_settime(call) {
     const timer = timerAt(call);
     setCountdown(call, timer, call.int(1), 2);
-    arm(call.world.timeline, timer);
+    timer.cancellation = timer.isOnWallClock && call.int(1) & TFD_TIMER_CANCEL_ON_SET ? 'wanted' : undefined;
+    armTimerFd(call.world.timeline, timer);
     return 0;
   },
   timerfd_gettime: (call) => storeCountdown(call, timerAt(call), call.long(1)),

@@ -1,3 +1,4 @@
+import { toTimelineSpan } from '../../clock/clock.ts';
 import { EINVAL } from '../../base/errno.ts';
 import { after, MICROSECOND, NEVER, SECOND } from '../../timeline/time.ts';
 import { type Call, fail } from '../call.ts';
@@ -20,12 +21,17 @@ export function storeDuration(call: Call, address: number, durationNs: bigint, u
   bytes.writeBigInt64LE((durationNs % SECOND) / unitNs, 8);
 }
 
-/** When a timeout runs out, counted from the call's first attempt. A null pointer means never. */
+/** When a timeout runs out on the node's clock, counted from the call's first attempt. */
+export function deadlineAfter(call: Call, timeoutNs: bigint): bigint {
+  return after(call.startedNs, toTimelineSpan(call.process.node.clock, timeoutNs));
+}
+
+/** A null pointer means never. */
 export function loadDeadline(call: Call, address: number, unitNs = TIMESPEC): bigint {
-  return address ? after(call.startedNs, loadDuration(call, address, unitNs)) : NEVER;
+  return address ? deadlineAfter(call, loadDuration(call, address, unitNs)) : NEVER;
 }
 
 /** A negative timeout means never. */
 export function millisecondsDeadline(call: Call, timeoutMs: number): bigint {
-  return timeoutMs < 0 ? NEVER : after(call.startedNs, BigInt(timeoutMs * 1e6));
+  return timeoutMs < 0 ? NEVER : deadlineAfter(call, BigInt(timeoutMs * 1e6));
 }

@@ -44,8 +44,8 @@ export function receiveReset(network: Network, end: End): void {
 function shutWrite(network: Network, end: End): void {
   if (end.writeShut) return;
   end.writeShut = true;
-  const { host, local, options, fixedPort } = end.socket;
-  if (fixedPort && !end.finReceived) {
+  const { host, local, options } = end.socket;
+  if (!end.finReceived) {
     const reusable = Boolean(options.reuseAddress || options.reusePort);
     host.timeWaits.set(local.port, { untilNs: network.timeline.nowNs + TIME_WAIT_NS, reusable });
   }

@@ -1,4 +1,5 @@
 // TCP's state. The two ends refer to each other directly, so no packet needs a look-up.
+import type { Segment } from './packets.ts';
 import { type ByteQueue, createByteQueue } from '../../base/byte-queue.ts';
 import { ANY, type Endpoint, type IpFamily } from '../address.ts';
 import type { Host } from '../host.ts';
@@ -36,6 +37,8 @@ export interface Connection {
   severed: boolean;
   /** The server has turned a segment away, so a later one must not open the stream with a gap. */
   disowned: boolean;
+  /** What the client has sent while the listener's queue was full. It stands for their retransmission. */
+  deferred: Segment[];
 }
 
 /** One direction of a connection. Its packets never overtake each other, which stands for reassembly. */
@@ -79,8 +82,8 @@ export interface End {
   /** A writer that has filled the buffers gets no room until a window update has arrived. */
   window: 'open' | 'full' | 'opening';
 
-  /** What sending waits for: the retransmission timer, or bandwidth. */
-  heldBy: 'retransmit' | 'resume' | undefined;
+  /** What sending waits for: the retransmission timer, bandwidth, room at the peer, or the news of that room. */
+  heldBy: 'retransmit' | 'resume' | 'peer' | 'update' | undefined;
   retries: number;
   stalledSinceNs: bigint | undefined;
   keepAliveAtNs: bigint | undefined;

@@ -33,7 +33,14 @@ export function connect(network: Network, socket: TcpSocket, destination: Endpoi
 export function createClientEnd(socket: TcpSocket, remoteHost: Host, remote: Endpoint, out: Link, back: Link): End {
   const key = `tcp:${out.from}>${out.to}#${out.connections++}`;
   return createEnd(socket, {
-    connection: { client: socket, exchange: undefined, blackholedBy: undefined, severed: false, disowned: false },
+    connection: {
+      client: socket,
+      exchange: undefined,
+      blackholedBy: undefined,
+      severed: false,
+      disowned: false,
+      deferred: [],
+    },
     peer: undefined,
     remote,
     remoteHost,

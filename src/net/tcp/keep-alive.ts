@@ -27,7 +27,7 @@ function setTimer(network: Network, end: End, atNs: bigint): void {
 /** Call it whenever the connection may have broken without this end being told. */
 export function armKeepAlive(network: Network, end: End): void {
   if (!isBroken(end)) return;
-  if (end.window === 'full') awaitRetransmit(network, end);
+  if (end.window === 'full' || end.heldBy === 'peer') awaitRetransmit(network, end);
   if (!end.socket.options.keepAlive || end.keepAliveAtNs !== undefined) return;
   // Until now, a probe was answered at the end of each idle period.
   const { nowNs } = network.timeline;

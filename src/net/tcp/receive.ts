@@ -1,14 +1,16 @@
 // The receiving half. An acknowledgement is no event: a segment's arrival settles it, if the way back is open.
+import { flush } from './send.ts';
+import { findListener, admit } from './listener.ts';
+import { ECONNRESET } from '../../base/errno.ts';
+import { offerRoom, offerWindow } from './window.ts';
 import { dropBytes, pushBytes } from '../../base/byte-queue.ts';
 import { notify } from '../../timeline/timeline.ts';
 import type { Network } from '../network.ts';
 import { markFired } from '../transit.ts';
 import { terminate } from './close.ts';
 import { type End, isGone, isSilent } from './connection.ts';
-import { admit } from './listener.ts';
 import { type Segment, sendControl } from './packets.ts';
 import { awaitRetransmit, resetBackOff } from './retransmit.ts';
-import { offerWindow } from './window.ts';
 
 function leaveUnanswered(network: Network, { type, sender, bytes }: Segment): void {
   if (type === 'keep-alive-probe') return;
@@ -30,19 +32,38 @@ function acknowledge(network: Network, segment: Segment): void {
     markFired(network, blackholedBy === undefined ? sender.back.link.cutBy : [blackholedBy]);
     return leaveUnanswered(network, segment);
   }
-  if (sender.stalledSinceNs !== undefined) resetBackOff(sender);
+  if (sender.stalledSinceNs !== undefined || sender.unsent.sizeBytes > 0) {
+    resetBackOff(sender);
+    flush(network, sender);
+  }
   sender.lastHeardNs = network.timeline.nowNs;
   sender.unansweredProbes = 0;
   offerWindow(network, sender);
 }
 
+/** Linux drops the last step of a handshake while the queue is full, and all that follows it. */
+function meetsFullQueue({ sender }: Segment): boolean {
+  const listener = sender.peer || sender.connection.disowned ? undefined : findListener(sender);
+  return listener !== undefined && listener.queue.length > listener.backlog;
+}
+
 export function receiveSegment(network: Network, segment: Segment): void {
+  const { deferred, severed } = segment.sender.connection;
+  if (!severed && meetsFullQueue(segment)) {
+    if (segment.fin || segment.bytes.length > 0) deferred.push(segment);
+    return leaveUnanswered(network, segment);
+  }
+  if (deferred.length > 0) for (const earlier of deferred.splice(0)) takeSegment(network, earlier);
+  takeSegment(network, segment);
+}
+
+function takeSegment(network: Network, segment: Segment): void {
   const { sender, bytes, fin } = segment;
   if (sender.connection.severed) return fin ? undefined : refuse(network, segment);
   const receiver = sender.peer ?? admit(network, sender);
   if (!receiver || isGone(receiver)) return refuse(network, segment);
   if (bytes.length > 0 && receiver.readShut && receiver.writeShut) {
-    terminate(network, receiver, 0);
+    terminate(network, receiver, ECONNRESET);
     return refuse(network, segment);
   }
 
@@ -60,5 +81,7 @@ export function consume(network: Network, end: End, countBytes: number): void {
   dropBytes(end.inbox, countBytes);
   const writer = end.peer!;
   writer.outstandingBytes -= countBytes;
-  if (end.state === 'open') offerWindow(network, writer);
+  if (end.state !== 'open') return;
+  offerRoom(network, end, writer);
+  offerWindow(network, writer);
 }

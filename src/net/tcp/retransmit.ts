@@ -1,4 +1,5 @@
 // One timer for each direction, with Linux's back-off and its limits.
+import { roomAtPeer } from './window.ts';
 import { NO_BYTES } from '../../base/bytes.ts';
 import { ETIMEDOUT } from '../../base/errno.ts';
 import { earlier, later, MILLISECOND, SECOND } from '../../timeline/time.ts';
@@ -42,14 +43,20 @@ export function awaitRetransmit(network: Network, end: End): void {
   addEvent(timeline, atNs, { owner: 'net', type: 'retransmit', end });
 }
 
+/** After a timeout, nothing new leaves until what was sent has been acknowledged. */
+function hasFreshToSend(end: End): boolean {
+  if (end.unacknowledgedBytes > 0) return false;
+  return end.unsent.sizeBytes > 0 ? roomAtPeer(end) > 0 : end.writeShut !== end.finSent;
+}
+
 export function retransmit(network: Network, end: End): void {
   if (isGone(end)) return;
   end.heldBy = undefined;
   if (hasGivenUp(end, network.timeline.nowNs)) return vanish(network, end, ETIMEDOUT);
   end.retries++;
   if (end.state === 'connecting') sendSyn(network, end);
-  else if (end.unsent.sizeBytes > 0 || end.writeShut !== end.finSent) flush(network, end);
-  // The peer has every byte or will never take one, so an empty segment draws the same answer.
+  else if (hasFreshToSend(end)) flush(network, end);
+  // The peer has all that is to be sent again or will take nothing, so an empty segment draws the same answer.
   else if (!sendSegment(network, end, NO_BYTES)) awaitRetransmit(network, end);
 }
 

@@ -1,4 +1,6 @@
 // The sending half. The model knows at once that a segment is lost, so only then does it keep it and set a timer.
+import { roomAtPeer, freeBytes } from './window.ts';
+import { armKeepAlive } from './keep-alive.ts';
 import { type ByteQueue, dropBytes, pushBytes } from '../../base/byte-queue.ts';
 import { NO_BYTES } from '../../base/bytes.ts';
 import { shortestLatency } from '../../timeline/latency.ts';
@@ -8,7 +10,6 @@ import type { Network } from '../network.ts';
 import { type End, isGone } from './connection.ts';
 import { sendSegment } from './packets.ts';
 import { awaitRetransmit } from './retransmit.ts';
-import { freeBytes } from './window.ts';
 
 /** What Linux hands a network card at once. */
 export const LARGEST_SEGMENT_BYTES = 65_536;
@@ -22,9 +23,10 @@ export function sendRoom(end: End): number {
 
 /** Keeps the bytes, which must fit in `sendRoom`. */
 export function write(network: Network, end: End, bytes: Uint8Array): void {
+  const isFree = end.heldBy === undefined && end.unsent.sizeBytes === 0 && end.unacknowledgedBytes === 0;
+  const fits = bytes.length <= Math.min(LARGEST_SEGMENT_BYTES, roomAtPeer(end));
   end.outstandingBytes += bytes.length;
-  const unhindered = end.heldBy === undefined && end.out.link.bandwidthBytesPerSecond === Infinity;
-  if (!unhindered || bytes.length > LARGEST_SEGMENT_BYTES) {
+  if (!isFree || !fits || end.out.link.bandwidthBytesPerSecond < Infinity) {
     pushBytes(end.unsent, bytes);
     flush(network, end);
   } else if (!sendSegment(network, end, bytes)) {
@@ -42,14 +44,19 @@ function nextSegment({ chunks }: ByteQueue, limitBytes: number): Uint8Array {
   return count > 1 ? Buffer.concat(chunks.slice(0, count)) : chunks[0]!.subarray(0, limitBytes);
 }
 
-/** Sends what is waiting, then the FIN, until something is lost or the link is busy. */
+/** Sends what is waiting, then the FIN, until something is lost, the link is busy or the peer is full. */
 export function flush(network: Network, end: End): void {
-  if (end.heldBy !== undefined || end.state !== 'open') return;
+  if (end.heldBy !== undefined || end.state !== 'open' || end.unacknowledgedBytes > 0) return;
   const { link } = end.out;
   const shareBytes = Math.floor(link.bandwidthBytesPerSecond / SEGMENTS_PER_SECOND_WHEN_LIMITED);
   const limitBytes = Math.min(Math.max(shareBytes, ETHERNET_SEGMENT_BYTES), LARGEST_SEGMENT_BYTES);
   while (end.unsent.sizeBytes > 0) {
-    const bytes = nextSegment(end.unsent, limitBytes);
+    const roomBytes = roomAtPeer(end);
+    if (roomBytes <= 0) {
+      end.heldBy = 'peer';
+      return armKeepAlive(network, end);
+    }
+    const bytes = nextSegment(end.unsent, Math.min(limitBytes, roomBytes));
     if (!sendSegment(network, end, bytes)) return awaitRetransmit(network, end);
     dropBytes(end.unsent, bytes.length);
     if (link.bandwidthBytesPerSecond < Infinity) {

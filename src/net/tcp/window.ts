@@ -1,12 +1,35 @@
-// Back-pressure. A direction holds as much as the sender's and the receiver's buffers together.
+// Back-pressure. The receiver takes what fits its buffer, and the rest waits in the sender's.
+import { isGone, bothEnds, type End, RECEIVE_BUFFER_BYTES } from './connection.ts';
+import { flush } from './send.ts';
 import { notify } from '../../timeline/timeline.ts';
 import type { Network } from '../network.ts';
-import { bothEnds, type End, RECEIVE_BUFFER_BYTES } from './connection.ts';
 import { sendControl } from './packets.ts';
 import { awaitRetransmit } from './retransmit.ts';
 
+/** Linux's `net.ipv4.tcp_rmem`. */
+const LARGEST_RECEIVE_BUFFER_BYTES = 6_291_456;
+
+/** Linux charges the buffer for each packet's own keeping too. */
 function peerBufferBytes(end: End): number {
-  return end.peer?.socket.options.receiveBufferBytes ?? RECEIVE_BUFFER_BYTES;
+  const sizeBytes = end.peer?.socket.options.receiveBufferBytes ?? RECEIVE_BUFFER_BYTES;
+  return sizeBytes - (sizeBytes >> 6);
+}
+
+/** The receive window: how much more may be sent before the peer reads. */
+export function roomAtPeer(end: End): number {
+  return peerBufferBytes(end) - (end.outstandingBytes - end.unsent.sizeBytes);
+}
+
+/** Tells a sender that waits for it once half of the buffer is free. That doubles while its reader keeps up. */
+export function offerRoom(network: Network, reader: End, writer: End): void {
+  if (writer.heldBy !== 'peer' && writer.heldBy !== 'update') return;
+  const { options } = reader.socket;
+  if (reader.inbox.sizeBytes === 0 && roomAtPeer(writer) === peerBufferBytes(writer) && !options.receiveBufferIsFixed) {
+    options.receiveBufferBytes = Math.min(2 * options.receiveBufferBytes, LARGEST_RECEIVE_BUFFER_BYTES);
+  }
+  if (writer.heldBy === 'update' || 2 * roomAtPeer(writer) < peerBufferBytes(writer)) return;
+  if (sendControl(network, writer, 'window')) writer.heldBy = 'update';
+  else awaitRetransmit(network, writer);
 }
 
 /** What SIOCOUTQ shows: the bytes that Linux would still hold on the sender's side. */
@@ -29,6 +52,12 @@ export function offerWindow(network: Network, writer: End): void {
 }
 
 export function openWindow(network: Network, writer: End): void {
+  if (writer.heldBy === 'update') {
+    writer.heldBy = undefined;
+    if (!isGone(writer)) flush(network, writer);
+    offerWindow(network, writer);
+  }
+  if (writer.window !== 'opening') return;
   writer.window = freeBytes(writer) > 0 ? 'open' : 'full';
   notify(network.timeline, writer.socket.waitable);
 }
@@ -37,6 +66,7 @@ export function openWindow(network: Network, writer: End): void {
 export function resizeWindows(network: Network, end: End): void {
   for (const writer of bothEnds(end)) {
     if (writer.state !== 'open') continue;
+    if (writer.peer) offerRoom(network, writer.peer, writer);
     if (writer.window === 'open' && freeBytes(writer) <= 0) writer.window = 'full';
     else offerWindow(network, writer);
   }

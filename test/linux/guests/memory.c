@@ -139,3 +139,10 @@ CASE(a_robust_mutex_tells_of_its_owners_death) {
     waitpid(owner, NULL, 0);
   }
 }
+
+CASE(half_of_a_vast_space_can_be_reserved_again_and_again) {
+  for (int round = 0; round < 3; round++) {
+    void *at = mmap(NULL, 9L << 40, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    SHOW(munmap(at, 9L << 40));
+  }
+}

@@ -250,3 +250,13 @@ CASE(a_guest_can_handle_sigsys) {
   raise(SIGSYS);
   SHOW(handled);
 }
+
+CASE(a_stopped_process_dies_only_once_it_is_continued) {
+  pid_t child = IN_CHILD(raise(SIGSTOP); pause());
+  show_status(status_of(child, WUNTRACED));
+  kill(child, SIGTERM);
+  sleep_ms(20);
+  SHOW(waitpid(child, NULL, WNOHANG));
+  kill(child, SIGCONT);
+  show_end(child);
+}

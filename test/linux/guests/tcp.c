@@ -198,3 +198,41 @@ CASE(options_read_back_and_pass_to_accepted_sockets) {
   SHOW(set(fd, IPPROTO_IPV6, IPV6_V6ONLY, 1));
   SHOW(setsockopt(fd, SOL_SOCKET, SO_KEEPALIVE, "", 1));
 }
+
+CASE(data_after_a_full_shutdown_resets_its_receiver) {
+  Pair pair = pair_through(listening(SOCK_STREAM, ip("127.0.0.1", 0)), SOCK_STREAM);
+  MUST(shutdown(pair.near, SHUT_RDWR));
+  await(pair.far, POLLIN);
+  put_byte(pair.far);
+  await(pair.far, POLLERR);
+  show_received(pair.near, 1, 0);
+}
+
+CASE(a_clients_port_stays_taken_in_time_wait) {
+  Pair pair = pair_through(listening(SOCK_STREAM, ip("127.0.0.1", 0)), SOCK_STREAM);
+  Name name = name_of(pair.near);
+  close(pair.near);
+  await(pair.far, POLLIN);
+  close(pair.far);
+  sleep_ms(20);
+  int fd = tcp();
+  MUST(set(fd, SOL_SOCKET, SO_REUSEADDR, 1));
+  SHOW(bind_to(fd, name));
+}
+
+CASE(a_reset_loses_what_the_closer_had_not_sent) {
+  Pair pair = pair_through(listening(SOCK_STREAM, ip("127.0.0.1", 0)), SOCK_STREAM);
+  long sent = MUST(send(pair.far, buffer, sizeof buffer, MSG_DONTWAIT)), received = 0;
+  close(pair.far);
+  put_byte(pair.near);
+  await(pair.near, POLLERR);
+  for (long count; (count = recv(pair.near, buffer, sizeof buffer, 0)) > 0;) received += count;
+  SHOW(received > 0 && received < sent);
+}
+
+CASE(a_free_bind_takes_any_address) {
+  int fd = tcp();
+  SHOW(bind_to(fd, ip("192.0.2.1", 0)));
+  SHOW(set(fd, IPPROTO_IP, IP_FREEBIND, 1));
+  SHOW(bind_to(fd, ip("192.0.2.1", 0)));
+}

@@ -159,3 +159,29 @@ CASE(a_listener_learns_who_connected) {
   show_end(child);
   unlink("who");
 }
+
+CASE(a_blocked_writer_hears_that_its_reader_left_data_unread) {
+  int fds[2];
+  MUST(socketpair(AF_UNIX, SOCK_STREAM, 0, fds));
+  pid_t child = IN_CHILD({
+    close(fds[0]);
+    while (send(fds[1], buffer, 4096, MSG_DONTWAIT) > 0) continue;
+    SHOW(send(fds[1], "x", 1, MSG_NOSIGNAL));
+  });
+  sleep_ms(200);
+  close(fds[0]);
+  show_end(child);
+}
+
+CASE(input_signals_the_owner_of_an_asynchronous_socket) {
+  int fds[2];
+  MUST(socketpair(AF_UNIX, SOCK_STREAM, 0, fds));
+  sigset_t input = set_of(SIGIO);
+  mask(SIG_BLOCK, SIGIO);
+  SHOW(ioctl(fds[0], FIOASYNC, &(int){1}));
+  MUST(fcntl(fds[0], F_SETOWN, getpid()));
+  SHOW(fcntl(fds[0], F_GETOWN) == getpid() && fcntl(fds[0], F_GETFL) & O_ASYNC);
+  SHOW(sigtimedwait(&input, NULL, &(struct timespec){0, 1000}));
+  put_byte(fds[1]);
+  SHOW(sigwaitinfo(&input, NULL));
+}

@@ -5,7 +5,7 @@ nodes:
     args:
       - -c
       - |
-        own='--no-defaults --datadir=/tmp/data --innodb-log-file-size=8M --innodb-buffer-pool-size-max=128M'
+        own='--no-defaults --datadir=/tmp/data --innodb-log-file-size=8M'
         [ -e /tmp/made ] || { rm -rf /tmp/data; mariadb-install-db $own && sync && : >/tmp/made; }
         exec mariadbd $own --socket=/tmp/socket --skip-grant-tables --skip-name-resolve
   - name: client
