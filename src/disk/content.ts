@@ -5,7 +5,7 @@ import { reportFull, spaceLeft } from './faults.ts';
 import { type FileSystem, timeOf } from './file-system.ts';
 import { markModified, type RegularFile } from './inode.ts';
 import type { Storage } from './storage.ts';
-import { beforeResize, beforeWrite, preserve } from './unsynced.ts';
+import { beforeResize, beforeWrite, flushWithJournal, preserve } from './unsynced.ts';
 
 /** How much of a write fits. A caller that gets 0 must fail with ENOSPC. */
 export function roomFor(files: FileSystem, file: RegularFile, offset: number, lengthBytes: number): number {
@@ -27,6 +27,7 @@ export function writeFile(files: FileSystem, storage: Storage, file: RegularFile
 export function resizeFile(files: FileSystem, storage: Storage, file: RegularFile, sizeBytes: number): void {
   beforeResize(storage, file, sizeBytes);
   setSize(storage, file, sizeBytes);
+  if (sizeBytes === 0) file.wasEmptied = true;
   if (file.mappings) setAllocated(file, 0, sizeBytes, true);
   markModified(file, timeOf(files));
 }
@@ -40,7 +41,14 @@ export function punchHole(files: FileSystem, storage: Storage, file: RegularFile
     putZeros(storage, file, Math.max(start, bounds[index]!), Math.min(dataEnd, bounds[index + 1]!));
   }
   if (!file.mappings) setAllocated(file, start, end, false);
+  file.isSparse = true;
   markModified(file, timeOf(files));
+}
+
+export function closeFile(storage: Storage, file: RegularFile): void {
+  if (!file.wasEmptied) return;
+  file.wasEmptied = false;
+  flushWithJournal(storage, file);
 }
 
 /** From now until `endMapping`, the file's bytes may change without a call, so all of them count as allocated. */

@@ -50,6 +50,12 @@ export interface RegularFile extends InodeBase {
   mappings?: number;
   /** What the disk holds for pages that a failed fsync left clean in the cache. */
   dropped?: SavedPages;
+  /** Counts those failures, each of which every open description gets to hear of. */
+  failedWritebacks?: number;
+  /** It may have holes or unwritten blocks, so that even an overwrite changes the inode. */
+  isSparse?: boolean;
+  /** It has been truncated to nothing since it was last closed. */
+  wasEmptied?: boolean;
   /** An injected fault has made a write to it fail or fall short. */
   wasRefused?: boolean;
   /** The whole content of a machine file. */

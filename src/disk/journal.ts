@@ -1,5 +1,6 @@
 // Changes to directories that a power cut can still undo. Each entry persists whole or not at all.
-// Under `ext4` they persist in one order. Under `posix` only entries that share an inode are ordered.
+// They persist in order, except that under `posix` an fsync takes only the entries that it needs, as on btrfs.
+import { SECOND } from '../timeline/time.ts';
 import { allocatedBytes } from './bytes.ts';
 import type { Device } from './device.ts';
 import type { Directory, Inode } from './inode.ts';
@@ -10,19 +11,29 @@ import { scheduleWriteback } from './writeback.ts';
 // Committing early is always allowed, so these bounds can hide a bug but never invent one.
 const MOST_ENTRIES = 4096;
 const MOST_HELD_BYTES = 256 * 2 ** 20;
+const EXT4_COMMIT_INTERVAL_NS = 5n * SECOND;
+
+export type NameOperation = 'create' | 'remove' | 'rename';
 
 export interface Change {
   directory: Directory;
   name: string;
   before: Inode | undefined;
   after: Inode | undefined;
+  /** It gives a new inode its first name. */
+  isBirth: boolean;
+  /** Of an old file that leaves for another directory. When that is synced, btrfs writes only the arrival. */
+  mayLinger?: boolean;
 }
 
 export interface JournalEntry {
-  operation: 'create' | 'remove' | 'rename';
+  /** A `step` changes no name. It holds the place of a change to a file's size. */
+  operation: NameOperation | 'step';
   sequence: number;
   atNs: bigint;
   changes: Change[];
+  /** Other inodes whose earlier entries must persist first. */
+  orderedAfter: Inode[];
   inodes: Inode[];
   /** The size of the files that it deletes, which must be kept until it commits. */
   heldBytes: number;
@@ -30,22 +41,20 @@ export interface JournalEntry {
 
 export interface Journal {
   entries: JournalEntry[];
-  /** Truncations take a number too, since `ext4` orders them with the entries. */
   lastSequence: number;
   committedSequence: number;
-  lastSynced?: { inode: Inode; sequence: number };
   heldBytes: number;
 }
 
-/** Records changes that have just been made. `orderedAfter` names more inodes whose earlier entries must persist first. */
+/** Records changes that have just been made, and returns their place in the order. */
 export function record(
   storage: Storage,
+  device: Device,
   operation: JournalEntry['operation'],
-  changes: Change[],
+  changes: Change[] = [],
   orderedAfter: Inode[] = [],
-): void {
-  const { device } = changes[0]!.directory;
-  if (device.kind !== 'disk') return;
+): number {
+  if (device.kind !== 'disk') return 0;
   const { journal } = device;
   const inodes = [...orderedAfter];
   let heldBytes = 0;
@@ -57,13 +66,14 @@ export function record(
   }
   for (const inode of inodes) inode.journalled++;
   const atNs = device.timeline.nowNs;
-  journal.entries.push({ operation, sequence: ++journal.lastSequence, atNs, changes, inodes, heldBytes });
+  journal.entries.push({ operation, sequence: ++journal.lastSequence, atNs, changes, orderedAfter, inodes, heldBytes });
   journal.heldBytes += heldBytes;
   scheduleWriteback(device);
   if (journal.heldBytes > MOST_HELD_BYTES) commitThrough(storage, device, journal.lastSequence);
   else if (journal.entries.length > MOST_ENTRIES) {
     commitThrough(storage, device, journal.entries[MOST_ENTRIES / 2]!.sequence);
   }
+  return journal.lastSequence;
 }
 
 export function retire(storage: Storage, journal: Journal, entry: JournalEntry): void {
@@ -88,29 +98,8 @@ export function commitThrough(storage: Storage, device: Device, sequence: number
   device.journal.committedSequence = sequence;
 }
 
-/**
- * What an fsync does for names under `posix`. A file's fsync does not promise its name, but PostgreSQL, among others,
- * counts on the name being there once it has synced something else as well, and Linux's file systems oblige.
- */
-export function commitSynced(storage: Storage, inode: Inode): void {
-  const { journal } = inode.device;
-  const previous = journal.lastSynced;
-  if (previous && previous.inode !== inode) commitEntriesOf(storage, previous.inode, previous.sequence);
-  if (inode.type === 'directory') commitEntriesOf(storage, inode, journal.lastSequence);
-  journal.lastSynced = { inode, sequence: journal.lastSequence };
-}
-
-/** Commits the inode's entries up to a point and all that they rest on, which includes its own creation. */
-function commitEntriesOf(storage: Storage, synced: Inode, lastSequence: number): void {
-  if (synced.journalled === 0) return;
-  const { journal } = synced.device;
-  const needed = new Set([synced]);
-  const left: JournalEntry[] = [];
-  for (const entry of journal.entries.reverse()) {
-    if (entry.sequence <= lastSequence && entry.inodes.some((inode) => needed.has(inode))) {
-      for (const inode of entry.inodes) needed.add(inode);
-      retire(storage, journal, entry);
-    } else left.push(entry);
-  }
-  journal.entries = left.reverse();
+/** Done only when it matters, so that ext4's short interval costs no event. */
+export function commitAged(storage: Storage, device: Device): void {
+  if (device.model !== 'ext4') return;
+  commitWhile(storage, device, (entry) => entry.atNs <= device.timeline.nowNs - EXT4_COMMIT_INTERVAL_NS);
 }

@@ -19,7 +19,7 @@ const rangeOf = (page: number): [number, number] => [page * PAGE_BYTES, (page + 
 
 /**
  * Returns how many bytes differ from what the cache held, counting whole pages.
- * `journalEnd` is the last journal sequence that survived, where the model orders sizes with the journal.
+ * `journalEnd` is the last journal sequence that survived.
  */
 export function loseData(
   storage: Storage,
@@ -27,20 +27,24 @@ export function loseData(
   unsynced: Unsynced,
   kept: Kept,
   draw: Fate,
-  journalEnd: number | undefined,
+  journalEnd: number,
 ): number {
   const { saved, durableBytes, floorBytes } = unsynced;
   const cachedBytes = file.sizeBytes;
   const overwritten = changedPages(storage, saved, file, floorBytes);
-  const truncationLost = journalEnd === undefined ? kept === 'nothing' : unsynced.truncatedAt > journalEnd;
-  if (floorBytes < durableBytes && truncationLost) {
+  if (floorBytes < durableBytes && unsynced.truncatedAt > journalEnd) {
     setSize(storage, file, durableBytes);
     for (const page of saved.slots.keys()) restorePage(storage, saved, file, page, durableBytes);
     return Math.max(cachedBytes, durableBytes) - floorBytes + overwritten.length * PAGE_BYTES;
   }
 
   const remains = drawRemains(file, unsynced, overwritten, kept, draw);
-  if (journalEnd !== undefined && unsynced.resizedAt > journalEnd) remains.sizeBytes = floorBytes;
+  if (unsynced.resizedAt > journalEnd) remains.sizeBytes = floorBytes;
+  const tailBytes = unsynced.tails.findLast(({ sequence }) => sequence <= journalEnd)?.sizeBytes ?? 0;
+  if (tailBytes > remains.sizeBytes) {
+    remains.lost.push([remains.sizeBytes, tailBytes]);
+    remains.sizeBytes = tailBytes;
+  }
   setSize(storage, file, remains.sizeBytes);
   let lostBytes = cachedBytes - remains.sizeBytes;
   for (const [start, limit] of remains.lost) {
@@ -85,7 +89,8 @@ function reorder(file: RegularFile, unsynced: Unsynced, overwritten: number[], d
   const { floorBytes } = unsynced;
   // In ordered mode a size is written only after the data below it, so appends leave no holes.
   const ordered = file.device.model === 'ext4';
-  const sizeBytes = ordered || draw() < 0.25 ? drawShorterSize(file, unsynced, draw) : file.sizeBytes;
+  let sizeBytes = ordered || draw() < 0.25 ? drawShorterSize(file, unsynced, draw) : file.sizeBytes;
+  if (!ordered && draw() < 0.2) sizeBytes = Math.min(sizeBytes, roundUpToPage(floorBytes));
   const pages = new Set(overwritten);
   if (sizeBytes > floorBytes) {
     if (ordered) pages.delete(pageOf(floorBytes));

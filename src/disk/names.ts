@@ -1,4 +1,5 @@
 // What guests do to directories. Callers have checked that the change is allowed.
+import { DIRTY_EXPIRY_NS } from './writeback.ts';
 import { ancestry, lookup, setEntry } from './directory.ts';
 import { fateKeyOf } from './fates.ts';
 import { type FileSystem, timeOf } from './file-system.ts';
@@ -11,10 +12,10 @@ import {
   markModified,
   type Shape,
 } from './inode.ts';
-import { type Change, type JournalEntry, record } from './journal.ts';
+import { type Change, type NameOperation, record } from './journal.ts';
 import { settle } from './lifetime.ts';
 import type { Storage } from './storage.ts';
-import { persistData } from './unsynced.ts';
+import { flushWithJournal } from './unsynced.ts';
 
 export interface Name {
   parent: Directory;
@@ -44,7 +45,10 @@ export function moveName(files: FileSystem, storage: Storage, from: Name, to: Na
   const moved = lookup(storage, from.parent, from.name)!;
   const arrival = changeOf(storage, to, moved);
   const departure = changeOf(storage, from, exchange ? arrival.before : undefined);
-  if (moved.type === 'file' && arrival.before && moved.device.model === 'ext4') persistData(storage, moved);
+  if (moved.type === 'file' && !exchange && from.parent !== to.parent) {
+    departure.mayLinger = !moved.touched || timeOf(files) - moved.changedNs > DIRTY_EXPIRY_NS;
+  }
+  if (moved.type === 'file' && arrival.before) flushWithJournal(storage, moved);
   // Were an earlier move of an ancestor lost and this one kept, a directory could end up inside itself.
   const movesDirectory = from.parent !== to.parent && (moved.type === 'directory' || exchange);
   const ancestors = movesDirectory ? [...ancestry(from.parent), ...ancestry(to.parent)] : [];
@@ -52,13 +56,13 @@ export function moveName(files: FileSystem, storage: Storage, from: Name, to: Na
 }
 
 function changeOf(storage: Storage, { parent, name }: Name, after: Inode | undefined): Change {
-  return { directory: parent, name, before: lookup(storage, parent, name), after };
+  return { directory: parent, name, before: lookup(storage, parent, name), after, isBirth: after?.links === 0 };
 }
 
 function apply(
   files: FileSystem,
   storage: Storage,
-  operation: JournalEntry['operation'],
+  operation: NameOperation,
   changes: Change[],
   orderedAfter?: Inode[],
 ): void {
@@ -69,6 +73,6 @@ function apply(
     if (before) before.changedNs = timeNs;
     if (after) markChanged(after, timeNs);
   }
-  record(storage, operation, changes, orderedAfter);
+  record(storage, changes[0]!.directory.device, operation, changes, orderedAfter);
   for (const { before } of changes) if (before) settle(storage, before);
 }

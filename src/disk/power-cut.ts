@@ -2,7 +2,6 @@
 import { PAGE_BYTES } from '../base/pages.ts';
 import type { DiskModel } from '../spec/scenario.ts';
 import { drawInteger, drawOne, type Fate, fate } from '../timeline/fate.ts';
-import { SECOND } from '../timeline/time.ts';
 import { isReachable } from './bytes.ts';
 import type { Device } from './device.ts';
 import { joinPath, setEntry } from './directory.ts';
@@ -10,22 +9,21 @@ import { fateKeyOf } from './fates.ts';
 import { countHit, layerWith } from './faults.ts';
 import { type FileSystem, pathOf } from './file-system.ts';
 import type { Directory, Inode, RegularFile } from './inode.ts';
-import { commitWhile, type JournalEntry, retire } from './journal.ts';
+import { commitAged, type NameOperation, retire } from './journal.ts';
 import { settle } from './lifetime.ts';
 import { type Kept, loseData } from './lose-data.ts';
 import { fromBytePath } from './path-text.ts';
 import { discardPages, restorePage } from './saved-pages.ts';
 import type { Storage } from './storage.ts';
-import { isExpired, persistData, type Unsynced } from './unsynced.ts';
+import { completeFlushes, isExpired, type Unsynced, writeBackFile } from './unsynced.ts';
 
-const EXT4_COMMIT_INTERVAL_NS = 5n * SECOND;
 const USUAL_TEAR_PROBABILITY = 0.15;
 
 /** What a power cut threw away. Paths are ordinary strings, for people. */
 export interface Discarded {
   model: DiskModel;
   /** Changes to directories that were undone, oldest first. */
-  names: { operation: JournalEntry['operation']; path: string; to?: string }[];
+  names: { operation: NameOperation; path: string; to?: string }[];
   files: { path: string; kept: Kept; lostBytes: number }[];
 }
 
@@ -42,13 +40,11 @@ export function powerCut(files: FileSystem, storage: Storage): Discarded {
   const discarded: Discarded = { model: device.model, names: [], files: [] };
   const shownPath = (inode: Inode) => fromBytePath(pathOf(files, inode));
 
-  for (const [file, unsynced] of [...device.unsynced]) if (isExpired(file, unsynced)) persistData(storage, file);
-  const journalEnd = device.model === 'ext4' ? drawJournalEnd(storage, device, extent, fateOf('journal')) : undefined;
+  for (const [file, unsynced] of [...device.unsynced]) if (isExpired(file, unsynced)) writeBackFile(storage, file);
+  const journalEnd = drawJournalEnd(storage, device, extent, fateOf('journal'));
   const { entries } = device.journal;
-  const lost = entries.filter(
-    journalEnd === undefined ? losesApart(entries, extent, fateOfInode) : (entry) => entry.sequence > journalEnd,
-  );
-  for (const { operation, changes } of lost.reverse()) {
+  for (const { operation, sequence, changes } of entries.toReversed()) {
+    if (sequence <= journalEnd || operation === 'step') continue;
     const [path, to] = changes.map(({ directory, name }) => joinPath(shownPath(directory), fromBytePath(name)));
     discarded.names.unshift({ operation, path: path!, ...(to !== undefined && { to }) });
     for (const { directory, name, before } of changes.toReversed()) setEntry(directory, name, before);
@@ -58,6 +54,7 @@ export function powerCut(files: FileSystem, storage: Storage): Discarded {
 
   for (const [file, unsynced] of device.unsynced) {
     if (isReachable(file)) {
+      completeFlushes(storage, unsynced, journalEnd);
       const draw = fateOfInode(file);
       const kept = drawKept(files, unsynced, extent, draw);
       const lostBytes = loseData(storage, file, unsynced, kept, draw, journalEnd);
@@ -79,30 +76,11 @@ export function powerCut(files: FileSystem, storage: Storage): Discarded {
 }
 
 function drawJournalEnd(storage: Storage, device: Device, extent: Extent, draw: Fate): number {
-  commitWhile(storage, device, (entry) => entry.atNs <= device.timeline.nowNs - EXT4_COMMIT_INTERVAL_NS);
+  commitAged(storage, device);
   const { committedSequence, lastSequence } = device.journal;
   if (extent === 'nothing') return committedSequence;
   if (extent === 'all' || draw() < 0.5) return lastSequence;
   return committedSequence + drawInteger(draw, lastSequence - committedSequence);
-}
-
-/** Each directory keeps a prefix of its entries, less those that rest on a lost one. Ask in the journal's order. */
-function losesApart(entries: JournalEntry[], extent: Extent, fateOf: (inode: Inode) => Fate) {
-  const directoryOf = (entry: JournalEntry) => entry.changes[0]!.directory;
-  const toKeep = new Map<Directory, number>();
-  for (const entry of entries) toKeep.set(directoryOf(entry), (toKeep.get(directoryOf(entry)) ?? 0) + 1);
-  for (const [directory, count] of extent === 'all' ? [] : toKeep) {
-    const draw = fateOf(directory);
-    toKeep.set(directory, extent === 'nothing' ? 0 : draw() < 0.6 ? count : drawInteger(draw, count));
-  }
-  const behind = new Set<Inode>();
-  return (entry: JournalEntry): boolean => {
-    const left = toKeep.get(directoryOf(entry))!;
-    toKeep.set(directoryOf(entry), left - 1);
-    const lost = left <= 0 || entry.inodes.some((inode) => behind.has(inode));
-    if (lost) for (const inode of entry.inodes) behind.add(inode);
-    return lost;
-  };
 }
 
 function drawKept(files: FileSystem, unsynced: Unsynced, extent: Extent, draw: Fate): Kept {

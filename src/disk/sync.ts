@@ -1,14 +1,38 @@
+import { pagesIn } from '../base/pages.ts';
 import { EIO } from '../base/errno.ts';
 import { isStorageDevice } from './device.ts';
 import { fsyncLies, injectError } from './faults.ts';
 import type { FileSystem } from './file-system.ts';
 import type { Inode } from './inode.ts';
-import { commitSynced, commitThrough } from './journal.ts';
+import { commitThrough } from './journal.ts';
+import { commitInOrder, commitNeeded, type Reach } from './synced-names.ts';
 import type { Storage } from './storage.ts';
-import { dropDirtyPages, persistData, persistRange } from './unsynced.ts';
+import { dropDirtyPages, isResized, persistData, persistRange } from './unsynced.ts';
 
-/** fsync and fdatasync, which differ only in times. With a range it is msync or an O_SYNC write. Returns 0 or -EIO. */
-export function syncInode(files: FileSystem, storage: Storage, inode: Inode, range?: [start: number, end: number]) {
+export interface SyncRequest {
+  /** As fdatasync, which leaves out what is not needed to read the data. */
+  dataOnly?: boolean;
+  /** For msync or an O_SYNC write. */
+  range?: [start: number, end: number];
+}
+
+function commitNames(storage: Storage, inode: Inode, dataOnly: boolean): void {
+  const { model, journal, unsynced: allUnsynced } = inode.device;
+  let reach: Reach = 'contents';
+  let changedAt = journal.lastSequence;
+  if (inode.type === 'file') {
+    const unsynced = allUnsynced.get(inode);
+    const needsBlocks = unsynced && (inode.isSparse || pagesIn(inode.sizeBytes) > pagesIn(unsynced.floorBytes));
+    reach = !dataOnly || needsBlocks || (unsynced && isResized(inode, unsynced)) ? 'names' : 'birth';
+    if (!needsBlocks) changedAt = reach === 'names' && unsynced ? Math.max(unsynced.writtenAt, unsynced.resizedAt) : 0;
+  }
+  if (model === 'ext4') commitInOrder(storage, inode, reach, changedAt);
+  else commitNeeded(storage, inode, reach);
+}
+
+/** Returns 0 or -EIO. */
+export function syncInode(files: FileSystem, storage: Storage, inode: Inode, request: SyncRequest = {}) {
+  const { dataOnly = false, range } = request;
   const { device } = inode;
   if (!isStorageDevice(device)) return 0;
   if (injectError(files, inode, 'eioFsync')) {
@@ -20,10 +44,9 @@ export function syncInode(files: FileSystem, storage: Storage, inode: Inode, ran
     if (unsynced) unsynced.liedAbout = true;
     return 0;
   }
+  commitNames(storage, inode, dataOnly);
   if (inode.type === 'file' && range) persistRange(storage, inode, ...range);
   else if (inode.type === 'file') persistData(storage, inode);
-  if (device.model === 'ext4') commitThrough(storage, device, device.journal.lastSequence);
-  else commitSynced(storage, inode);
   return 0;
 }
 

@@ -1,9 +1,9 @@
 // What a file's data and size were when they were last durable.
 // Only a page's durable and newest contents are known, so a cut never shows a version in between.
-import { PAGE_BYTES, pageOf, pagesIn } from '../base/pages.ts';
+import { PAGE_BYTES, pageOf, pagesIn, roundUpToPage } from '../base/pages.ts';
 import { readBytes } from './bytes.ts';
 import type { RegularFile } from './inode.ts';
-import { commitThrough } from './journal.ts';
+import { commitAged, commitThrough, record } from './journal.ts';
 import {
   changedPages,
   createSavedPages,
@@ -23,6 +23,11 @@ export const SECTOR_BYTES = 512;
 const MOST_SAVED_BYTES = 256 * 2 ** 20;
 const MOST_SIZES = 256;
 
+interface JournalledSize {
+  sequence: number;
+  sizeBytes: number;
+}
+
 export interface Unsynced {
   sinceNs: bigint;
   durableBytes: number;
@@ -31,9 +36,14 @@ export interface Unsynced {
   /** Some of the sizes that it had on its way up from the floor. */
   sizes: number[];
   saved: SavedPages;
-  /** Places in the journal's order: the last cut below the floor, and the last change of size. */
+  /** Places in the journal's order: the last write, the last cut below the floor, and the last change of size. */
+  writtenAt: number;
   truncatedAt: number;
   resizedAt: number;
+  /** Sizes up to which ext4 has begun to write it, so that their commit brings the data too. */
+  flushes: JournalledSize[];
+  /** Appends inside the last block on disk, whose sizes ext4 journals without waiting for their data. */
+  tails: JournalledSize[];
   /** The last write that crossed a sector boundary. */
   tearable: { start: number; end: number } | undefined;
   liedAbout: boolean;
@@ -46,8 +56,11 @@ function begin(storage: Storage, file: RegularFile): Unsynced {
     floorBytes: file.sizeBytes,
     sizes: [],
     saved: createSavedPages(),
+    writtenAt: 0,
     truncatedAt: 0,
     resizedAt: 0,
+    flushes: [],
+    tails: [],
     tearable: undefined,
     liedAbout: false,
   };
@@ -62,8 +75,12 @@ export function preserve(storage: Storage, file: RegularFile, start: number, end
   const { device } = file;
   if (device.kind !== 'disk') return undefined;
   let unsynced = device.unsynced.get(file);
+  if (unsynced && unsynced.flushes.length > 0) {
+    commitAged(storage, device);
+    completeFlushes(storage, unsynced, device.journal.committedSequence);
+  }
   if (unsynced && file.mappings && isExpired(file, unsynced)) {
-    persistData(storage, file);
+    writeBackFile(storage, file);
     unsynced = device.unsynced.get(file);
   }
   const savedBytes = (unsynced?.saved.slotsUsed ?? 0) * PAGE_BYTES;
@@ -74,6 +91,7 @@ export function preserve(storage: Storage, file: RegularFile, start: number, end
     return undefined;
   }
   unsynced ??= begin(storage, file);
+  unsynced.writtenAt = device.journal.lastSequence;
   saveRange(storage, unsynced.saved, file, start, Math.min(end, floorBytes));
   scheduleWriteback(device);
   return unsynced;
@@ -89,11 +107,19 @@ export function beforeWrite(storage: Storage, file: RegularFile, start: number, 
   const unsynced = preserve(storage, file, start, end);
   if (!unsynced) return;
   if (Math.floor(start / SECTOR_BYTES) < Math.floor((end - 1) / SECTOR_BYTES)) unsynced.tearable = { start, end };
-  if (end > file.sizeBytes) noteGrowth(file, unsynced);
+  if (end <= file.sizeBytes) return;
+  if (start > file.sizeBytes) file.isSparse = true;
+  const blockEnd = roundUpToPage(unsynced.flushes.at(-1)?.sizeBytes ?? unsynced.floorBytes);
+  if (file.device.model === 'ext4' && !file.isSparse && start < blockEnd && file.sizeBytes < blockEnd) {
+    unsynced.tails.push({ sequence: record(storage, file.device, 'step'), sizeBytes: Math.min(end, blockEnd) });
+  }
+  noteGrowth(file, unsynced);
 }
 
 export function beforeResize(storage: Storage, file: RegularFile, sizeBytes: number): void {
   if (sizeBytes === file.sizeBytes) return;
+  if (sizeBytes > file.sizeBytes) file.isSparse = true;
+  else if (sizeBytes === 0) file.isSparse = false;
   if (file.dropped && sizeBytes < file.sizeBytes) {
     for (const page of file.dropped.slots.keys()) if (page >= pageOf(sizeBytes)) file.dropped.slots.delete(page);
   }
@@ -101,10 +127,47 @@ export function beforeResize(storage: Storage, file: RegularFile, sizeBytes: num
   if (!unsynced) return;
   if (sizeBytes > file.sizeBytes) return noteGrowth(file, unsynced);
   unsynced.sizes = [];
+  unsynced.tails = [];
+  // A version that is cut before its commit need never reach the disk.
+  unsynced.flushes = sizeBytes === 0 ? [] : unsynced.flushes.map((flush) => cutTo(flush, sizeBytes));
   unsynced.tearable = undefined;
   if (sizeBytes >= unsynced.floorBytes) return;
   unsynced.floorBytes = sizeBytes;
-  unsynced.truncatedAt = unsynced.resizedAt = ++file.device.journal.lastSequence;
+  unsynced.truncatedAt = unsynced.resizedAt = record(storage, file.device, 'step');
+}
+
+function cutTo({ sequence, sizeBytes }: JournalledSize, mostBytes: number): JournalledSize {
+  return { sequence, sizeBytes: Math.min(sizeBytes, mostBytes) };
+}
+
+/** What ext4 does for a file that replaces another: it starts to write it, and the next commit waits for that. */
+export function flushWithJournal(storage: Storage, file: RegularFile): void {
+  const unsynced = file.device.model === 'ext4' ? file.device.unsynced.get(file) : undefined;
+  const { sizeBytes } = file;
+  if (!unsynced || sizeBytes === (unsynced.flushes.at(-1)?.sizeBytes ?? unsynced.floorBytes)) return;
+  unsynced.flushes.push({ sequence: record(storage, file.device, 'step'), sizeBytes });
+}
+
+/** Takes what was flushed up to this place in the journal as durable. */
+export function completeFlushes(storage: Storage, unsynced: Unsynced, journalEnd: number): void {
+  const count = unsynced.flushes.findLastIndex(({ sequence }) => sequence <= journalEnd) + 1;
+  const sizeBytes = unsynced.flushes.splice(0, count).at(-1)?.sizeBytes;
+  if (sizeBytes === undefined) return;
+  discardPages(storage, unsynced.saved);
+  unsynced.saved = createSavedPages();
+  unsynced.durableBytes = unsynced.floorBytes = sizeBytes;
+  unsynced.sizes = unsynced.sizes.filter((size) => size > sizeBytes);
+  if (unsynced.tearable && unsynced.tearable.start < sizeBytes) unsynced.tearable = undefined;
+}
+
+export function isResized(file: RegularFile, unsynced: Unsynced): boolean {
+  return unsynced.floorBytes < Math.max(unsynced.durableBytes, file.sizeBytes);
+}
+
+/** The kernel's own writing, after which a new size is committed in order with everything else. */
+export function writeBackFile(storage: Storage, file: RegularFile): void {
+  commitThrough(storage, file.device, file.device.unsynced.get(file)?.resizedAt ?? 0);
+  persistData(storage, file);
 }
 
 function noteGrowth(file: RegularFile, unsynced: Unsynced): void {
@@ -121,14 +184,13 @@ export function persistData(storage: Storage, file: RegularFile): void {
   device.unsynced.delete(file);
   discardPages(storage, unsynced.saved);
   if (file.mappings && file.sizeBytes <= MOST_SAVED_BYTES) begin(storage, file);
-  if (device.model === 'ext4') commitThrough(storage, device, unsynced.resizedAt);
 }
 
 /** As `persistData`, but other pages stay dirty unless the size has to be written too. */
 export function persistRange(storage: Storage, file: RegularFile, start: number, end: number): void {
   const unsynced = file.device.unsynced.get(file);
   if (!unsynced) return;
-  if (unsynced.floorBytes < Math.max(unsynced.durableBytes, file.sizeBytes)) return persistData(storage, file);
+  if (isResized(file, unsynced)) return persistData(storage, file);
   const endPage = pagesIn(Math.min(end, file.sizeBytes));
   for (let page = pageOf(start); page < endPage; page++) refreshPage(storage, unsynced.saved, file, page);
 }
@@ -139,6 +201,7 @@ export function dropDirtyPages(storage: Storage, file: RegularFile): void {
   if (!unsynced) return;
   const { saved, floorBytes } = unsynced;
   const dropped = (file.dropped ??= createSavedPages());
+  file.failedWritebacks = (file.failedWritebacks ?? 0) + 1;
   const dropBelowFloor = (page: number, bytes: Uint8Array) =>
     keepPages(storage, dropped, page, bytes.subarray(0, floorBytes - page * PAGE_BYTES));
   const overwritten = new Set(changedPages(storage, saved, file, floorBytes));
@@ -148,5 +211,5 @@ export function dropDirtyPages(storage: Storage, file: RegularFile): void {
     if (!overwritten.has(edge)) dropBelowFloor(edge, readBytes(storage, file, edge * PAGE_BYTES, PAGE_BYTES));
     for (let page = pagesIn(floorBytes); page < pagesIn(file.sizeBytes); page++) dropped.slots.set(page, ZERO_SLOT);
   }
-  persistData(storage, file);
+  writeBackFile(storage, file);
 }

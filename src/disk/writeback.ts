@@ -5,7 +5,7 @@ import type { Device } from './device.ts';
 import { commitWhile } from './journal.ts';
 import { changedPages } from './saved-pages.ts';
 import type { Storage } from './storage.ts';
-import { persistData } from './unsynced.ts';
+import { writeBackFile } from './unsynced.ts';
 
 export const DIRTY_EXPIRY_NS = 30n * SECOND;
 const WRITEBACK_INTERVAL_NS = 5n * SECOND;
@@ -30,7 +30,7 @@ export function writeBack(storage: Storage, device: Device): void {
     if (file.mappings && changedPages(storage, unsynced.saved, file, unsynced.floorBytes).length > 0) {
       oldestNs = earlier(oldestNs, nowNs);
     }
-    persistData(storage, file);
+    writeBackFile(storage, file);
   }
   device.writebackScheduled = false;
   if (oldestNs < NEVER) scheduleWriteback(device, later(oldestNs - expiredNs, WRITEBACK_INTERVAL_NS));

@@ -23,21 +23,48 @@ t.test('a synced file in a synced directory always survives', async (t) => {
   for (const model of [posix, ext4]) t.same(outcomes(model, act, read('data/new')), ['kept']);
 });
 
-t.test("only ext4 makes a new file's name durable with the file", async (t) => {
+t.test("a new file's name is durable with the file, and under posix an older name need not be", async (t) => {
   const act = (disk) => {
-    disk.write('new', 'kept');
-    disk.sync('new');
+    disk.mkdir('older');
+    disk.mkdir('data');
+    disk.write('data/new', 'kept');
+    disk.syncData('data/new');
   };
-  t.strictSame(outcomes(posix, act, read('new')), ['kept', undefined]);
-  t.strictSame(outcomes(ext4, act, read('new')), ['kept']);
+  const found = (disk) => [disk.read('data/new'), disk.list().includes('older')].join();
+  t.strictSame(outcomes(posix, act, found), ['kept,false', 'kept,true']);
+  t.strictSame(outcomes(ext4, act, found), ['kept,true']);
 });
 
-t.test("under posix a synced file's name is durable once something else has been synced", async (t) => {
-  const act = (disk) => {
-    disk.write('new', 'kept');
-    disk.sync('new', 'old');
+t.test('fdatasync of an overwrite commits no name, unless it fills a hole', async (t) => {
+  const act = (sync, sizeBytes) => (disk) => {
+    disk.truncate('pages', sizeBytes);
+    disk.sync('pages');
+    disk.rename('old', 'moved');
+    disk.write('pages', 'b', sizeBytes - 1);
+    disk[sync]('pages');
   };
-  t.strictSame(outcomes(posix, act, read('new')), ['kept']);
+  t.strictSame(outcomes(ext4, act('syncData', PAGE_BYTES), read('moved')), ['old', undefined]);
+  t.strictSame(outcomes(ext4, act('syncData', 9 * PAGE_BYTES), read('moved')), ['old']);
+  t.strictSame(outcomes(ext4, act('sync', PAGE_BYTES), read('moved')), ['old']);
+});
+
+t.test('on ext4 no number of replacing renames commits one', async (t) => {
+  const act = (disk) => {
+    for (const version of '123') {
+      disk.write('next', version);
+      disk.rename('next', 'old');
+    }
+  };
+  t.strictSame(outcomes(ext4, act, read('old')), ['1', '2', '3', 'old']);
+});
+
+t.test('on ext4 a file that replaced another keeps that data, whatever is appended later', async (t) => {
+  const act = (disk) => {
+    disk.write('next', 'new');
+    disk.rename('next', 'old');
+    disk.write('old', '+');
+  };
+  t.strictSame(outcomes(ext4, act, read('old')), ['new', 'new\0', 'new+', 'old']);
 });
 
 t.test('a renamed file is lost when its directory was never synced', async (t) => {
@@ -69,23 +96,48 @@ t.test('a rename between directories is atomic', async (t) => {
   );
 });
 
-t.test('ext4 keeps changes to different directories in order, and posix need not', async (t) => {
+t.test('under posix an old file can be in both directories if only its new one was synced', async (t) => {
+  const act = (path) => (disk) => {
+    disk.mkdir('to');
+    disk.write('fresh', 'new');
+    disk.sync('fresh');
+    disk.rename(path, 'to/file');
+    disk.sync('to');
+  };
+  const both = (path) => (disk) => [disk.read(path), disk.read('to/file')].join();
+  t.strictSame(outcomes(posix, act('old'), both('old')), [',old', 'old,old']);
+  t.strictSame(outcomes(posix, act('fresh'), both('fresh')), [',new']);
+  t.strictSame(outcomes(ext4, act('old'), both('old')), [',old']);
+});
+
+t.test('unsynced changes to different directories persist in order', async (t) => {
   const act = (disk) => {
     for (const name of ['a', 'b']) disk.mkdir(name);
     disk.sync('.');
     for (const name of ['a/first', 'b/second']) disk.mkdir(name);
   };
   const names = (disk) => [...disk.list('a'), ...disk.list('b')].join();
-  t.strictSame(outcomes(posix, act, names), ['', 'first', 'first,second', 'second']);
-  t.strictSame(outcomes(ext4, act, names), ['', 'first', 'first,second']);
+  for (const model of [posix, ext4]) t.strictSame(outcomes(model, act, names), ['', 'first', 'first,second']);
 });
 
-t.test('a file rewritten in place can come back empty', async (t) => {
-  const act = (disk) => {
+t.test('a file rewritten in place can come back empty, on ext4 only until the commit after its close', async (t) => {
+  const act = (waitNs) => (disk) => {
     disk.truncate('old', 0);
     disk.write('old', 'new');
+    disk.close('old');
+    disk.wait(waitNs);
   };
-  t.strictSame(outcomes(ext4, act, read('old')), ['', 'new', 'old']);
+  t.strictSame(outcomes(ext4, act(SECOND), read('old')), ['', 'new', 'old']);
+  t.strictSame(outcomes(ext4, act(10n * SECOND), read('old')), ['new']);
+  t.ok(outcomes(posix, act(10n * SECOND), read('old')).includes(''));
+});
+
+t.test('on ext4 an append inside the last block gets its size before its data', async (t) => {
+  const act = (disk) => {
+    disk.write('old', 'er');
+    disk.wait(10n * SECOND);
+  };
+  t.strictSame(outcomes(ext4, act, read('old')), ['old\0\0', 'older']);
 });
 
 t.test('overwritten pages persist in any order', async (t) => {
@@ -121,7 +173,7 @@ t.test('a lying fsync persists nothing, and `alternate` lies every other time', 
     }
   };
   t.ok(outcomes({ ...ext4, fsyncLies: 1 }, act, read('empty')).includes(''));
-  t.strictSame(outcomes({ ...ext4, fsyncLies: 'alternate' }, act, read('empty')), ['a']);
+  t.strictSame(outcomes({ ...ext4, fsyncLies: 'alternate' }, act, read('empty')), ['a', 'a\0']);
 });
 
 t.test('pages that an fsync failed to write stay readable, but no later fsync saves them', async (t) => {
@@ -148,7 +200,7 @@ t.test('stores through a mapping are durable only for the range that was synced'
     const file = disk.inode('pages');
     beginMapping(disk.files, disk.storage, file);
     storeThroughMapping(disk, 'b'.repeat(2 * PAGE_BYTES), 0);
-    syncInode(disk.files, disk.storage, file, [0, PAGE_BYTES]);
+    syncInode(disk.files, disk.storage, file, { range: [0, PAGE_BYTES] });
     endMapping(file);
   };
   t.same(outcomes(posix, act, shape('pages')), ['b:4096 a:4096', 'b:8192']);

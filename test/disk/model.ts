@@ -2,7 +2,7 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { createClock } from '../../src/clock/clock.ts';
 import { readBytes } from '../../src/disk/bytes.ts';
-import { resizeFile, roomFor, writeFile } from '../../src/disk/content.ts';
+import { closeFile, resizeFile, roomFor, writeFile } from '../../src/disk/content.ts';
 import { listNames } from '../../src/disk/directory.ts';
 import { findInode } from '../../src/disk/file-system.ts';
 import { createFileSystems } from '../../src/disk/mounts.ts';
@@ -60,6 +60,8 @@ export function drive(files, storage, folder) {
     list: (path = '.') => listNames(storage, inode(path)),
     truncate: (path, sizeBytes) => resizeFile(files, storage, inode(path), sizeBytes),
     sync: (...paths) => paths.map((path) => syncInode(files, storage, inode(path))).at(-1),
+    syncData: (path) => syncInode(files, storage, inode(path), { dataOnly: true }),
+    close: (path) => closeFile(storage, inode(path)),
     cut: () => powerCut(files, storage),
     /** Creates the file if need be, appends unless given an offset, and returns how much fitted. */
     write(path, text, offset?) {

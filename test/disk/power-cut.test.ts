@@ -13,7 +13,7 @@ const HOST_FILE_BYTES = 6000;
 const folder = temporaryFolder({ 'a/a': 'h'.repeat(HOST_FILE_BYTES) });
 const path = fc.array(fc.constantFrom('a', 'b', 'c'), { minLength: 1, maxLength: 3 }).map((names) => names.join('/'));
 const size = fc.oneof(fc.nat(14000), fc.constantFrom(0, 512, 4096, 8192));
-const KINDS = 'write write append append truncate sync sync mkdir remove rename rename link wait cut'.split(' ');
+const KINDS = 'write write append append truncate close sync sync mkdir remove rename rename link wait cut'.split(' ');
 const step = fc.record({ kind: fc.constantFrom(...KINDS), pick: fc.nat(), path, offset: size, length: size });
 
 /** Every path with its inode, and each inode's state: a file's bytes or a directory's entries. */
@@ -42,6 +42,7 @@ function perform(disk, paths, { kind, pick, path, offset, length }, letter) {
   if (kind === 'write' && written) disk.write(written, letter.repeat(length), offset);
   if (kind === 'append' && written) disk.write(written, letter.repeat(length));
   if (kind === 'truncate' && isFile) disk.truncate(chosen, offset);
+  if (kind === 'close' && isFile) disk.close(chosen);
   if (kind === 'mkdir' && canCreate && !existing) disk.mkdir(path);
   if (kind === 'link' && isFile && canCreate && !existing) disk.link(chosen, path);
   if (kind === 'remove' && chosen !== '.' && (isFile || disk.list(chosen).length === 0)) disk.remove(chosen);
@@ -59,6 +60,15 @@ function checkFile(content, versions) {
   assert(content.length >= Math.min(...sizes) && content.length <= Math.max(...sizes), 'the size is in range');
   for (let at = 0; at < content.length; at++) {
     if (!versions.some((version) => (version[at] ?? '\0') === content[at])) assert.fail(`byte ${at} was never there`);
+  }
+}
+
+/** Under posix an fsync can commit one name ahead of the others. */
+function checkDirectory(model, state, versions) {
+  if (model === 'ext4') return assert(versions.includes(state), 'a directory is as it once was since its sync');
+  for (const name of 'abc') {
+    const entry = (listing) => listing.split(',').find((entry) => entry.startsWith(name));
+    assert(versions.map(entry).includes(entry(state)), 'a name is as it once was since its directory was synced');
   }
 }
 
@@ -84,7 +94,7 @@ function play(model, seed, steps) {
     for (const [inode, state] of now.states) {
       const versions = history.get(inode) ?? [''];
       if (step.kind === 'cut' && inode.type === 'file') checkFile(state, versions);
-      else if (step.kind === 'cut') assert(versions.includes(state), 'a directory is as it once was since its sync');
+      else if (step.kind === 'cut') checkDirectory(model, state, versions);
       history.set(inode, step.kind === 'cut' || synced === inode ? [state] : [...new Set([...versions, state])]);
     }
   }

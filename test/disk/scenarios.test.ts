@@ -60,6 +60,18 @@ t.test('reads, writes and fsyncs can fail with EIO', async (t) => {
   t.same(await log('1 100 sync', {}, [afterSetUp({ eio_fsync: 1 }), crash()]), ['fsync EIO', 'found 0']);
 });
 
+t.test('a failed fsync is reported once through each descriptor that was open', async (t) => {
+  const source = `
+    const sync = (fd) => { try { fs.fsyncSync(fd); return 'ok'; } catch (error) { return error.code; } };
+    const [first, second] = [fs.openSync('file', 'w'), fs.openSync('file', 'r')];
+    fs.writeSync(first, 'data');
+    const failed = sync(first);
+    setTimeout(() => console.log(failed, ...[first, second, second, fs.openSync('file')].map(sync)), 4000);`;
+  const nodes = [{ name: 'store', program: process.execPath, args: ['-e', source] }];
+  const events = [{ at: '0s', for: '3s', action: { type: 'disk', node: 'store', eio_fsync: 1 } }];
+  t.equal(succeeded(await weftRun(writeScenario({ nodes, events }))).log('store'), 'EIO ok EIO ok ok\n');
+});
+
 t.test('nodes share their volumes and nothing else', async (t) => {
   const node = (name, source) => ({ name, program: process.execPath, args: ['-e', source] });
   const writer = node(

@@ -8,8 +8,9 @@ export const O_CREAT = 0o100;
 export const O_EXCL = 0o200;
 export const O_NOCTTY = 0o400;
 export const O_TRUNC = 0o1000;
-/** Part of O_SYNC too. */
 export const O_DSYNC = 0o10000;
+/** It includes O_DSYNC. */
+export const O_SYNC = 0o4010000;
 export const O_LARGEFILE = 0o100000;
 export const O_DIRECTORY = 0o200000;
 export const O_NOFOLLOW = 0o400000;

@@ -18,6 +18,8 @@ export interface OpenFile extends DescriptionBase {
   listing: string[] | undefined;
   /** Whether it has been mapped shared and writable. */
   mapped: boolean;
+  /** How many of the file's failed writebacks came before it was opened, or have been reported through it. */
+  knownFailures: number;
 }
 
 export function describeFile(call: Call, inode: Inode, { parent, name }: Place, flags: number): OpenFile {
@@ -37,6 +39,7 @@ export function describeFile(call: Call, inode: Inode, { parent, name }: Place, 
     offset: 0,
     listing: undefined,
     mapped: false,
+    knownFailures: (inode.type === 'file' && inode.failedWritebacks) || 0,
   };
 }
 

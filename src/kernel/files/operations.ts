@@ -1,5 +1,5 @@
+import { closeFile, endMapping } from '../../disk/content.ts';
 import { EOPNOTSUPP } from '../../base/errno.ts';
-import { endMapping } from '../../disk/content.ts';
 import { settle } from '../../disk/lifetime.ts';
 import { canWrite, type Operations } from '../descriptors/description.ts';
 import { FIONREAD, O_PATH } from '../descriptors/flags.ts';
@@ -26,6 +26,7 @@ export const openFileOperations: Operations<OpenFile> = {
     const { inode } = self;
     inode.opens--;
     if (self.mapped && inode.type === 'file') endMapping(inode);
+    if (inode.type === 'file' && !powerCut) closeFile(kernel.outside.storage, inode);
     releaseLocksOf(self, inode);
     if (!powerCut && !(self.flags & O_PATH)) {
       announce(placeOfFile(self), inode, canWrite(self) ? IN_CLOSE_WRITE : IN_CLOSE_NOWRITE);

@@ -1,9 +1,9 @@
+import { syncFile } from './sync.ts';
 import { EBADF, EFBIG, EINVAL, EIO, EISDIR, ENOSPC, ENXIO, EOPNOTSUPP, EPERM, ESPIPE } from '../../base/errno.ts';
 import { readBytes } from '../../disk/bytes.ts';
 import { roomFor, writeFile } from '../../disk/content.ts';
 import { injectError } from '../../disk/faults.ts';
 import { CHUNK_BYTES } from '../../disk/storage.ts';
-import { syncInode } from '../../disk/sync.ts';
 import { type Call, fail, type Handlers } from '../call.ts';
 import { bufferArgument, Payload, type Span, Target, vectorArgument } from '../descriptors/buffers.ts';
 import { canRead, canWrite, type Description } from '../descriptors/description.ts';
@@ -13,7 +13,7 @@ import { readInto, writeFrom } from '../descriptors/transfer.ts';
 import { fileSizeLimit } from '../machine/settings.ts';
 import { SIGXFSZ } from '../signals/numbers.ts';
 import { raise } from '../signals/send.ts';
-import { LARGEST_FILE_BYTES, O_DSYNC } from './constants.ts';
+import { LARGEST_FILE_BYTES, O_DSYNC, O_SYNC } from './constants.ts';
 import { takeDiskTime } from './latency.ts';
 import { type OpenFile, placeOfFile, usableAt } from './open-file.ts';
 import { F_SEAL_GROW, isSealed, WRITE_SEALS } from './seals.ts';
@@ -24,7 +24,8 @@ const SEEK_CUR = 1;
 const SEEK_END = 2;
 const SEEK_DATA = 3;
 const SEEK_HOLE = 4;
-const RWF_SYNCS = 0x6;
+const RWF_DSYNC = 0x2;
+const RWF_SYNC = 0x4;
 const RWF_NOWAIT = 0x8;
 const RWF_APPEND = 0x10;
 const RWF_KNOWN = 0x1f;
@@ -82,7 +83,10 @@ export function writeToFile(
   takeDiskTime(call, inode, 'write');
   if (end === start) return failed ? -EIO : -ENOSPC;
   announce(placeOfFile(self), inode, IN_MODIFY);
-  if (flags & O_DSYNC && syncInode(files, storage, inode, [start, end]) < 0) return -EIO;
+  if (flags & O_DSYNC) {
+    const dataOnly = (flags & O_SYNC) !== O_SYNC;
+    if (syncFile(call, self, { dataOnly, range: [start, end] }) < 0) return -EIO;
+  }
   if (position === undefined) self.offset = end;
   return end - start;
 }
@@ -110,7 +114,8 @@ function readAt(call: Call, spans: Span[], position: number | undefined, dontWai
 function writeAt(call: Call, spans: Span[], position: number | undefined, flags = 0): number {
   const self = positioned(call, position);
   if (self.kind === 'file') {
-    const extra = (flags & RWF_SYNCS ? O_DSYNC : 0) | (flags & RWF_APPEND ? O_APPEND : 0);
+    const extra =
+      (flags & RWF_DSYNC ? O_DSYNC : 0) | (flags & RWF_SYNC ? O_SYNC : 0) | (flags & RWF_APPEND ? O_APPEND : 0);
     return writeToFile(self, call, new Payload(call, spans), position, self.flags | extra);
   }
   if (!canWrite(self)) return -EBADF;

@@ -1,8 +1,8 @@
-import { EINVAL, ESPIPE } from '../../base/errno.ts';
+import { EIO, EINVAL, ESPIPE } from '../../base/errno.ts';
 import { PAGE_BYTES, roundUpToPage } from '../../base/pages.ts';
 import { isStorageDevice } from '../../disk/device.ts';
 import { drawDelay } from '../../disk/faults.ts';
-import { syncEverything, syncInode } from '../../disk/sync.ts';
+import { syncEverything, syncInode, type SyncRequest } from '../../disk/sync.ts';
 import type { Call, Handlers } from '../call.ts';
 import { canWrite } from '../descriptors/description.ts';
 import { operationsOf } from '../descriptors/kinds.ts';
@@ -19,12 +19,19 @@ function syncDelayNs({ files, inode }: OpenFile): bigint {
   return isStorageDevice(inode.device) ? drawDelay(files, inode, 'fsync') : 0n;
 }
 
-function fsync(call: Call): number {
+export function syncFile(call: Call, self: OpenFile, request: SyncRequest): number {
+  const { files, inode, knownFailures } = self;
+  const result = syncInode(files, call.outside.storage, inode, request);
+  if (inode.type === 'file') self.knownFailures = inode.failedWritebacks ?? 0;
+  return self.knownFailures > knownFailures ? -EIO : result;
+}
+
+function fsync(call: Call, dataOnly: boolean): number {
   const self = usableAt(call, call.int(0));
   if (self.kind !== 'file' || self.inode.device.kind === 'machine') return -EINVAL;
   const delayNs = syncDelayNs(self);
   if (delayNs > 0n) call.takeTime(delayNs);
-  return syncInode(self.files, call.outside.storage, self.inode);
+  return syncFile(call, self, { dataOnly });
 }
 
 function sync(call: Call): number {
@@ -35,8 +42,8 @@ function sync(call: Call): number {
 }
 
 export const syncCalls: Handlers = {
-  fsync,
-  fdatasync: fsync,
+  fsync: (call) => fsync(call, false),
+  fdatasync: (call) => fsync(call, true),
   sync,
   syncfs: (call) => usableAt(call, call.int(0)) && sync(call),
   msync(call) {
@@ -51,7 +58,7 @@ export const syncCalls: Handlers = {
     for (const mapping of mappingsIn(call.process, address, roundUpToPage(lengthBytes))) {
       const { description: self, offset } = mapping;
       if (self.kind !== 'file' || !canWrite(self) || result < 0) continue;
-      result = syncInode(self.files, call.outside.storage, self.inode, [offset, offset + mapping.lengthBytes]);
+      result = syncFile(call, self, { dataOnly: true, range: [offset, offset + mapping.lengthBytes] });
       delayNs += syncDelayNs(self);
     }
     if (delayNs > 0n) call.takeTime(delayNs);
