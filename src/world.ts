@@ -1,6 +1,5 @@
 // All of a run that changes, as plain data: a snapshot is a clone of it. Objects may refer to each other directly.
 // This file holds only types, so every layer may import it, and it may name the types of every layer.
-import type { SignalDrivenEvent } from './kernel/descriptors/signal-driven.ts';
 import type { Evidence } from './checks/check.ts';
 import type { Clock } from './clock/clock.ts';
 import type { Device } from './disk/device.ts';
@@ -8,9 +7,10 @@ import type { FileSystem } from './disk/file-system.ts';
 import type { Discarded } from './disk/power-cut.ts';
 import type { FaultEvent } from './faults/fire.ts';
 import type { FaultState } from './faults/stage.ts';
-import type { Stream, Console } from './kernel/descriptors/console.ts';
+import type { Console, Stream } from './kernel/descriptors/console.ts';
 import type { EventFd } from './kernel/descriptors/eventfd.ts';
 import type { PipeEnd } from './kernel/descriptors/pipe.ts';
+import type { SignalDrivenEvent } from './kernel/descriptors/signal-driven.ts';
 import type { Lock } from './kernel/files/locks.ts';
 import type { OpenFile } from './kernel/files/open-file.ts';
 import type { Inotify, Watch } from './kernel/files/watch.ts';

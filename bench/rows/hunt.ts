@@ -19,7 +19,9 @@ function startHunt(seedCount: number, jobs: number, ...target: string[]) {
 }
 
 async function huntMs(seedCount: number, jobs: number): Promise<number> {
-  return succeeded(await startHunt(seedCount, jobs, EXPRESS).ended).wallMs;
+  // Its network loses enough packets for about one seed in a thousand to time out.
+  const hunt = await startHunt(seedCount, jobs, '--keep-going', '--no-shrink', EXPRESS).ended;
+  return (hunt.status === 1 ? hunt : succeeded(hunt)).wallMs;
 }
 
 async function huntStack(...flags: string[]) {

@@ -13,6 +13,7 @@ static long dispatch_timed(const struct call *call) {
   case SYS_writev:
   case SYS_sendmsg:
   case SYS_recvmsg:
+  case SYS_recvfrom:
   case SYS_epoll_wait:
   case SYS_epoll_pwait:
     return answer_from_hints(call, &result) ? result : ask_broker(call);

@@ -1,11 +1,13 @@
 // Answers calls whose result the broker has already given away. The broker still runs each one, at the next crossing,
 // and checks that it agrees.
 #include "shim.h"
+#include <sys/socket.h>
 #include <sys/uio.h>
 
 static struct hint {
   long fd, credit_bytes, unseen_for_ns, readable_bytes;
   const char *readable;
+  bool is_idle;
 } hints[HINT_LIMIT];
 static int hint_count;
 static long quiet_fd = -1, unread_bytes;
@@ -19,7 +21,7 @@ void forget_hints(void) {
 void add_hint(const struct hint_command *hint) {
   if (hint_count == HINT_LIMIT) die("the broker sent too many hints");
   hints[hint_count++] =
-      (struct hint){hint->fd, hint->credit_bytes, hint->unseen_for_ns, hint->length_bytes, hint->bytes};
+      (struct hint){hint->fd, hint->credit_bytes, hint->unseen_for_ns, hint->length_bytes, hint->bytes, hint->is_idle};
   unread_bytes += hint->length_bytes;
 }
 
@@ -64,6 +66,12 @@ static long write_behind(struct hint *hint, const struct call *call) {
   return count;
 }
 
+// How an HTTP agent checks a kept connection before it uses it again.
+static long peek_at_idle(struct hint *hint, const struct call *call) {
+  bool is_plain = call->args[2] == 1 && (int)call->args[3] == (MSG_PEEK | MSG_DONTWAIT) && !call->args[4];
+  return hint->is_idle && !hint->readable_bytes && is_plain && post(call, -EAGAIN) ? -EAGAIN : 0;
+}
+
 static bool wait_on_quiet_epoll(const struct call *call) {
   int timeout_ms = call->args[3];
   bool masks_signals = call->number == SYS_epoll_pwait && call->args[4];
@@ -85,6 +93,8 @@ bool answer_from_hints(const struct call *call, long *result) {
   if (call->number == SYS_epoll_wait || call->number == SYS_epoll_pwait) return wait_on_quiet_epoll(call);
   if (call->number == SYS_sendmsg || call->number == SYS_recvmsg) return answer_from_forecast(call, result);
   struct hint *hint = hint_for(call->args[0]);
-  if (hint) *result = call->number == SYS_read ? read_ahead(hint, call) : write_behind(hint, call);
-  return *result > 0;
+  if (!hint) return false;
+  if (call->number == SYS_recvfrom) *result = peek_at_idle(hint, call);
+  else *result = call->number == SYS_read ? read_ahead(hint, call) : write_behind(hint, call);
+  return *result != 0;
 }

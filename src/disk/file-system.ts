@@ -1,7 +1,7 @@
 // One node's view of all files: the host's, under a private layer, with a few other devices mounted in.
-import { MILLISECOND, later, MICROSECOND, earlier } from '../timeline/time.ts';
 import { resolve } from 'node:path';
 import { type Clock, wallNs } from '../clock/clock.ts';
+import { earlier, later, MICROSECOND, MILLISECOND } from '../timeline/time.ts';
 import type { Timeline } from '../timeline/timeline.ts';
 import type { Device } from './device.ts';
 import { joinPath, lookup } from './directory.ts';

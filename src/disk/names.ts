@@ -1,5 +1,4 @@
 // What guests do to directories. Callers have checked that the change is allowed.
-import { DIRTY_EXPIRY_NS } from './writeback.ts';
 import { ancestry, lookup, setEntry } from './directory.ts';
 import { fateKeyOf } from './fates.ts';
 import { type FileSystem, timeOf } from './file-system.ts';
@@ -16,6 +15,7 @@ import { type Change, type NameOperation, record } from './journal.ts';
 import { settle } from './lifetime.ts';
 import type { Storage } from './storage.ts';
 import { flushWithJournal } from './unsynced.ts';
+import { DIRTY_EXPIRY_NS } from './writeback.ts';
 
 export interface Name {
   parent: Directory;

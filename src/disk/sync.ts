@@ -1,12 +1,12 @@
-import { pagesIn } from '../base/pages.ts';
 import { EIO } from '../base/errno.ts';
+import { pagesIn } from '../base/pages.ts';
 import { isStorageDevice } from './device.ts';
 import { fsyncLies, injectError } from './faults.ts';
 import type { FileSystem } from './file-system.ts';
 import type { Inode } from './inode.ts';
 import { commitThrough } from './journal.ts';
-import { commitInOrder, commitNeeded, type Reach } from './synced-names.ts';
 import type { Storage } from './storage.ts';
+import { commitInOrder, commitNeeded, type Reach } from './synced-names.ts';
 import { dropDirtyPages, isResized, persistData, persistRange } from './unsynced.ts';
 
 export interface SyncRequest {

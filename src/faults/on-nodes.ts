@@ -1,6 +1,6 @@
 // What the faults that stop, freeze or start a node share.
-import { changeClock } from '../kernel/timers/change-clock.ts';
 import { stepClock } from '../clock/clock.ts';
+import { changeClock } from '../kernel/timers/change-clock.ts';
 import { roughDuration } from '../spec/duration.ts';
 import { optionalKey } from '../spec/keys.ts';
 import { offset } from '../spec/notations.ts';

@@ -7,6 +7,7 @@ import type { TimedInput } from '../run/input/inputs.ts';
 import { withSeeds } from '../run/schedule.ts';
 import { loadScenario } from '../scenario/load.ts';
 import type { Schedule } from '../spec/scenario.ts';
+import { parseSubnet } from '../spec/subnet.ts';
 import type { Manifest, ResultFile } from './format.ts';
 import { readJsonFile, readJsonLines } from './json-files.ts';
 import { FILES, FORMAT_VERSION, HUNT_FILES } from './layout.ts';
@@ -39,15 +40,15 @@ function onlyFailureIn(huntFolder: string): string[] {
   return failures;
 }
 
-/** Format 1 told a drawn fault only by its id, such as `reset-2`. */
-function markDrawnFaults(schedule: Schedule): Schedule {
+/** Format 1 had nodes inside 127/8, and told a drawn fault only by its id, such as `reset-2`. */
+function fromFormat1(schedule: Schedule): Schedule {
   const events = schedule.events.map((event) => {
     const kind = /^(.+)-\d+\+*$/.exec(event.id)?.[1] ?? '';
     return kind in (faultOf(event.action).chaos ?? {}) || (kind === 'clock' && isFault(event))
       ? { ...event, drawn: kind }
       : event;
   });
-  return { ...schedule, events };
+  return { ...schedule, events, network: { ...schedule.network, subnet: parseSubnet('127.10.0.0/16') } };
 }
 
 /** Takes a run folder, its `schedule.json`, or the folder of a hunt that found a failure. */
@@ -74,7 +75,7 @@ export function readRunFolder(path: string): RunFolder {
   return {
     folder,
     manifest: readJsonFile(join(folder, FILES.manifest), 'manifest'),
-    schedule: format === 1 ? markDrawnFaults(schedule) : schedule,
+    schedule: format === 1 ? fromFormat1(schedule) : schedule,
     result: readJsonFile(join(folder, FILES.result), 'result'),
     inputs: readInputs(join(folder, FILES.inputs)),
   };

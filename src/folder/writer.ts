@@ -1,10 +1,10 @@
-import type { SampleLine, Extension, RunSetup } from '../run/setup.ts';
 import { chmodSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { nodeCrypto } from '../base/builtins.ts';
 import type { TimedInput } from '../run/input/inputs.ts';
 import type { RunResult } from '../run/result.ts';
 import type { Run } from '../run/run.ts';
+import type { Extension, RunSetup, SampleLine } from '../run/setup.ts';
 import { scenarioToValue } from '../scenario/keys/scenario.ts';
 import type { Schedule } from '../spec/scenario.ts';
 import { unfinishedBlock } from '../timeline/digest.ts';

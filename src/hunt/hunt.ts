@@ -1,7 +1,4 @@
 // A whole hunt: search, shrink the first failure, and write down what was found.
-import { type ColdStart, confirmFailure } from './confirm.ts';
-import { recordShrunk, shrinkHere, DEFAULT_SHRINK_BUDGET_MS, type ShrunkRun } from './shrink-run.ts';
-import type { Origin } from '../run/setup.ts';
 import { rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
@@ -14,15 +11,18 @@ import { HUNT_FILES } from '../folder/layout.ts';
 import { failuresIn } from '../folder/reader.ts';
 import { setupFor, type Surroundings } from '../record/surroundings.ts';
 import { nextMidnightMs } from '../run/schedule.ts';
+import type { Origin } from '../run/setup.ts';
 import type { Decision } from '../run/verdict.ts';
 import { DEFAULT_UNTIL_NS } from '../spec/defaults.ts';
 import type { Scenario } from '../spec/scenario.ts';
 import { formatStartTime } from '../spec/start-time.ts';
 import { MILLISECOND } from '../timeline/time.ts';
+import { type ColdStart, confirmFailure } from './confirm.ts';
 import type { WorkEnd } from './crew.ts';
 import { HUNT_OPTIONS, type HuntSettings } from './options.ts';
 import { BOOT_SEEDS, type HuntPlan } from './plan.ts';
 import { type Search, searchLocally } from './search.ts';
+import { DEFAULT_SHRINK_BUDGET_MS, recordShrunk, shrinkHere, type ShrunkRun } from './shrink-run.ts';
 import { withSymptom } from './symptom.ts';
 import { Tally } from './tally.ts';
 

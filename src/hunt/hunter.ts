@@ -1,5 +1,4 @@
 // Tries seeds one after another in this process. What a seed does depends on the plan and the seed alone.
-import { type Found, type ShrinkLimits, type Shrunk, shrink } from './shrink.ts';
 import { join } from 'node:path';
 import { UsageError } from '../base/errors.ts';
 import { Launcher } from '../record/launcher.ts';
@@ -11,6 +10,7 @@ import type { Schedule } from '../spec/scenario.ts';
 import { earlier } from '../timeline/time.ts';
 import { type CrashPoint, crashPointsOf } from './crash-points.ts';
 import { bootsAlone, type HuntPlan, type SeedReport, sharedBootSeed, startsWarm, type Trial } from './plan.ts';
+import { type Found, shrink, type ShrinkLimits, type Shrunk } from './shrink.ts';
 import { showsSymptom } from './symptom.ts';
 
 const MOST_CAUSES_KEPT = 20;
@@ -107,7 +107,7 @@ export class Hunter {
         digest,
         sharedBoot: schedule.bootSeed === seed ? undefined : `${schedule.bootSeed}`,
         isFork: result.isFork,
-        fired: firedIds.map((id) => kinds.get(id)!),
+        fired: [...firedIds.map((id) => kinds.get(id)!), ...result.standingFaults],
         firedIds,
         visitedBytes: result.visitedBytes,
         sometimes: result.sometimes ?? {},

@@ -1,11 +1,11 @@
 // A hunter in a process of its own, and so on a core of its own.
-import { releaseCore } from '../host/addon.ts';
-import type { Found, Shrunk, ShrinkLimits } from './shrink.ts';
 import type { ChildProcess } from 'node:child_process';
 import { childProcess } from '../base/builtins.ts';
 import { UsageError, WeftError } from '../base/errors.ts';
 import { packagePath } from '../base/package-path.ts';
+import { releaseCore } from '../host/addon.ts';
 import { type HuntPlan, type SeedReport, stuckReport, type Trial } from './plan.ts';
+import type { Found, ShrinkLimits, Shrunk } from './shrink.ts';
 import type { Survey } from './survey.ts';
 
 export type ToJob =

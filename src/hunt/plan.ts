@@ -1,4 +1,3 @@
-import type { Found } from './shrink.ts';
 import type { Verdict } from '../../types/index.d.ts';
 import type { Evidence } from '../checks/check.ts';
 import type { Profile } from '../faults/profile.ts';
@@ -6,6 +5,7 @@ import type { TimedInput } from '../run/input/inputs.ts';
 import type { RunSetup } from '../run/setup.ts';
 import type { Scenario, Schedule } from '../spec/scenario.ts';
 import type { HuntSettings } from './options.ts';
+import type { Found } from './shrink.ts';
 
 /** Seeds that share a boot. A hunt starts just after a multiple of this, and so seldom needs a second. */
 export const BOOT_SEEDS = 1n << 16n;

@@ -1,8 +1,8 @@
 // Spreads seeds over jobs until a failure, the last seed or the end of the budget.
-import { Job } from './job.ts';
 import { LARGEST_SEED } from '../spec/values.ts';
 import { earlier } from '../timeline/time.ts';
 import { type Assignment, Crew, type WorkEnd } from './crew.ts';
+import { Job } from './job.ts';
 import type { SeedReport } from './plan.ts';
 import type { Tally } from './tally.ts';
 

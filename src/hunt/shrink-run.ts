@@ -1,10 +1,10 @@
-import { type Shrunk, shrink, type ShrinkLimits } from './shrink.ts';
-import { Patience } from '../run/patience.ts';
-import { Launcher } from '../record/launcher.ts';
-import { isFault } from '../faults/describe.ts';
-import type { RecordedRun } from '../record/record.ts';
-import { type ColdStart, isSameFailure, recordCold } from './confirm.ts';
 import { isDeepStrictEqual } from 'node:util';
+import { isFault } from '../faults/describe.ts';
+import { Launcher } from '../record/launcher.ts';
+import type { RecordedRun } from '../record/record.ts';
+import { Patience } from '../run/patience.ts';
+import { type ColdStart, isSameFailure, recordCold } from './confirm.ts';
+import { shrink, type ShrinkLimits, type Shrunk } from './shrink.ts';
 
 export const DEFAULT_SHRINK_BUDGET_MS = 60_000;
 

@@ -34,7 +34,7 @@ export function dial(network: Network, node: number, port: number): Client {
   const link = network.outsideLink;
   const address = listeningAddress(network, node, port);
   const family = familyOf(address);
-  const socket = createTcpSocket({ ...createHost(OUTSIDE, 'weft'), up: true }, family);
+  const socket = createTcpSocket({ ...createHost(host.subnet, OUTSIDE, 'weft'), up: true }, family);
   socket.local = { address: LOOPBACK[family], port: FIRST_PORT + (link.connections % PORTS) };
   const end = createClientEnd(socket, host, { address, port }, link, link);
   if (host.up) sendSyn(network, end);

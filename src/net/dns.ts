@@ -1,9 +1,17 @@
 // The name server that every node finds on its own loopback. Only the `dns` fault touches it.
-import { type Answer, AUTHORITATIVE_ANSWER, decode, encode, type Packet, type Question } from 'dns-packet';
-import { RECURSION_AVAILABLE, RECURSION_DESIRED } from 'dns-packet';
+import {
+  type Answer,
+  AUTHORITATIVE_ANSWER,
+  decode,
+  encode,
+  type Packet,
+  type Question,
+  RECURSION_AVAILABLE,
+  RECURSION_DESIRED,
+} from 'dns-packet';
 import type { Scenario } from '../spec/scenario.ts';
 import type { Action } from '../world.ts';
-import { type Endpoint, familyOf, LOOPBACK, nodeAddress } from './address.ts';
+import { type Endpoint, familyOf, LOOPBACK, nodeAddress, subnetOf } from './address.ts';
 import { type Datagram, launchDatagram } from './datagram.ts';
 import { LOOPBACK_DELAY_NS } from './link.ts';
 import type { Network } from './network.ts';
@@ -17,7 +25,9 @@ const TTL_SECONDS = 1;
 /** Records by lower-case name. */
 export type Names = Map<string, Answer[]>;
 
-export function createNames({ nodes, hosts, allow }: Scenario): Names {
+export function createNames(scenario: Scenario): Names {
+  const { nodes, hosts, allow } = scenario;
+  const subnet = subnetOf(scenario.network);
   const names: Names = new Map();
   const add = (type: 'A' | 'AAAA' | 'PTR', name: string, data: string) => {
     const key = name.toLowerCase();
@@ -29,9 +39,11 @@ export function createNames({ nodes, hosts, allow }: Scenario): Names {
     add('PTR', `${address.split('.').reverse().join('.')}.in-addr.arpa`, name);
   };
   for (const address of Object.values(LOOPBACK)) addHost('localhost', address);
-  nodes.forEach(({ name }, index) => addHost(name, nodeAddress(index)));
-  for (const [name, indexes] of Object.entries(hosts)) for (const index of indexes) add('A', name, nodeAddress(index));
-  for (const [name, address] of serviceNames(allow)) addHost(name, address);
+  nodes.forEach(({ name }, index) => addHost(name, nodeAddress(subnet, index)));
+  for (const [name, indexes] of Object.entries(hosts)) {
+    for (const index of indexes) add('A', name, nodeAddress(subnet, index));
+  }
+  for (const [name, address] of serviceNames(subnet, allow)) addHost(name, address);
   return names;
 }
 

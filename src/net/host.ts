@@ -1,3 +1,4 @@
+import { addressIn, sizeOf, type Subnet } from '../spec/subnet.ts';
 import { nodeAddress } from './address.ts';
 import type { Link } from './link.ts';
 import type { TcpSocket } from './tcp/connection.ts';
@@ -9,7 +10,9 @@ import type { UnixSocket } from './unix/socket.ts';
 export interface Host {
   node: number;
   name: string;
+  subnet: Subnet;
   address: string;
+  broadcast: string;
   up: boolean;
   /** No fault touches its traffic. That is for the observer's machine. */
   spared: boolean;
@@ -25,11 +28,13 @@ export interface Host {
   abstractNames: Map<string, UnixSocket>;
 }
 
-export function createHost(node: number, name: string): Host {
+export function createHost(subnet: Subnet, node: number, name: string): Host {
   return {
     node,
     name,
-    address: nodeAddress(node),
+    subnet,
+    address: nodeAddress(subnet, node),
+    broadcast: addressIn(subnet, sizeOf(subnet) - 1),
     up: false,
     spared: false,
     outages: 0,

@@ -1,4 +1,4 @@
-import { type IpFamily, LOOPBACK, NODE_BROADCAST } from './address.ts';
+import { type IpFamily, LOOPBACK } from './address.ts';
 import type { Host } from './host.ts';
 
 export interface NetworkInterface {
@@ -30,7 +30,7 @@ export function interfacesOf(host: Host): NetworkInterface[] {
       loopback: false,
       mtuBytes: 1500,
       hardwareAddress: [2, 0, ...host.address.split('.').map(Number)],
-      addresses: [{ family: 4, address: host.address, prefixBits: 16, broadcast: NODE_BROADCAST }],
+      addresses: [{ family: 4, address: host.address, prefixBits: host.subnet.prefixBits, broadcast: host.broadcast }],
     },
   ];
 }

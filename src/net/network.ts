@@ -1,5 +1,6 @@
 import type { NetworkSpec, Scenario } from '../spec/scenario.ts';
 import type { Timeline } from '../timeline/timeline.ts';
+import { subnetOf } from './address.ts';
 import { createNames, type Names } from './dns.ts';
 import type { StandingFault } from './faults.ts';
 import { createHost, type Host } from './host.ts';
@@ -45,14 +46,15 @@ export interface ListenerSummary {
 }
 
 export function createNetwork(scenario: Scenario, timeline: Timeline): Network {
-  const hosts = scenario.nodes.map((node, index) => createHost(index, node.name));
+  const subnet = subnetOf(scenario.network);
+  const hosts = scenario.nodes.map((node, index) => createHost(subnet, index, node.name));
   const links = scenario.network.partition;
   return {
     timeline,
     spec: scenario.network,
     hosts,
     hostsByAddress: new Map(hosts.map((host) => [host.address, host])),
-    services: createServices(scenario.allow),
+    services: createServices(subnet, scenario.allow),
     names: createNames(scenario),
     outsideLink: createOutsideLink(),
     ends: new Set(),

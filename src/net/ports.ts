@@ -94,8 +94,8 @@ export function ensurePort(network: Network, socket: IpSocket): boolean {
 
 function mayBindTo(socket: IpSocket, address: string): boolean {
   if (socket.options.freeBind) return true;
-  if (isWildcard(address) || isPrivateLoopback(address) || address === socket.host.address) return true;
-  return socket.protocol === 'udp' && (isMulticast(address) || isBroadcast(address));
+  if (isWildcard(address) || isPrivateLoopback(socket.host, address) || address === socket.host.address) return true;
+  return socket.protocol === 'udp' && (isMulticast(address) || isBroadcast(socket.host, address));
 }
 
 export function bind(network: Network, socket: IpSocket, endpoint: Endpoint): number {

@@ -18,13 +18,15 @@ export function findRoute(network: Network, socket: IpSocketBase, asked: Endpoin
 
   const destination = isWildcard(asked.address) ? { address: LOOPBACK[family], port: asked.port } : asked;
   const named = network.hostsByAddress.get(destination.address);
-  if (!named && !isPrivateLoopback(destination.address)) {
+  if (!named && !isPrivateLoopback(socket.host, destination.address)) {
     network.unreachable.push(formatEndpoint(destination));
     return -ENETUNREACH;
   }
   const host = named ?? socket.host;
   if (isWildcard(bound)) return { host, sourceAddress: named ? socket.host.address : LOOPBACK[family], destination };
-  return host !== socket.host && isPrivateLoopback(bound) ? -EINVAL : { host, sourceAddress: bound, destination };
+  return host !== socket.host && isPrivateLoopback(socket.host, bound)
+    ? -EINVAL
+    : { host, sourceAddress: bound, destination };
 }
 
 /** Whether the socket, as it is bound, can exchange packets with addresses of that family. */

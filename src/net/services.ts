@@ -1,7 +1,8 @@
 // Real services that guests may reach. Each is a host of its own in the network, so that faults apply on the way to
 // it, and the broker holds its listening socket.
 import { formatHostPort, type HostPort } from '../spec/host-port.ts';
-import { ANY, type Endpoint, familyOf, isPrivateLoopback, isWildcard, LOOPBACK, NODE_PREFIX } from './address.ts';
+import { addressIn, servicesOffset, type Subnet } from '../spec/subnet.ts';
+import { ANY, type Endpoint, familyOf, isPrivateLoopback, isWildcard, LOOPBACK } from './address.ts';
 import { createHost, type Host } from './host.ts';
 import { serviceIndex } from './link.ts';
 import type { Network } from './network.ts';
@@ -19,15 +20,15 @@ export interface Service {
 const isAddress = (host: string) => /^[\d.]+$|:/.test(host);
 
 /** The names that the name server must know, each with an address that stands in for the real one. */
-export function serviceNames(allowed: HostPort[] = []): Map<string, string> {
+export function serviceNames(subnet: Subnet, allowed: HostPort[] = []): Map<string, string> {
   const names = new Set(allowed.map(({ host }) => host).filter((host) => !isAddress(host) && host !== 'localhost'));
-  return new Map([...names].map((name, index) => [name, `${NODE_PREFIX}254.${index + 1}`]));
+  return new Map([...names].map((name, index) => [name, addressIn(subnet, servicesOffset(subnet) + index + 1)]));
 }
 
-export function createServices(allowed: HostPort[] = []): Service[] {
-  const names = serviceNames(allowed);
+export function createServices(subnet: Subnet, allowed: HostPort[] = []): Service[] {
+  const names = serviceNames(subnet, allowed);
   return allowed.map((target, index) => {
-    const host = { ...createHost(serviceIndex(index), formatHostPort(target)), up: true };
+    const host = { ...createHost(subnet, serviceIndex(index), formatHostPort(target)), up: true };
     const socket = createTcpSocket(host, 6);
     socket.local = { address: ANY[6], port: target.port };
     socket.listener = { socket, backlog: LARGEST_BACKLOG, queue: [], lastAccepted: undefined, guestConnections: 0 };
@@ -44,7 +45,7 @@ export function findServiceRoute(network: Network, socket: TcpSocket, destinatio
     ({ host, addresses }) => host.listeners.has(port) && addresses.includes(address),
   );
   if (!service || !speaks(socket, address)) return undefined;
-  const isLoopback = isPrivateLoopback(address);
+  const isLoopback = isPrivateLoopback(socket.host, address);
   if (isLoopback && socket.host.listeners.has(port)) return undefined;
   const family = familyOf(address);
   const usual = isLoopback || family === 6 ? LOOPBACK[family] : socket.host.address;

@@ -1,6 +1,6 @@
 // When nodes start and stop, and what an exit means for the run.
-import { restartMonotonic } from '../clock/clock.ts';
 import { UsageError } from '../base/errors.ts';
+import { restartMonotonic } from '../clock/clock.ts';
 import { powerCut } from '../disk/power-cut.ts';
 import { faultOf } from '../faults/kinds/index.ts';
 import { stillHit } from '../faults/on-nodes.ts';

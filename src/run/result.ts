@@ -21,6 +21,8 @@ export interface RunResult extends Outcome {
   seed: bigint;
   virtualTimeNs: bigint;
   faultsFired: number;
+  /** The kinds of those among them that the scenario sets for the whole run. */
+  standingFaults: string[];
   /** Every event of the schedule that took effect, in order. `fired` says whether it was a fault that touched anything. */
   firings: { id: string; atNs: bigint; healedNs?: bigint; fired: boolean }[];
   /** False if a busy guest had to be parked. */
@@ -34,10 +36,13 @@ export interface RunResult extends Outcome {
 const hasStandingHit = ({ files }: GuestNode) => files.layers[0]!.hasHit;
 
 /** The scenario's standing faults count once for each kind that had an effect. */
-function standingFaultsFired({ network, nodes }: World): number {
-  const skewed = nodes.filter(({ spec }) => spec.skewNs !== 0n);
-  const onNetwork = Number(network.staticLosses > 0) + Number(network.firedIds.has(INITIAL_PARTITION_ID));
-  return onNetwork + nodes.filter(hasStandingHit).length + skewed.length;
+function standingFaultsFired({ network, nodes }: World): string[] {
+  return [
+    ...(network.staticLosses > 0 ? ['loss'] : []),
+    ...(network.firedIds.has(INITIAL_PARTITION_ID) ? ['partition'] : []),
+    ...nodes.filter(hasStandingHit).map(() => 'disk'),
+    ...nodes.filter(({ spec }) => spec.skewNs !== 0n).map(() => 'skew'),
+  ];
 }
 
 function eventEvidence(event: EventSpec, firing: RunResult['firings'][number] | undefined, schedule: Schedule) {
@@ -101,7 +106,8 @@ export function resultOf(run: Run): RunResult {
     const { event, atNs, healedNs } = firing;
     return { id: event.id, atNs, healedNs, fired: hasFired(run, firing) };
   });
-  const faultsFired = firings.filter(({ fired }) => fired).length + standingFaultsFired(world);
+  const standingFaults = standingFaultsFired(world);
+  const faultsFired = firings.filter(({ fired }) => fired).length + standingFaults.length;
   const evidence = evidenceIn(run, firings);
   return {
     ...judge(run, evidence, faultsFired),
@@ -110,6 +116,7 @@ export function resultOf(run: Run): RunResult {
     seed: run.schedule.seed,
     virtualTimeNs: run.outcome.end === 'until' ? (run.schedule.untilNs ?? NEVER) : world.digest.lastNs,
     faultsFired,
+    standingFaults,
     firings,
     exactlyReplayable: !world.scheduler.parkedInexactly,
     crossings: run.crossings,

@@ -1,7 +1,8 @@
 // What can be wrong with a network or a disk, for a whole run or, in an event, for a window.
 import { type Keys, optionalKey } from './keys.ts';
-import { LATENCY, LINKS, oneOf, probability, scalar, truth, wideSchema } from './notations.ts';
+import { LATENCY, LINKS, oneOf, probability, scalar, textSchema, truth, wideSchema } from './notations.ts';
 import { DISK_MODELS, type DiskFaults, type DiskSpec, type LinkQuality, type NetworkSpec } from './scenario.ts';
+import { formatSubnet, parseSubnet } from './subnet.ts';
 import { parseBandwidth, parseBytes, parseFsyncLies } from './values.ts';
 
 export const LINK_QUALITY_KEYS: Keys<LinkQuality> = {
@@ -14,6 +15,10 @@ export const NETWORK_KEYS: Keys<Partial<NetworkSpec>> = {
   ...LINK_QUALITY_KEYS,
   partition: optionalKey('partitions', LINKS),
   loopback: optionalKey('loopback', truth("Network faults also hit a node's traffic to itself")),
+  subnet: optionalKey(
+    'subnet',
+    scalar(textSchema(`Where nodes' addresses come from, such as "172.18.0.0/16"`), parseSubnet, formatSubnet),
+  ),
 };
 
 const LYING = scalar(

@@ -2,6 +2,7 @@
 import type { Latency } from '../timeline/latency.ts';
 import type { Action, ChecksSpec } from '../world.ts';
 import type { HostPort } from './host-port.ts';
+import type { Subnet } from './subnet.ts';
 
 export interface Scenario {
   name: string;
@@ -66,6 +67,7 @@ export interface LinkQuality {
 
 export interface NetworkSpec extends LinkQuality {
   loopback: boolean;
+  subnet?: Subnet;
   /** In force from time zero until a `clear_partition`. */
   partition?: Links;
 }

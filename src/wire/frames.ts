@@ -67,8 +67,8 @@ export const COMMANDS = {
   start: command('pid', 'entry', 'stack'),
   keys: command('entropyKey', 'threadKey'),
   clock: command('bootNs', 'baseNs', 'wallBaseNs', 'driftPartsPerMillion'),
-  /** Until the next crossing: followed by what `read` would return, and `write` takes `creditBytes`. */
-  hint: command('fd', 'creditBytes', 'unseenForNs'),
+  /** Until the next crossing: followed by what `read` would return, and `write` takes `creditBytes`. An idle socket has nothing more. */
+  hint: command('fd', 'creditBytes', 'unseenForNs', 'isIdle'),
   /**
    * Until the next crossing, for an IPv4 UDP socket: followed by the names that `sendmsg` is sure to reach, a word each,
    * and then by every datagram that `recvmsg` would return before EAGAIN.

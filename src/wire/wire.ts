@@ -185,11 +185,19 @@ export class Wire {
     }
   }
 
-  hint(fd: number, readable: readonly Uint8Array[], readableBytes: number, creditBytes: number, unseenForNs: bigint) {
+  hint(
+    fd: number,
+    readable: readonly Uint8Array[],
+    readableBytes: number,
+    creditBytes: number,
+    unseenForNs: bigint,
+    isIdle: boolean,
+  ) {
     const { hint } = COMMANDS;
     const at = this.append(KINDS.hint, hint.words, readableBytes);
     this.words.set(at + hint.fd, fd);
     this.words.set(at + hint.creditBytes, creditBytes);
+    this.words.set(at + hint.isIdle, Number(isIdle));
     this.words.big[at + hint.unseenForNs] = unseenForNs;
     let offset = (at + hint.words) * WORD_BYTES;
     for (const chunk of readable) {

@@ -6,8 +6,9 @@ import { withSeeds } from '../../src/run/schedule.ts';
 import { scenarioFromCommand } from '../../src/scenario/command.ts';
 import { Wire } from '../../src/wire/wire.ts';
 import { finishRun } from '../support/finish-run.ts';
+import { commandNode } from '../support/nodes.ts';
 import { sameRuns } from '../support/repeats.ts';
-import { weftEval } from '../support/weft.ts';
+import { weftEval, weftRun, writeScenario } from '../support/weft.ts';
 
 const ROUNDS = 500;
 const GUESTS = {
@@ -22,6 +23,23 @@ const GUESTS = {
     const send = () => socket.send('ping' + left, 80, '127.0.0.1');
     const socket = dgram.createSocket('udp4').on('message', () => (--left ? send() : process.exit())).bind(80, send);`,
 };
+
+t.test('a request on a kept HTTP connection takes under three crossings', async (t) => {
+  const server = commandNode('server', ['node', '-e', `http.createServer((_, reply) => reply.end('ok')).listen(80)`]);
+  const client = (requests) => `
+    const get = (left) => http.get('http://server', (reply) => reply.resume().on('close', () => left && get(left - 1)));
+    get(${requests});`;
+  const run = (requests, ...flags) => {
+    const more = { workload: true, start_after: ['server:80'] };
+    return weftRun(writeScenario({ nodes: [server, commandNode('client', ['node', '-e', client(requests)], more)] }), {
+      flags,
+    });
+  };
+  const [few, many] = await Promise.all([run(0), run(ROUNDS)]);
+  sameRuns(t, [many, await run(ROUNDS, '--transport', 'socket')]);
+  const crossings = (many.result.crossings - few.result.crossings) / ROUNDS;
+  t.ok(crossings < 3, `${crossings} crossings`);
+});
 
 for (const [command, source] of Object.entries(GUESTS)) {
   t.test(`"${command}" spares a guest half of its crossings`, async (t) => {

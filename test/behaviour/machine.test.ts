@@ -26,7 +26,7 @@ t.test('Node sees one fixed machine', async (t) => {
     load: [0, 0, 0],
     kernel: ['Linux', '6.1.0-weft', 'x86_64'],
     zone: ['UTC', 0],
-    addresses: ['127.0.0.1', '127.10.0.1'],
+    addresses: ['127.0.0.1', '10.10.0.1'],
     execPath: process.execPath,
   });
 });

@@ -56,7 +56,7 @@ t.test('a check that saw no data is inconclusive, and says why', async (t) => {
 });
 
 t.test('a pause, a slow link, a lossy link and a partition excuse a stall, and slight trouble does not', async (t) => {
-  const nodes = [guest('a', 'pinger.cjs', '127.10.0.2'), guest('b', 'pinger.cjs', '127.10.0.1')];
+  const nodes = [guest('a', 'pinger.cjs', '10.10.0.2'), guest('b', 'pinger.cjs', '10.10.0.1')];
   const checks = { sample: HTTP, liveness };
   const events = [
     { type: 'pause', node: 'b' },

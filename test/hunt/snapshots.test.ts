@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import t from 'tap';
-import { Job } from '../../src/hunt/job.ts';
 import { CallLog } from '../../src/faults/call-log.ts';
 import { planHunt } from '../../src/hunt/hunt.ts';
 import { Hunter } from '../../src/hunt/hunter.ts';
+import { Job } from '../../src/hunt/job.ts';
 import { setupFor } from '../../src/record/surroundings.ts';
 import { resultOf } from '../../src/run/result.ts';
 import { Run } from '../../src/run/run.ts';

@@ -42,15 +42,15 @@ t.test('names resolve to nodes, and nothing else can be reached', async (t) => {
   });
   const run = succeeded(await weftRun(scenario));
   t.strictSame(JSON.parse(run.log('asker')), {
-    own: ['127.10.0.1'],
-    lookup: ['127.10.0.2', '127.10.0.3'],
-    resolve: ['127.10.0.2', '127.10.0.3'],
+    own: ['10.10.0.1'],
+    lookup: ['10.10.0.2', '10.10.0.3'],
+    resolve: ['10.10.0.2', '10.10.0.3'],
     reverse: ['b'],
     service: 'a',
     unknown: 'ENOTFOUND',
-    peer: '127.10.0.1 to 127.10.0.2',
+    peer: '10.10.0.1 to 10.10.0.2',
     localhost: 'ECONNREFUSED',
     noNode: ['ENETUNREACH', 'ENETUNREACH'],
   });
-  t.equal(run.stderr.split('127.10.0.99:80').length - 1, 1, 'names an unreachable destination once');
+  t.equal(run.stderr.split('10.10.0.99:80').length - 1, 1, 'names an unreachable destination once');
 });

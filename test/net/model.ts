@@ -1,6 +1,5 @@
 // Drives the network model without any guest.
 import { peekBytes } from '../../src/base/byte-queue.ts';
-import { nodeAddress } from '../../src/net/address.ts';
 import { runNetEvent } from '../../src/net/events.ts';
 import { applyNetworkAction } from '../../src/net/faults.ts';
 import { createNetwork, setNodeUp } from '../../src/net/network.ts';
@@ -15,6 +14,7 @@ import { MILLISECOND, NEVER } from '../../src/timeline/time.ts';
 import { createTimeline, nextEventNs, takeNextEvent } from '../../src/timeline/timeline.ts';
 
 export const PORT = 5000;
+export const SECOND_NODE = '10.10.0.2';
 export const ONE_MS_LINKS = { latency: { kind: 'fixed', delayNs: MILLISECOND } };
 
 /** Nodes a, b and c, all up. */
@@ -60,7 +60,7 @@ export function serve(network, { node = 1, address = '0.0.0.0', backlog = 511, o
   return socket;
 }
 
-export function call(network, { node = 0, address = nodeAddress(1), options = {} } = {}) {
+export function call(network, { node = 0, address = SECOND_NODE, options = {} } = {}) {
   const socket = tcpSocket(network, node, options, address.includes(':') ? 6 : 4);
   connect(network, socket, { address, port: PORT });
   return socket;
@@ -96,7 +96,7 @@ export function udpSocket(network, node, port = 0, options = {}) {
 }
 
 /** Returns 0 or a negated errno. */
-export function sendTo(network, socket, data, address = nodeAddress(1), port = PORT) {
+export function sendTo(network, socket, data, address = SECOND_NODE, port = PORT) {
   const bytes = Buffer.from(data);
   const fanout = prepareSend(network, socket, bytes.length, { address, port });
   if (typeof fanout === 'number') return fanout;

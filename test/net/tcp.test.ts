@@ -1,6 +1,5 @@
 import t from 'tap';
 import { EADDRINUSE, ECONNREFUSED, ECONNRESET, ENETUNREACH, EPIPE, ETIMEDOUT } from '../../src/base/errno.ts';
-import { nodeAddress } from '../../src/net/address.ts';
 import { clientEnd, clientReceive, clientSend, clientState, dial } from '../../src/net/client.ts';
 import { applyNetworkAction, healNetworkAction } from '../../src/net/faults.ts';
 import { isListening, listeners, setNodeUp } from '../../src/net/network.ts';
@@ -10,7 +9,7 @@ import { closeTcp, shutdown } from '../../src/net/tcp/close.ts';
 import { connect } from '../../src/net/tcp/handshake.ts';
 import { accept } from '../../src/net/tcp/listener.ts';
 import { sendRoom } from '../../src/net/tcp/send.ts';
-import { NEVER, MILLISECOND, MINUTE, SECOND } from '../../src/timeline/time.ts';
+import { MILLISECOND, MINUTE, NEVER, SECOND } from '../../src/timeline/time.ts';
 import {
   call,
   connectedPair,
@@ -19,6 +18,7 @@ import {
   PORT,
   receive,
   run,
+  SECOND_NODE,
   send,
   serve,
   startNetwork,
@@ -359,7 +359,7 @@ t.test('a reset by FIN opens no closed port', async (t) => {
 });
 
 t.test("the broker's client reaches any bound address, and no fault touches it", async (t) => {
-  for (const address of ['0.0.0.0', '::', '::1', '127.0.0.1', nodeAddress(1)]) {
+  for (const address of ['0.0.0.0', '::', '::1', '127.0.0.1', SECOND_NODE]) {
     const network = startNetwork({ loopback: true, loss: 1 });
     const { listener } = serve(network, { address });
     const client = dial(network, 1, PORT);

@@ -1,13 +1,12 @@
 import { decode, encode } from 'dns-packet';
 import t from 'tap';
 import { EACCES, ECONNREFUSED, EMSGSIZE } from '../../src/base/errno.ts';
-import { nodeAddress } from '../../src/net/address.ts';
 import { applyNetworkAction, healNetworkAction } from '../../src/net/faults.ts';
 import { joinGroup } from '../../src/net/multicast.ts';
 import { connectUdp } from '../../src/net/udp.ts';
 import { MILLISECOND, SECOND } from '../../src/timeline/time.ts';
 import { seededBy } from '../../src/timeline/timeline.ts';
-import { drain, links, PORT, run, sendTo, startNetwork, udpSocket } from './model.ts';
+import { drain, links, PORT, run, SECOND_NODE, sendTo, startNetwork, udpSocket } from './model.ts';
 
 /** Sends the numbers below `count` from node 0 to node 1, a millisecond apart, and returns what arrives. */
 function deliveries(network, count) {
@@ -50,7 +49,7 @@ t.test('the fates on one link depend on neither other traffic nor other faults',
   const [quiet, busy] = [0, 1].map(() => startNetwork({ loss: 0.2 }));
   applyNetworkAction(busy, 'other', { type: 'degrade', jitterNs: 10n });
   applyNetworkAction(busy, 'elsewhere', { type: 'degrade', links: links([2, 1]), loss: 0.5 });
-  sendTo(busy, udpSocket(busy, 2), 'noise', nodeAddress(1), PORT + 1);
+  sendTo(busy, udpSocket(busy, 2), 'noise', SECOND_NODE, PORT + 1);
   for (const network of [quiet, busy]) applyNetworkAction(network, 'shared', { type: 'degrade', loss: 0.1 });
   t.strictSame(new Set(deliveries(busy, 200)), new Set(deliveries(quiet, 200)));
 });
@@ -71,7 +70,7 @@ t.test('a reseed changes the fate of the very next packet', async (t) => {
 t.test('only a connected socket hears of a closed port', async (t) => {
   const network = startNetwork();
   const sockets = [udpSocket(network, 0), udpSocket(network, 0)];
-  connectUdp(network, sockets[1], { address: nodeAddress(1), port: PORT });
+  connectUdp(network, sockets[1], { address: SECOND_NODE, port: PORT });
   for (const socket of sockets) sendTo(network, socket, 'x');
   run(network);
   t.strictSame(
@@ -107,10 +106,10 @@ t.test('broadcast reaches every node, and multicast those that joined', async (t
 
 t.test('the name server knows nodes, aliases and reverse names, and nothing else', async (t) => {
   const network = startNetwork({ loopback: true, loss: 1 });
-  t.strictSame(ask(network, 'A', 'B'), ['NOERROR', '127.10.0.2']);
-  t.strictSame(ask(network, 'A', 'api.internal'), ['NOERROR', '127.10.0.2', '127.10.0.3']);
+  t.strictSame(ask(network, 'A', 'B'), ['NOERROR', '10.10.0.2']);
+  t.strictSame(ask(network, 'A', 'api.internal'), ['NOERROR', '10.10.0.2', '10.10.0.3']);
   t.strictSame(ask(network, 'AAAA', 'b'), ['NOERROR']);
-  t.strictSame(ask(network, 'PTR', '3.0.10.127.in-addr.arpa'), ['NOERROR', 'c']);
+  t.strictSame(ask(network, 'PTR', '3.0.10.10.in-addr.arpa'), ['NOERROR', 'c']);
   t.strictSame(ask(network, 'A', 'example.com'), ['NXDOMAIN']);
 });
 
@@ -128,10 +127,10 @@ t.test("the dns fault fails or delays one node's queries until it heals", async 
     ['timeout', undefined],
   ]) {
     applyNetworkAction(network, failure, { type: 'dns', node: 0, failure });
-    t.strictSame([ask(network, 'A', 'b'), ask(network, 'A', 'b', 1)], [reply, ['NOERROR', '127.10.0.2']]);
+    t.strictSame([ask(network, 'A', 'b'), ask(network, 'A', 'b', 1)], [reply, ['NOERROR', '10.10.0.2']]);
     healNetworkAction(network, failure);
   }
   applyNetworkAction(network, 'slow', { type: 'dns', delayNs: SECOND });
-  t.strictSame([ask(network, 'A', 'b'), network.timeline.nowNs / SECOND], [['NOERROR', '127.10.0.2'], 1n]);
+  t.strictSame([ask(network, 'A', 'b'), network.timeline.nowNs / SECOND], [['NOERROR', '10.10.0.2'], 1n]);
   t.equal(network.firedIds.size, 4);
 });

@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import t from 'tap';
 import { packagePath } from '../../src/base/package-path.ts';
 import { FORMAT_VERSION } from '../../src/folder/layout.ts';
+import { readRunFolder } from '../../src/folder/reader.ts';
+import { nodeAddress, subnetOf } from '../../src/net/address.ts';
 import { succeeded } from '../support/command.ts';
 import { readJson, temporaryFolder } from '../support/folders.ts';
 import { oneTo } from '../support/size.ts';
@@ -30,6 +32,14 @@ for (const version of oneTo(FORMAT_VERSION)) {
     t.match(await weft(['replay', 'exec'], { cwd: copyOf(version) }), { status: 0, stdout: /^hello\n$/ });
   });
 }
+
+t.test('nodes of format 1 keep their addresses', async (t) => {
+  const schedules = [1, 2].map((version) => readRunFolder(join(copyOf(version), 'run')).schedule);
+  t.strictSame(
+    schedules.map(({ network }) => nodeAddress(subnetOf(network), 0)),
+    ['127.10.0.1', '10.10.0.1'],
+  );
+});
 
 t.test('a later format asks for an upgrade', async (t) => {
   const cwd = copyOf(FORMAT_VERSION);

@@ -1,10 +1,10 @@
-import { recordShrunk, shrinkHere, DEFAULT_SHRINK_BUDGET_MS } from '../../hunt/shrink-run.ts';
 import { UsageError } from '../../base/errors.ts';
 import { EXIT } from '../../base/exit-status.ts';
 import { createFolder } from '../../folder/create.ts';
 import { resultToFile } from '../../folder/writer.ts';
 import { recordCold } from '../../hunt/confirm.ts';
 import { parseBudgetMs } from '../../hunt/options.ts';
+import { DEFAULT_SHRINK_BUDGET_MS, recordShrunk, shrinkHere } from '../../hunt/shrink-run.ts';
 import { parseOption } from '../../scenario/parse-option.ts';
 import { defineCommand } from '../command.ts';
 import { abortOnInterrupt } from '../interrupt.ts';

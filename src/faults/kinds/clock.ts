@@ -1,7 +1,7 @@
 // Faults of a node's clocks. A step moves the wall clock only, and drift slews both.
-import { changeClock } from '../../kernel/timers/change-clock.ts';
-import { addDrift } from '../../clock/clock.ts';
 import { rounderAndSmaller } from '../../base/numbers.ts';
+import { addDrift } from '../../clock/clock.ts';
+import { changeClock } from '../../kernel/timers/change-clock.ts';
 import { roughDuration } from '../../spec/duration.ts';
 import { requiredKey } from '../../spec/keys.ts';
 import { offset, scalar } from '../../spec/notations.ts';

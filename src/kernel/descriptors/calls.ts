@@ -1,9 +1,8 @@
 // The calls that work on any kind of descriptor.
-import { setAsync, O_ASYNC, signalDriven } from './signal-driven.ts';
-import { int32 } from '../integers.ts';
 import { EBADF, EINVAL, ENOTTY } from '../../base/errno.ts';
 import { type Call, fail, type Handlers } from '../call.ts';
 import { fileControl } from '../files/control.ts';
+import { int32 } from '../integers.ts';
 import { openFileLimit } from '../machine/settings.ts';
 import { noteRead, noteWrite } from '../scheduling/hints.ts';
 import { bufferArgument, type Span, vectorArgument } from './buffers.ts';
@@ -11,6 +10,7 @@ import { canRead, canWrite } from './description.ts';
 import { O_APPEND, O_CLOEXEC, O_NONBLOCK } from './flags.ts';
 import { operationsOf } from './kinds.ts';
 import { resizePipe } from './pipe.ts';
+import { O_ASYNC, setAsync, signalDriven } from './signal-driven.ts';
 import { closeFd, descriptionAt, install, lowestFreeFd } from './table.ts';
 import { readInto, writeFrom } from './transfer.ts';
 

@@ -1,10 +1,10 @@
-import type { SignalDriven } from './signal-driven.ts';
 import type { Waitable } from '../../timeline/timeline.ts';
 import type { DatagramForecast } from '../../wire/wire.ts';
 import type { DescriptionsByKind, Kernel, World } from '../../world.ts';
 import type { Call } from '../call.ts';
 import type { Payload, Target } from './buffers.ts';
 import { O_ACCMODE, O_PATH, O_RDONLY, O_RDWR, O_WRONLY } from './flags.ts';
+import type { SignalDriven } from './signal-driven.ts';
 
 export type Kind = keyof DescriptionsByKind;
 export type Description = DescriptionsByKind[Kind];
@@ -32,7 +32,7 @@ export interface Operations<Self> {
   mode: number;
   /** The target of its /proc/self/fd link. */
   link(self: Self): string;
-  /** What a waiting guest is waiting on, for people: "TCP 127.10.0.1:4000 to db:5432". */
+  /** What a waiting guest is waiting on, for people: "TCP 10.10.0.1:4000 to db:5432". */
   explain?(self: Self, world: World): string;
   /** POLL* bits. A kind without it is always ready, and epoll refuses it. */
   poll?(self: Self, world: World): number;

@@ -1,13 +1,13 @@
 // O_ASYNC: a socket or a pipe sends its owner SIGIO when input arrives.
-import type { EventWaiter } from '../scheduling/blocking.ts';
-import type { Description } from './description.ts';
 import type { GuestNode, Kernel } from '../../world.ts';
 import type { Call } from '../call.ts';
-import { operationsOf } from './kinds.ts';
-import { POLLIN, POLLHUP, POLLERR } from './flags.ts';
 import { groupMembers } from '../process/groups.ts';
-import { sendSignal } from '../signals/send.ts';
+import type { EventWaiter } from '../scheduling/blocking.ts';
 import { SI_KERNEL } from '../signals/numbers.ts';
+import { sendSignal } from '../signals/send.ts';
+import type { Description } from './description.ts';
+import { POLLERR, POLLHUP, POLLIN } from './flags.ts';
+import { operationsOf } from './kinds.ts';
 
 export const O_ASYNC = 0o20000;
 const SIGIO = 29;

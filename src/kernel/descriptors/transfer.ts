@@ -1,9 +1,9 @@
 // Moves bytes between a guest's buffers and a description, blocking as Linux does.
-import { deadlineAfter } from '../timers/timespec.ts';
 import { EAGAIN, EINTR, EPIPE } from '../../base/errno.ts';
 import { BLOCKED, type Call } from '../call.ts';
 import { SIGPIPE } from '../signals/numbers.ts';
 import { raise } from '../signals/send.ts';
+import { deadlineAfter } from '../timers/timespec.ts';
 import { Payload, type Span, Target } from './buffers.ts';
 import type { Description } from './description.ts';
 import { O_NONBLOCK } from './flags.ts';

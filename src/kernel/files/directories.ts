@@ -1,8 +1,8 @@
 // Reading directories, and the process's own place among them.
-import { PIECE_BYTES } from '../../wire/wire.ts';
 import { EINVAL, ENOENT, ENOTDIR, ERANGE } from '../../base/errno.ts';
 import { placeOf } from '../../disk/file-system.ts';
 import type { Directory, Inode } from '../../disk/inode.ts';
+import { PIECE_BYTES } from '../../wire/wire.ts';
 import type { Call, Handlers } from '../call.ts';
 import { descriptionAt } from '../descriptors/table.ts';
 import { writeLong } from '../integers.ts';

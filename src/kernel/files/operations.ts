@@ -1,5 +1,5 @@
-import { closeFile, endMapping } from '../../disk/content.ts';
 import { EOPNOTSUPP } from '../../base/errno.ts';
+import { closeFile, endMapping } from '../../disk/content.ts';
 import { settle } from '../../disk/lifetime.ts';
 import { canWrite, type Operations } from '../descriptors/description.ts';
 import { FIONREAD, O_PATH } from '../descriptors/flags.ts';

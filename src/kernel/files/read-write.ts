@@ -1,4 +1,3 @@
-import { syncFile } from './sync.ts';
 import { EBADF, EFBIG, EINVAL, EIO, EISDIR, ENOSPC, ENXIO, EOPNOTSUPP, EPERM, ESPIPE } from '../../base/errno.ts';
 import { readBytes } from '../../disk/bytes.ts';
 import { roomFor, writeFile } from '../../disk/content.ts';
@@ -17,6 +16,7 @@ import { LARGEST_FILE_BYTES, O_DSYNC, O_SYNC } from './constants.ts';
 import { takeDiskTime } from './latency.ts';
 import { type OpenFile, placeOfFile, usableAt } from './open-file.ts';
 import { F_SEAL_GROW, isSealed, WRITE_SEALS } from './seals.ts';
+import { syncFile } from './sync.ts';
 import { announce, IN_ACCESS, IN_MODIFY } from './watch.ts';
 
 const SEEK_SET = 0;

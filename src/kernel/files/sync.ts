@@ -1,4 +1,4 @@
-import { EIO, EINVAL, ESPIPE } from '../../base/errno.ts';
+import { EINVAL, EIO, ESPIPE } from '../../base/errno.ts';
 import { PAGE_BYTES, roundUpToPage } from '../../base/pages.ts';
 import { isStorageDevice } from '../../disk/device.ts';
 import { drawDelay } from '../../disk/faults.ts';

@@ -1,7 +1,7 @@
 // The files of /etc that tell one machine from another. The rest of it is the host's.
 import { basename } from 'node:path';
 import { GUEST_HOME } from '../../disk/mounts.ts';
-import { nodeAddress } from '../../net/address.ts';
+import { nodeAddress, subnetOf } from '../../net/address.ts';
 import { DOOR_PATH } from '../../wire/layout.ts';
 import { PRELOAD_PATH, SEED_PATH } from '../../wire/preload.ts';
 import { deviceNumber, openDevice } from './devices.ts';
@@ -12,10 +12,10 @@ import { type Entries, lines, symlink, text } from './tree.ts';
 export const etcEntries: Entries = {
   hostname: lines(({ process }) => [process.node.spec.name]),
   // Other nodes are found through DNS, where faults can reach the lookup.
-  hosts: lines(({ process: { node } }) => [
+  hosts: lines(({ world, process: { node } }) => [
     '127.0.0.1\tlocalhost',
     '::1\tlocalhost ip6-localhost ip6-loopback',
-    `${nodeAddress(node.index)}\t${node.spec.name}`,
+    `${nodeAddress(subnetOf(world.network.spec), node.index)}\t${node.spec.name}`,
   ]),
   'resolv.conf': text('nameserver 127.0.0.53'),
   'nsswitch.conf': text(

@@ -19,6 +19,7 @@ import { isHeld } from './run-queue.ts';
 
 const EPOLL_WAIT = SYSCALLS.epoll_wait.number;
 const EPOLL_PWAIT = SYSCALLS.epoll_pwait.number;
+const RECVMSG = SYSCALLS.recvmsg.number;
 // The shim makes these even with a signal handler still to run.
 const MADE_BEFORE_HANDLERS = [SYSCALLS.mmap, SYSCALLS.munmap, SYSCALLS.mremap]
   .map(({ number }) => number)
@@ -69,8 +70,8 @@ function complete(call: Attempt, result: number, waited: boolean): void {
 
 function execute(call: Attempt, waited: boolean): number {
   const { thread, process, number, world } = call;
-  // A posted EAGAIN changes nothing.
-  let result = call.posted && call.wire.request.assumed === -EAGAIN ? -EAGAIN : runHandler(call);
+  // A posted recvmsg that found nothing changes nothing.
+  let result = call.posted && number === RECVMSG && call.wire.request.assumed === -EAGAIN ? -EAGAIN : runHandler(call);
   if (result === BLOCKED) result = interruptedResult(call);
   if (result === BLOCKED) {
     if (!thread.ended) suspend(call);

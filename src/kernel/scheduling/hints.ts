@@ -77,7 +77,9 @@ function hint(world: World, wire: Wire, fd: number, description: Description | u
     }
     roomBytes -= readableBytes;
     const creditBytes = (description.flags & O_ACCMODE) === O_RDONLY ? 0 : credit.sizeBytes;
-    wire.hint(fd, readable, readableBytes, creditBytes, credit.unseenForNs);
+    const events = description.kind === 'socket' ? operations.poll?.(description, world) : 0;
+    const isIdle = events === (readableBytes > 0 ? READABLE | WRITABLE : WRITABLE);
+    wire.hint(fd, readable, readableBytes, creditBytes, credit.unseenForNs, isIdle);
   } else {
     const forecast = hasForecast ? undefined : operations.forecast?.(description);
     if (!forecast) return;

@@ -1,5 +1,4 @@
 // One runner: the world alternates between running due events and giving one guest a turn.
-import { runSignalDrivenEvent } from '../descriptors/signal-driven.ts';
 import { writeBack } from '../../disk/writeback.ts';
 import { runNetEvent } from '../../net/events.ts';
 import { earlier, later, NEVER } from '../../timeline/time.ts';
@@ -7,6 +6,7 @@ import { nextEventNs, takeNextEvent } from '../../timeline/timeline.ts';
 import { REASONS } from '../../wire/frames.ts';
 import { corruptMailbox } from '../../wire/request.ts';
 import type { Kernel, TimelineEvent } from '../../world.ts';
+import { runSignalDrivenEvent } from '../descriptors/signal-driven.ts';
 import type { Space } from '../process/process.ts';
 import { runSignalTimerEvent } from '../timers/signal-timers.ts';
 import { runTimerFdEvent } from '../timers/timerfd.ts';

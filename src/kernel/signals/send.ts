@@ -1,5 +1,11 @@
+import { notify } from '../../timeline/timeline.ts';
+import type { Kernel } from '../../world.ts';
+import type { Call } from '../call.ts';
+import { endProcess, tellParent } from '../process/exit.ts';
+import { firstThread, type Process, type Thread } from '../process/process.ts';
+import { CONTINUED, stoppedBy } from '../process/wait-status.ts';
+import { attend, dequeue } from '../scheduling/run-queue.ts';
 import {
-  SIGKILL,
   defaultAction,
   FIRST_REALTIME_SIGNAL,
   SA_NOCLDSTOP,
@@ -8,16 +14,10 @@ import {
   SIG_IGN,
   SIGCHLD,
   SIGCONT,
+  SIGKILL,
   signalBit,
   type SignalInfo,
 } from './numbers.ts';
-import { notify } from '../../timeline/timeline.ts';
-import type { Kernel } from '../../world.ts';
-import type { Call } from '../call.ts';
-import { endProcess, tellParent } from '../process/exit.ts';
-import { firstThread, type Process, type Thread } from '../process/process.ts';
-import { CONTINUED, stoppedBy } from '../process/wait-status.ts';
-import { attend, dequeue } from '../scheduling/run-queue.ts';
 
 const PENDING_LIMIT = 32768;
 

@@ -45,8 +45,9 @@ export const socketOperations: Operations<SocketDescription> = {
     if (request === SIOCATMARK) return (call.store(address, int32(0)), 0);
     if (request !== FIONREAD && request !== SIOCOUTQ && request !== SIOCOUTQNSD) {
       const result = interfaceIoctl(call, socket.host, request, address);
-      if (result === undefined && request >> 8 === SOCKET_IOCTLS)
+      if (result === undefined && request >> 8 === SOCKET_IOCTLS) {
         call.outside.unsupported(`the socket ioctl 0x${request.toString(16)}`);
+      }
       return result;
     }
     const protocol = protocolOf(socket);

@@ -17,7 +17,7 @@ interface Membership {
 
 function hasInterface({ host }: Socket, via: string | number): boolean {
   if (typeof via === 'number') return via === 0 || interfacesOf(host).some(({ index }) => index === via);
-  return via === ANY[4] || via === host.address || isPrivateLoopback(via);
+  return via === ANY[4] || via === host.address || isPrivateLoopback(host, via);
 }
 
 /** The options to join and to leave that take one kind of request. */

@@ -1,5 +1,5 @@
 // The messages of NETLINK_ROUTE.
-import { EPERM, EOPNOTSUPP } from '../../base/errno.ts';
+import { EOPNOTSUPP, EPERM } from '../../base/errno.ts';
 import type { IpFamily } from '../../net/address.ts';
 import { interfacesOf, type NetworkInterface } from '../../net/interfaces.ts';
 import type { Call } from '../call.ts';
@@ -85,7 +85,8 @@ function describeAddresses(device: NetworkInterface, wanted: IpFamily): Buffer[]
 /** The way to the other nodes. There is no default route, since nothing else can be reached. */
 function describeRoutes({ index, loopback, addresses }: NetworkInterface): Buffer[][] {
   return (loopback ? [] : addresses).map(({ family, address, prefixBits }) => {
-    const subnet = addressAttribute(RTA_DST, address, family).fill(0, 4 + prefixBits / 8);
+    const subnet = addressAttribute(RTA_DST, address, family);
+    subnet.writeInt32BE(subnet.readInt32BE(4) & (-1 << (32 - prefixBits)), 4);
     return [
       Buffer.from([
         IP_DOMAINS[family],

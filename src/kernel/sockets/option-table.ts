@@ -1,34 +1,34 @@
-import {
-  unmodelled,
-  inertFlag,
-  forDatagrams,
-  refused,
-  privileged,
-  absent,
-  anything,
-  type Check,
-  flag,
-  inert,
-  modelled,
-  type Option,
-  readInteger,
-  readOnly,
-  sized,
-  within,
-} from './option.ts';
+import { EACCES, EDOM, EINVAL, ENODATA, ENOENT, ENOTCONN, EOPNOTSUPP, EPERM } from '../../base/errno.ts';
 import { remoteOf } from '../../net/ports.ts';
-import { fail, type Call } from '../call.ts';
-import { ENOTCONN, EACCES, ENOENT, EPERM, ENODATA, EOPNOTSUPP, EDOM, EINVAL } from '../../base/errno.ts';
 import { DEFAULT_BUFFER_BYTES, takeError } from '../../net/socket.ts';
 import { isFinished } from '../../net/tcp/connection.ts';
 import { restartKeepAlive } from '../../net/tcp/keep-alive.ts';
 import { ETHERNET_SEGMENT_BYTES } from '../../net/tcp/send.ts';
 import { resizeWindows } from '../../net/tcp/window.ts';
 import { notify } from '../../timeline/timeline.ts';
+import { type Call, fail } from '../call.ts';
 import { int32, readLong } from '../integers.ts';
 import { IPPROTO_IP, IPPROTO_IPV6, IPPROTO_TCP, IPPROTO_UDP, SOL_NETLINK, SOL_SOCKET } from './constants.ts';
 import { encodeCredentials } from './control.ts';
 import { ipv4MulticastOptions, ipv6MulticastOptions } from './multicast.ts';
+import {
+  absent,
+  anything,
+  type Check,
+  flag,
+  forDatagrams,
+  inert,
+  inertFlag,
+  modelled,
+  type Option,
+  privileged,
+  readInteger,
+  readOnly,
+  refused,
+  sized,
+  unmodelled,
+  within,
+} from './option.ts';
 import type { Socket } from './protocol.ts';
 import { protocolOf } from './protocols.ts';
 

@@ -1,5 +1,5 @@
 // The shapes that socket options come in.
-import { EPERM, ENOPROTOOPT, EINVAL } from '../../base/errno.ts';
+import { EINVAL, ENOPROTOOPT, EPERM } from '../../base/errno.ts';
 import type { Options } from '../../net/socket.ts';
 import { type Call, fail } from '../call.ts';
 import { int32 } from '../integers.ts';

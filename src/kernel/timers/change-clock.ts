@@ -1,13 +1,13 @@
 // Whatever waits for a time on a node's clock follows that clock when it is stepped or slewed.
+import { type Clock, toNodeSpan, toTimelineSpan, wallNs } from '../../clock/clock.ts';
+import { after, later, NEVER } from '../../timeline/time.ts';
 import type { GuestNode, Kernel } from '../../world.ts';
-import { type TimerFd, armTimerFd, cancelOnStep } from './timerfd.ts';
-import { type Clock, wallNs, toTimelineSpan, toNodeSpan } from '../../clock/clock.ts';
-import type { Countdown } from './countdown.ts';
-import { NEVER, after, later } from '../../timeline/time.ts';
-import { armSignalTimer } from './signal-timers.ts';
 import { spacesOf } from '../process/process.ts';
 import { wake } from '../scheduling/blocking.ts';
 import { attend } from '../scheduling/run-queue.ts';
+import type { Countdown } from './countdown.ts';
+import { armSignalTimer } from './signal-timers.ts';
+import { armTimerFd, cancelOnStep, type TimerFd } from './timerfd.ts';
 
 function timerFdsOf(node: GuestNode): Set<TimerFd> {
   const slots = [...node.processes.values()].flatMap((process) => process.slots);

@@ -1,9 +1,9 @@
 // What interval timers, POSIX timers and timerfds have in common.
-import { toNodeSpan, toTimelineSpan, monotonicNs, wallNs } from '../../clock/clock.ts';
-import { deadlineAfter, loadDuration, storeDuration, TIMESPEC } from './timespec.ts';
 import { EINVAL } from '../../base/errno.ts';
+import { monotonicNs, toNodeSpan, toTimelineSpan, wallNs } from '../../clock/clock.ts';
 import { after, later, NEVER } from '../../timeline/time.ts';
 import { type Call, fail } from '../call.ts';
+import { deadlineAfter, loadDuration, storeDuration, TIMESPEC } from './timespec.ts';
 
 const CLOCK_REALTIME = 0;
 const CLOCK_MONOTONIC = 1;

@@ -1,5 +1,4 @@
 // Timers that end in a signal: `alarm`, `setitimer` and POSIX timers.
-import { deadlineAfter, TIMEVAL } from './timespec.ts';
 import { EINVAL } from '../../base/errno.ts';
 import { NEVER, SECOND } from '../../timeline/time.ts';
 import { addEvent, type Timeline } from '../../timeline/timeline.ts';
@@ -17,6 +16,7 @@ import {
   storeCountdown,
   takeExpirations,
 } from './countdown.ts';
+import { deadlineAfter, TIMEVAL } from './timespec.ts';
 
 const ITIMER_REAL = 0;
 const ITIMER_PROF = 2;

@@ -1,4 +1,4 @@
-import { ECANCELED, EAGAIN, EINVAL } from '../../base/errno.ts';
+import { EAGAIN, ECANCELED, EINVAL } from '../../base/errno.ts';
 import { addEvent, notify, type Timeline } from '../../timeline/timeline.ts';
 import type { Call, Handlers } from '../call.ts';
 import { ANONYMOUS_MODE, describeBase, type DescriptionBase, type Operations } from '../descriptors/description.ts';

@@ -1,5 +1,5 @@
-import { toTimelineSpan } from '../../clock/clock.ts';
 import { EINVAL } from '../../base/errno.ts';
+import { toTimelineSpan } from '../../clock/clock.ts';
 import { after, MICROSECOND, NEVER, SECOND } from '../../timeline/time.ts';
 import { type Call, fail } from '../call.ts';
 

@@ -1,5 +1,4 @@
 // TCP's state. The two ends refer to each other directly, so no packet needs a look-up.
-import type { Segment } from './packets.ts';
 import { type ByteQueue, createByteQueue } from '../../base/byte-queue.ts';
 import { ANY, type Endpoint, type IpFamily } from '../address.ts';
 import type { Host } from '../host.ts';
@@ -7,6 +6,7 @@ import { createLane, type Lane } from '../lane.ts';
 import { isDead, type Link, OUTSIDE } from '../link.ts';
 import { createSocketBase, type IpSocketBase } from '../socket.ts';
 import type { Listener } from './listener.ts';
+import type { Segment } from './packets.ts';
 
 // What Linux reports for a connection on loopback.
 const SEND_BUFFER_BYTES = 2_626_560;

@@ -1,16 +1,16 @@
 // The receiving half. An acknowledgement is no event: a segment's arrival settles it, if the way back is open.
-import { flush } from './send.ts';
-import { findListener, admit } from './listener.ts';
-import { ECONNRESET } from '../../base/errno.ts';
-import { offerRoom, offerWindow } from './window.ts';
 import { dropBytes, pushBytes } from '../../base/byte-queue.ts';
+import { ECONNRESET } from '../../base/errno.ts';
 import { notify } from '../../timeline/timeline.ts';
 import type { Network } from '../network.ts';
 import { markFired } from '../transit.ts';
 import { terminate } from './close.ts';
 import { type End, isGone, isSilent } from './connection.ts';
+import { admit, findListener } from './listener.ts';
 import { type Segment, sendControl } from './packets.ts';
 import { awaitRetransmit, resetBackOff } from './retransmit.ts';
+import { flush } from './send.ts';
+import { offerRoom, offerWindow } from './window.ts';
 
 function leaveUnanswered(network: Network, { type, sender, bytes }: Segment): void {
   if (type === 'keep-alive-probe') return;

@@ -1,5 +1,4 @@
 // One timer for each direction, with Linux's back-off and its limits.
-import { roomAtPeer } from './window.ts';
 import { NO_BYTES } from '../../base/bytes.ts';
 import { ETIMEDOUT } from '../../base/errno.ts';
 import { earlier, later, MILLISECOND, SECOND } from '../../timeline/time.ts';
@@ -10,6 +9,7 @@ import { type End, isGone } from './connection.ts';
 import { sendSyn } from './handshake.ts';
 import { sendSegment } from './packets.ts';
 import { flush } from './send.ts';
+import { roomAtPeer } from './window.ts';
 
 const FIRST_TIMEOUT_NS = 200n * MILLISECOND;
 const FIRST_SYN_TIMEOUT_NS = SECOND;

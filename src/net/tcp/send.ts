@@ -1,6 +1,4 @@
 // The sending half. The model knows at once that a segment is lost, so only then does it keep it and set a timer.
-import { roomAtPeer, freeBytes } from './window.ts';
-import { armKeepAlive } from './keep-alive.ts';
 import { type ByteQueue, dropBytes, pushBytes } from '../../base/byte-queue.ts';
 import { NO_BYTES } from '../../base/bytes.ts';
 import { shortestLatency } from '../../timeline/latency.ts';
@@ -8,8 +6,10 @@ import { earlier, MILLISECOND } from '../../timeline/time.ts';
 import { addEvent } from '../../timeline/timeline.ts';
 import type { Network } from '../network.ts';
 import { type End, isGone } from './connection.ts';
+import { armKeepAlive } from './keep-alive.ts';
 import { sendSegment } from './packets.ts';
 import { awaitRetransmit } from './retransmit.ts';
+import { freeBytes, roomAtPeer } from './window.ts';
 
 /** What Linux hands a network card at once. */
 export const LARGEST_SEGMENT_BYTES = 65_536;

@@ -1,10 +1,10 @@
 // The `reset` and `blackhole` faults: something between the two ends breaks a connection.
-import { findListener } from './listener.ts';
 import { notify } from '../../timeline/timeline.ts';
 import type { Network } from '../network.ts';
 import { receiveReset } from './close.ts';
 import { bothEnds, type End } from './connection.ts';
 import { armKeepAlive } from './keep-alive.ts';
+import { findListener } from './listener.ts';
 
 /** Bytes under way are lost, so each side has received a prefix. Returns whether there was anything to end. */
 export function sever(network: Network, end: End, mode: 'rst' | 'fin'): boolean {

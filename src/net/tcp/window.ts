@@ -1,10 +1,10 @@
 // Back-pressure. The receiver takes what fits its buffer, and the rest waits in the sender's.
-import { isGone, bothEnds, type End, RECEIVE_BUFFER_BYTES } from './connection.ts';
-import { flush } from './send.ts';
 import { notify } from '../../timeline/timeline.ts';
 import type { Network } from '../network.ts';
+import { bothEnds, type End, isGone, RECEIVE_BUFFER_BYTES } from './connection.ts';
 import { sendControl } from './packets.ts';
 import { awaitRetransmit } from './retransmit.ts';
+import { flush } from './send.ts';
 
 /** Linux's `net.ipv4.tcp_rmem`. */
 const LARGEST_RECEIVE_BUFFER_BYTES = 6_291_456;

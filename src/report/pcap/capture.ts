@@ -1,5 +1,5 @@
 import { Appender } from '../../folder/appender.ts';
-import { nodeAddress } from '../../net/address.ts';
+import { nodeAddress, subnetOf } from '../../net/address.ts';
 import type { Extension } from '../../run/setup.ts';
 import type { Schedule } from '../../spec/scenario.ts';
 import { DROPS } from '../entries/messages.ts';
@@ -8,9 +8,13 @@ import { addressBytes, ipPackets } from './ip.ts';
 import { fileHeader, interfaceBlock, packetBlock } from './pcapng.ts';
 
 /** Writes each packet as it leaves its sender. Each node is an interface, since all of them have a 127.0.0.1. */
-export function capturePackets(path: string, { nodes, startTimeNs }: Schedule): Extension & { count: number } {
+export function capturePackets(path: string, schedule: Schedule): Extension & { count: number } {
+  const { nodes, startTimeNs } = schedule;
+  const subnet = subnetOf(schedule.network);
   const file = new Appender(path);
-  file.append(fileHeader(nodes.map(({ name }, index) => ({ name, address: addressBytes(nodeAddress(index)) }))));
+  file.append(
+    fileHeader(nodes.map(({ name }, index) => ({ name, address: addressBytes(nodeAddress(subnet, index)) }))),
+  );
   for (const name of [...nodes.map((node) => node.name), '(outside)']) file.append(interfaceBlock(name));
 
   const tap = packetTap((packet) => {

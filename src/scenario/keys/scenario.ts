@@ -29,6 +29,7 @@ import {
 } from '../../spec/notations.ts';
 import type { NetworkSpec, Scenario } from '../../spec/scenario.ts';
 import { formatStartTime, parseStartTime } from '../../spec/start-time.ts';
+import { servicesOffset } from '../../spec/subnet.ts';
 import { parseSeed, parseUntil } from '../../spec/values.ts';
 import { chaosKey } from './chaos.ts';
 import { EVENTS } from './events.ts';
@@ -45,7 +46,12 @@ const UNTIL = refinedKey(optionalKey('until', LIMIT), (untilNs, file) =>
   file.get('until') ? untilNs : DEFAULT_UNTIL_NS,
 );
 
-const NETWORK = refined(objectOf(NETWORK_KEYS), (network): NetworkSpec => ({ loopback: false, ...network }));
+const NETWORK = refined(objectOf(NETWORK_KEYS), (network, field, { nodes }): NetworkSpec => {
+  // The observer's machine takes an address too.
+  const room = network.subnet ? servicesOffset(network.subnet) - 1 : Infinity;
+  if (nodes.length > room) field.fail(`its subnet has room for ${room} nodes; use a larger one`);
+  return { loopback: false, ...network };
+});
 const START_TIME = scalar(
   textSchema('The wall clock at time zero: an ISO date, or "now"'),
   parseStartTime,

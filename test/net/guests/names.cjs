@@ -16,12 +16,12 @@ async function main() {
     own: addresses(os.networkInterfaces().eth0),
     lookup: addresses(await dns.lookup('api.internal', { all: true })),
     resolve: await dns.resolve4('api.internal'),
-    reverse: await dns.reverse('127.10.0.3'),
-    service: (await dns.lookupService('127.10.0.2', 80)).hostname,
+    reverse: await dns.reverse('10.10.0.3'),
+    service: (await dns.lookupService('10.10.0.2', 80)).hostname,
     unknown: await dns.lookup('nobody.invalid').catch(code),
     peer: await dial('a'),
     localhost: await dial('localhost'),
-    noNode: [await dial('127.10.0.99'), await dial('127.10.0.99')],
+    noNode: [await dial('10.10.0.99'), await dial('10.10.0.99')],
   };
   console.log(JSON.stringify(seen));
 }
