@@ -18,7 +18,7 @@ async function createCluster(): Promise<string[]> {
   if (bin === undefined) throw new Error('PostgreSQL is not installed');
   const cwd = temporaryFolder();
   chmodSync(cwd, 0o777);
-  const script = `"$0" -D data -U postgres -A trust --no-locale --no-sync && echo 'host all all 127.0.0.0/8 trust' >>data/pg_hba.conf`;
+  const script = `"$0" -D data -U postgres -A trust --no-locale --no-sync && echo 'host all all samenet trust' >>data/pg_hba.conf`;
   succeeded(await runCommand(['sh', '-c', script, join(bin, 'initdb')], { cwd, through: NOT_AS_ROOT }));
   return ['sh', '-c', 'exec "$@" 2>&1', 'sh', join(bin, 'postgres'), '-D', join(cwd, 'data'), '-k', ''];
 }

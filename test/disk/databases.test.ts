@@ -78,7 +78,7 @@ for (const settings of ['WAL FULL', 'DELETE EXTRA']) {
 function postgres(cutCount, faults = []) {
   const bin = findPostgres();
   const script = `[ -d data ] || { ${bin}/initdb -D data -U postgres -A trust --no-locale -N >/dev/null &&
-    echo 'host all all 127.0.0.0/8 trust' >>data/pg_hba.conf && sync; }
+    echo 'host all all samenet trust' >>data/pg_hba.conf && sync; }
     rm -f data/postmaster.pid; exec ${bin}/postgres -D data -h 0.0.0.0 -k '' -c recovery_init_sync_method=syncfs`;
   const nodes = [{ name: 'db', program: 'sh', args: ['-c', script] }, committer('client', 'postgres', 'db')];
   return auditRuns(cutCount, 'client', (seed) => ({
