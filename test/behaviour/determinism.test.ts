@@ -1,7 +1,6 @@
 import { availableParallelism } from 'node:os';
 import t from 'tap';
 import { succeeded } from '../support/command.ts';
-import { olderNodes } from '../support/needs.ts';
 import { mapParallel } from '../support/parallel.ts';
 import { sameRuns } from '../support/repeats.ts';
 import { oneTo, sized } from '../support/size.ts';
