@@ -5,7 +5,6 @@ import { type Syscall, SYSCALLS } from '../src/wire/syscalls.ts';
 const TREATMENTS = {
   broker: 'Simulated by the broker',
   shim: 'Simulated in the shim',
-  host: 'Passed to the host',
 };
 
 function treatment({ by }: Syscall): string {

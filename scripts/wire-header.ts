@@ -20,7 +20,7 @@ function structs(suffix: string, frames: Record<string, object>): string[] {
 
 function syscallRow({ number, by, inputs }: Syscall): string {
   const rows = inputs.map(({ shape, pointerArg, size }) => `{${constant('INPUT', shape)}, ${pointerArg}, ${size}}`);
-  return `[${number}] = {${Number(by === 'host')}, ${typeof by === 'number' ? by : 0}, {${rows.join(', ') || '{0}'}}},`;
+  return `[${number}] = {${typeof by === 'number' ? by : 0}, {${rows.join(', ') || '{0}'}}},`;
 }
 
 export function wireHeader(): string {

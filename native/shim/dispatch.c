@@ -66,13 +66,12 @@ static long dispatch_timed(const struct call *call) {
 }
 
 long dispatch(const struct call *call) {
-  const long *args = call->args;
   long number = call->number;
   called_since_probe = true;
   current->parks = 0;
-  if (number == SYS_mmap || number == SYS_munmap || number == SYS_mremap || number == SYS_madvise || number == SYS_brk)
+  if (number == SYS_mmap || number == SYS_munmap || number == SYS_mremap || number == SYS_madvise ||
+      number == SYS_brk || number == SYS_mprotect)
     return memory_call(call);
-  if (passes_to_host(number)) return host_syscall(number, args[0], args[1], args[2], args[3], args[4], args[5]);
   if ((unsigned long)number >= SHIM_CALL_FAULT) return -ENOSYS;
   charge();
   // The broker has already changed the signal mask for the handler, so the handler runs before the call does.

@@ -136,10 +136,18 @@ static long advise(long address, long size_bytes, int advice) {
   return advice == MADV_WIPEONFORK || advice == MADV_REMOVE ? -EINVAL : 0;
 }
 
+// A power cut can take back stores to a file only if the broker knows that they may happen.
+static long protect(const struct call *call) {
+  long error = HOST(mprotect, call->args[0], call->args[1], call->args[2]);
+  if (!error && call->args[2] & PROT_WRITE && overlaps_shared(call->args[0], call->args[1])) ask_broker(call);
+  return error;
+}
+
 long memory_call(const struct call *call) {
   const long *args = call->args;
   long size_bytes = ROUND_UP(args[1], PAGE_BYTES);
   if (call->number == SYS_brk) return move_break(args[0]);
+  if (call->number == SYS_mprotect) return protect(call);
   if (call->number == SYS_mmap) return map(args[0], size_bytes, args[2], args[3], args[4], args[5]);
   if (call->number == SYS_mremap) return remap(args[0], size_bytes, ROUND_UP(args[2], PAGE_BYTES), args[3], args[4]);
   if (reaches_shim(args[0], size_bytes) || args[0] % PAGE_BYTES) return -EINVAL;

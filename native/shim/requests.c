@@ -19,7 +19,6 @@ enum shape {
 };
 
 static const struct syscall {
-  bool passes_to_host;
   unsigned char refusal;
   struct input {
     unsigned char shape, pointer_arg, size;
@@ -35,7 +34,6 @@ static const struct syscall *row_of(long number) {
   return (unsigned long)number < sizeof syscalls / sizeof *syscalls ? &syscalls[number] : &unknown;
 }
 
-bool passes_to_host(long number) { return row_of(number)->passes_to_host; }
 int refusal_of(long number) { return row_of(number)->refusal; }
 
 static bool complete;

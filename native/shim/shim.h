@@ -98,7 +98,6 @@ void send_answer(long value, long length_bytes);
 long fork_with_new_channel(void);
 
 // requests.c
-bool passes_to_host(long number);
 int refusal_of(long number);
 void cross(long reason);
 long ask_broker(const struct call *call);

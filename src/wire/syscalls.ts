@@ -11,8 +11,8 @@ export interface Input {
 
 export interface Syscall {
   number: number;
-  /** `broker` and `shim` simulate it, `host` passes it through as harmless, and a number refuses it with that errno. */
-  by: 'broker' | 'shim' | 'host' | number;
+  /** `broker` and `shim` simulate it, and a number refuses it with that errno. */
+  by: 'broker' | 'shim' | number;
   inputs: Input[];
 }
 
@@ -33,7 +33,6 @@ const row =
 
 const broker = row('broker');
 const shim = row('shim');
-const host = row('host');
 const forbidden = row(EPERM);
 const absent = row(ENOSYS);
 
@@ -48,7 +47,7 @@ export const SYSCALLS = {
   poll: broker(7),
   lseek: broker(8),
   mmap: shim(9),
-  mprotect: host(10),
+  mprotect: shim(10),
   munmap: shim(11),
   brk: shim(12),
   rt_sigaction: broker(13, fixed(1, 32)),

@@ -1,6 +1,7 @@
 // Each disk fault alone, through `weft run`.
 import t from 'tap';
 import { packagePath } from '../../src/base/package-path.ts';
+import { compileGuest } from '../support/c-guest.ts';
 import { succeeded } from '../support/command.ts';
 import { mapParallel } from '../support/parallel.ts';
 import { oneTo } from '../support/size.ts';
@@ -33,6 +34,13 @@ t.test('a power cut keeps what was synced and may lose the rest, while a kill ke
   t.same(await foundBytes('3 100 sync', {}, [crash()]), [300, 300, 300, 300]);
   t.ok((await foundBytes('3 100 nosync', {}, [crash()])).some((count) => count < 300));
   t.same(await foundBytes('3 100 nosync', {}, [crash('kill')]), [300, 300, 300, 300]);
+});
+
+t.test('a power cut can lose a store through a mapping that mprotect made writable', async (t) => {
+  const nodes = [{ name: 'store', program: compileGuest('test/disk/guests/late-writable.c') }];
+  const scenario = writeScenario({ nodes, events: [crash()] });
+  const found = await mapParallel(oneTo(12), async (seed) => succeeded(await weftRun(scenario, { seed })).log('store'));
+  t.strictSame([...new Set(found)].sort(), ['Old\n', 'old\n']);
 });
 
 t.test('a lying fsync loses acknowledged records', async (t) => {

@@ -38,6 +38,13 @@ function backingPathOf(storage: Storage, file: RegularFile, isShared: boolean): 
   return isHosts ? storage.exposeHost(file.origin!) : storage.exposeBlob(blobOf(storage, file), isShared);
 }
 
+/** From now until the description is closed, its file may change without a call. */
+export function expectStores(storage: Storage, self: Description): void {
+  if (self.kind !== 'file' || self.inode.type !== 'file' || self.mapped) return;
+  self.mapped = true;
+  beginMapping(self.files, storage, self.inode);
+}
+
 export function mappingSource(
   call: Call,
   self: Description,
@@ -52,10 +59,7 @@ export function mappingSource(
   if (shared && writable && sealed) return -EPERM;
   // Even a read-only shared mapping must see later writes, which go to the copy.
   if (shared) blobOf(storage, inode);
-  if (shared && writable && !self.mapped) {
-    self.mapped = true;
-    beginMapping(files, storage, inode);
-  }
+  if (shared && writable) expectStores(storage, self);
   const key = `${inode.device.kind === 'volume' ? 'volume' : files.index}:${inode.number}`;
   const hostPath = backingPathOf(storage, inode, shared);
   return { hostPath, key, blob: inode.blob, writable: shared && canWrite(self) && !sealed };

@@ -6,7 +6,7 @@ import type { Kernel } from '../../world.ts';
 import type { Handlers } from '../call.ts';
 import type { Description } from '../descriptors/description.ts';
 import { descriptionAt, release, retain } from '../descriptors/table.ts';
-import { createSharedMemory, mappingSource } from '../files/mapping.ts';
+import { createSharedMemory, expectStores, mappingSource } from '../files/mapping.ts';
 import { isZeroDevice } from '../machine/devices.ts';
 import { firstThread, type Process, type Space } from '../process/process.ts';
 import { MAP_ANONYMOUS, MAP_NORESERVE, MAP_PRIVATE, MAP_SHARED, PROT_WRITE } from './flags.ts';
@@ -118,6 +118,13 @@ export const mappingCalls: Handlers = {
       space.mappings.push(
         ...copyMappings([{ ...range, key, writable, offset, blob: present(blob, 'a blob'), description }]),
       );
+    }
+    return 0;
+  },
+  /** The shim has made the range writable. */
+  mprotect(call) {
+    for (const { description } of mappingsIn(call.process, call.long(0), call.long(1))) {
+      expectStores(call.outside.storage, description);
     }
     return 0;
   },

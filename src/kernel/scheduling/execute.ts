@@ -21,7 +21,7 @@ const EPOLL_WAIT = SYSCALLS.epoll_wait.number;
 const EPOLL_PWAIT = SYSCALLS.epoll_pwait.number;
 const RECVMSG = SYSCALLS.recvmsg.number;
 // The shim makes these even with a signal handler still to run.
-const MADE_BEFORE_HANDLERS = [SYSCALLS.mmap, SYSCALLS.munmap, SYSCALLS.mremap]
+const MADE_BEFORE_HANDLERS = [SYSCALLS.mmap, SYSCALLS.munmap, SYSCALLS.mremap, SYSCALLS.mprotect]
   .map(({ number }) => number)
   .concat(SHIM_CALLS.awaitVfork);
 
