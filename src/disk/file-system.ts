@@ -38,7 +38,6 @@ export interface FileSystem {
   firedIds: Set<string>;
 }
 
-/** The node's wall clock, for timestamps. */
 /** Linux dates files by its last tick, so a date may precede a clock read. Each is still later than the one before. */
 export function timeOf(files: FileSystem): bigint {
   const { nowNs } = files.timeline;

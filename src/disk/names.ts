@@ -1,4 +1,5 @@
 // What guests do to directories. Callers have checked that the change is allowed.
+import { wallNs } from '../clock/clock.ts';
 import { ancestry, lookup, setEntry } from './directory.ts';
 import { fateKeyOf } from './fates.ts';
 import { type FileSystem, timeOf } from './file-system.ts';
@@ -46,7 +47,8 @@ export function moveName(files: FileSystem, storage: Storage, from: Name, to: Na
   const arrival = changeOf(storage, to, moved);
   const departure = changeOf(storage, from, exchange ? arrival.before : undefined);
   if (moved.type === 'file' && !exchange && from.parent !== to.parent) {
-    departure.mayLinger = !moved.touched || timeOf(files) - moved.changedNs > DIRTY_EXPIRY_NS;
+    departure.mayLinger =
+      !moved.touched || wallNs(files.clock, files.timeline.nowNs) - moved.changedNs > DIRTY_EXPIRY_NS;
   }
   if (moved.type === 'file' && arrival.before) flushWithJournal(storage, moved);
   // Were an earlier move of an ancestor lost and this one kept, a directory could end up inside itself.

@@ -66,13 +66,13 @@ export function createUdpSocket(host: Host, family: IpFamily): UdpSocket {
 function findGroupFanout(network: Network, socket: UdpSocket, destination: Endpoint): Fanout | number {
   const { host, local, options } = socket;
   const family = familyOf(destination.address);
-  const broadcast = isBroadcast(socket.host, destination.address);
+  const broadcast = isBroadcast(host, destination.address);
   if (!speaks(socket, destination.address)) return -ENETUNREACH;
   if (broadcast && !options.broadcast) return -EACCES;
   // Nodes have no IPv6 address but their own loopback.
   const staysHome = family === 6 || destination.address === LOOPBACK_BROADCAST;
   const hosts = (staysHome ? [host] : network.hosts).filter((to) => to !== host || broadcast || options.multicastLoop);
-  const unspecific = isWildcard(local.address) || isMulticast(local.address) || isBroadcast(socket.host, local.address);
+  const unspecific = isWildcard(local.address) || isMulticast(local.address) || isBroadcast(host, local.address);
   const sourceAddress = staysHome ? (unspecific ? LOOPBACK[family] : local.address) : host.address;
   return { hosts, sourceAddress, destination, unicast: false };
 }

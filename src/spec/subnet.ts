@@ -8,7 +8,7 @@ export interface Subnet {
   prefixBits: number;
 }
 
-export const toNumber = (address: string) => address.split('.').reduce((sum, part) => sum * 256 + Number(part), 0);
+const toNumber = (address: string) => address.split('.').reduce((sum, part) => sum * 256 + Number(part), 0);
 export const sizeOf = ({ prefixBits }: Subnet) => 2 ** (32 - prefixBits);
 
 export function addressIn({ first }: Subnet, offset: number): string {
