@@ -1,5 +1,6 @@
 // All of a run that changes, as plain data: a snapshot is a clone of it. Objects may refer to each other directly.
 // This file holds only types, so every layer may import it, and it may name the types of every layer.
+import type { PaceEvent, Pace } from './faults/pace.ts';
 import type { Evidence } from './checks/check.ts';
 import type { Clock } from './clock/clock.ts';
 import type { Device } from './disk/device.ts';
@@ -72,6 +73,8 @@ export interface World {
   sharedFutexes: Map<string, Waitable[]>;
   /** Gives descriptions the inode numbers that `fstat` and /proc show. */
   lastDescriptionId: number;
+  /** Absent for UTC. */
+  timeZone?: string;
 }
 
 export interface GuestNode {
@@ -90,6 +93,11 @@ export interface GuestNode {
   paused: boolean;
   /** Set while a fault is anchored on this node's calls, or a rehearsal is counting them. */
   anchoring: Anchoring | undefined;
+  /** Absent while no call lags by itself. */
+  pace: Pace | undefined;
+  /** How many times the usual its calls cost. */
+  slowness: number;
+  queuedSpaces: number;
   /** System V shared memory, by id. */
   segments: Map<number, Segment>;
   /** System V semaphores, by id. */
@@ -123,6 +131,7 @@ export interface Life {
 export type TimelineEvent =
   | NetEvent
   | FaultEvent
+  | PaceEvent
   | LifecycleEvent
   | InputEvent
   | VisitEvent

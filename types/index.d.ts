@@ -24,6 +24,7 @@ export interface RunOptions extends CommonOptions {
   disk?: string;
   skew?: string;
   chaos?: string | readonly string[];
+  pace?: 'varied' | 'even';
   until?: string;
   startTime?: string;
   spinLimit?: string;
@@ -41,6 +42,8 @@ export interface HuntOptions extends RunOptions {
   crashPoints?: boolean;
   /** False starts every seed cold. */
   snapshots?: boolean;
+  /** False draws every schedule blind. */
+  guide?: boolean;
   shrink?: boolean;
   junit?: string;
   /** The URL of a Redis server, through which workers try the seeds. */

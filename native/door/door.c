@@ -1,5 +1,5 @@
 // Preloaded into every dynamic guest. It takes the hot libc calls to the shim by a plain call, which saves a trap.
-// Without it a guest behaves the same, only slower.
+// It also counts locks, which lets the shim stop a thread where it makes no call.
 #include "wire.h"
 #include <errno.h>
 #include <sys/syscall.h>
@@ -92,6 +92,15 @@ long syscall(long number, long a, long b, long c, long d, long e, long f) {
       number == SYS_sigaltstack)
     return trap(number, a, b, c, d, e, f);
   return door(number, a, b, c, d, e, f);
+}
+
+// Before glibc 2.34, a program without libpthread lacks it, and has no threads to lock out.
+int lock_mutex(void *mutex) __attribute__((weak));
+__asm__(".symver lock_mutex, __pthread_mutex_lock@GLIBC_2.2.5");
+
+int pthread_mutex_lock(void *mutex) {
+  if (--*(long *)DOOR_LOCKS_ADDRESS < 0) door(SHIM_CALL_LOCK, 0, 0, 0, 0, 0, 0);
+  return lock_mutex ? lock_mutex(mutex) : 0;
 }
 
 // std::random_device prefers the CPU's own generator, which cannot be trapped.

@@ -27,8 +27,13 @@ static void run(const struct run_command *command) {
   if (failure && !current->tid) die("its program could not be mapped");
   failure = 0;
   now_ns = command->now_ns;
-  grant = (struct grant){command->horizon_ns, command->alone, command->post_budget, command->clock_countdown,
-                         command->echoes_reads};
+  grant = (struct grant){command->horizon_ns,   command->alone,        command->post_budget, command->clock_countdown,
+                         command->call_cost_ns, command->echoes_reads, command->measures};
+}
+
+static void arm_stall(const struct stall_command *command) {
+  struct thread *thread = find_thread(command->tid);
+  thread->stall_at_calls = thread->calls + command->calls;
 }
 
 static void fetch(const struct fetch_command *command) {
@@ -65,6 +70,7 @@ static bool obey(const char *at, const char *end) {
       OBEY(MAP, map, failure = map_for_broker(command) ?: failure);
       OBEY(UNMAP, unmap, unmap_for_broker(command));
       OBEY(START, start, program = *(const struct start_command *)command);
+      OBEY(STALL, stall, arm_stall(command));
       OBEY(KEYS, keys, set_keys(command));
       OBEY(CLOCK, clock, set_clock(command));
       OBEY(HINT, hint, add_hint(command));

@@ -4,6 +4,11 @@
 
 static long store_zero(long address) { return address && guarded_copy((void *)address, &(int){0}, sizeof(int)); }
 
+static long leave_to_broker(const struct call *call) {
+  current->is_on_job = false;
+  return refusal_of(call->number) ? -refusal_of(call->number) : ask_broker(call);
+}
+
 static long dispatch_timed(const struct call *call) {
   const long *args = call->args;
   long result;
@@ -16,6 +21,7 @@ static long dispatch_timed(const struct call *call) {
   case SYS_recvfrom:
   case SYS_epoll_wait:
   case SYS_epoll_pwait:
+    current->is_on_job = false;
     return answer_from_hints(call, &result) ? result : ask_broker(call);
   case SYS_clock_gettime:
   case SYS_clock_getres:
@@ -61,7 +67,7 @@ static long dispatch_timed(const struct call *call) {
   case SYS_munlockall:
     return 0;
   default:
-    return refusal_of(call->number) ? -refusal_of(call->number) : ask_broker(call);
+    return leave_to_broker(call);
   }
 }
 
@@ -72,6 +78,7 @@ long dispatch(const struct call *call) {
   if (number == SYS_mmap || number == SYS_munmap || number == SYS_mremap || number == SYS_madvise ||
       number == SYS_brk || number == SYS_mprotect)
     return memory_call(call);
+  if (number == SHIM_CALL_LOCK) return count_locks();
   if ((unsigned long)number >= SHIM_CALL_FAULT) return -ENOSYS;
   charge();
   // The broker has already changed the signal mask for the handler, so the handler runs before the call does.

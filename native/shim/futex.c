@@ -61,7 +61,11 @@ long futex(const struct call *call) {
     int clock = flags & FUTEX_CLOCK_REALTIME ? CLOCK_REALTIME : CLOCK_MONOTONIC;
     if ((result = compare(address, value))) return result;
     if (call->args[3] && (result = load_deadline(&deadline_ns, (void *)call->args[3], clock, by_bits))) return result;
-    if (!between_processes) return wait_on_futex(address, bits, deadline_ns);
+    if (!between_processes) {
+      // A condition variable waits by bits, and a contended mutex does not.
+      if (!(result = wait_on_futex(address, bits, deadline_ns)) && by_bits) begin_job();
+      return result;
+    }
     current->wall_deadline_ns = 0;
     return ask_broker(&(struct call){SYS_futex, {address, FUTEX_WAIT, 0, deadline_ns}});
   }

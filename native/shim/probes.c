@@ -5,7 +5,7 @@ bool called_since_probe;
 static long cpu_at_first_probe_ns;
 static bool parks_after_steps;
 
-static long host_cpu_ns(void) {
+long host_cpu_ns(void) {
   struct timespec time;
   HOST(clock_gettime, CLOCK_PROCESS_CPUTIME_ID, &time);
   return time.tv_sec * SECOND_NS + time.tv_nsec;

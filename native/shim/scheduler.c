@@ -5,9 +5,6 @@
 #define CALL_COST_NS 1000
 #define LONGEST_SLICE_BITS 10
 #define LONGEST_WAKE_DELAY_BITS 6
-// A runtime starts its compiler and collector threads first. They run as soon as they are woken, because the thread
-// that woke them may go on for seconds without a call, in code that they were to optimise.
-#define HELPER_THREADS 6
 #define HELPER_SLICE_NS (4000 * CALL_COST_NS)
 
 enum purpose { PICK, SLICE, WAKE_DELAY };
@@ -27,6 +24,7 @@ static long draw_span_ns(long purpose, int bits) {
 static void switch_to(struct thread *thread) {
   struct thread *from = current;
   current = thread;
+  resume_job();
   if (thread != from) switch_stacks(from, thread);
 }
 
@@ -42,7 +40,8 @@ void await_another_thread(long deadline_ns) {
 }
 
 void charge(void) {
-  now_ns += CALL_COST_NS;
+  note_computing();
+  now_ns += grant.call_cost_ns;
   note_work();
   if (now_ns >= grant.horizon_ns) cross(REASON_SYNC);
   // The broker may have ended this thread meanwhile.
@@ -85,12 +84,17 @@ void wake_at(struct thread *thread, long at_ns) {
   next_pick_ns = MIN(next_pick_ns, at_ns);
 }
 
+bool is_helper(const struct thread *thread) {
+  for (int i = 1; i <= program.helper_count && i < thread_count; i++)
+    if (threads[i] == thread) return true;
+  return false;
+}
+
 void wake_from_futex(struct thread *thread) {
-  bool is_helper = false;
-  for (int i = 1; i <= HELPER_THREADS && i < thread_count; i++) is_helper |= threads[i] == thread;
   thread->waiting = NOT_WAITING;
-  if (is_helper) woken_helper = thread;
-  wake_at(thread, now_ns + (is_helper ? 0 : draw_span_ns(WAKE_DELAY + thread->tid, LONGEST_WAKE_DELAY_BITS)));
+  if (!is_helper(thread))
+    return wake_at(thread, now_ns + draw_span_ns(WAKE_DELAY + thread->tid, LONGEST_WAKE_DELAY_BITS));
+  wake_at(woken_helper = thread, now_ns);
 }
 
 void run_woken_helper(void) {

@@ -49,6 +49,9 @@ struct thread {
   bool signalled;
   // How often it has been parked since its last call.
   long parks;
+  // It has not asked the broker for anything since a futex woke it.
+  bool is_on_job;
+  long calls, stall_at_calls, calls_at_last_lock, computed_ns;
   int *clear_tid;
   stack_t alternate_stack;
   struct pending_signal signal;
@@ -86,6 +89,7 @@ long dispatch(const struct call *call);
 
 // probes.c
 extern bool called_since_probe;
+long host_cpu_ns(void);
 void probed(bool in_guest_code);
 void report_quiet(void);
 void report_steps(long step_count);
@@ -108,7 +112,7 @@ void echo_read(const void *address, long length_bytes);
 // commands.c
 extern struct grant {
   volatile long horizon_ns;
-  long alone, post_budget, clock_countdown, echoes_reads;
+  long alone, post_budget, clock_countdown, call_cost_ns, echoes_reads, measures;
 } grant;
 extern struct start_command program;
 void obey_until_run(void);
@@ -138,6 +142,14 @@ void wake_from_futex(struct thread *thread);
 void run_woken_helper(void);
 long others_idle_until_ns(void);
 bool wait_locally(int waiting, long deadline_ns);
+
+bool is_helper(const struct thread *thread);
+
+// computing.c
+void note_computing(void);
+void begin_job(void);
+void resume_job(void);
+long count_locks(void);
 
 // futex.c
 long futex(const struct call *call);

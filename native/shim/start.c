@@ -27,5 +27,6 @@ __attribute__((used)) _Noreturn void start(void) {
   current = create_thread(0, 0);
   obey_until_run();
   current->tid = current->pid = program.pid;
+  ask_broker(&(struct call){SHIM_CALL_START, {0}});
   enter_program(program.entry, program.stack);
 }

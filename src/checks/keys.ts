@@ -5,7 +5,8 @@ import { CHECK_NAMES, type CheckName, CHECKS, checksIn } from './kinds/index.ts'
 import { regularExpression } from './notations.ts';
 
 export interface KnownFailure {
-  check: CheckName;
+  /** For `test`, the pattern is matched against a test's name. */
+  check: CheckName | 'test';
   pattern: string;
   note?: string;
 }
@@ -17,11 +18,7 @@ export type ChecksSpec = { [Name in CheckName]?: ReturnType<(typeof CHECKS)[Name
 const KNOWN = objectOf<KnownFailure>({
   check: requiredKey(
     'check',
-    oneOf(
-      'check',
-      CHECK_NAMES.filter((name) => name !== 'sample'),
-      'The check that fails',
-    ),
+    oneOf('check', [...CHECK_NAMES.filter((name) => name !== 'sample'), 'test'], 'The check that fails'),
   ),
   pattern: requiredKey('match', regularExpression("A regular expression for the failure's message")),
   note: optionalKey('note', text('Where it is tracked')),

@@ -43,6 +43,8 @@ export function summarise(recorded: RecordedRun, offerReplay = true): string[] {
 export function summariseShrunk(shrunk: ShrunkRun): string[] {
   const left = shrunk.schedule.events.filter(isFault).length;
   const { tries = 0, faultsBefore = 0 } = shrunk.effort ?? {};
-  const effort = `shrunk from ${counted(faultsBefore, 'fault')} to ${left} in ${counted(tries, 'run')}`;
+  const change =
+    left > faultsBefore ? `to ${counted(left, 'fault')}` : `from ${counted(faultsBefore, 'fault')} to ${left}`;
+  const effort = `shrunk ${change} in ${counted(tries, 'run')}`;
   return [...(tries > 0 ? [effort] : shrunk.effort ? [] : ['shrinking: none']), ...summarise(shrunk)];
 }

@@ -1,4 +1,6 @@
 // The draws that every kind of chaos shares: where a fault lands, and how long it lasts.
+import type { CallFilter } from './families.ts';
+import { later, earlier } from '../timeline/time.ts';
 import { countBelow } from '../base/numbers.ts';
 import type { Anchor, CallFamily, EventSpec, Scenario } from '../spec/scenario.ts';
 import { drawInteger, drawMagnitude, drawOne, type Fate } from '../timeline/fate.ts';
@@ -25,6 +27,8 @@ export interface Aim {
   nodes: number[];
   /** Whether this is the first of its kind, which should be sure to fire. */
   first: boolean;
+  /** The node of the call that it is placed on, if that is settled. */
+  focus?: number;
   /** How many of its kind there are. */
   count: number;
 }
@@ -44,12 +48,43 @@ export interface DrawnFault {
 export interface ChaosDraw {
   /** Calls without which this kind can do nothing. */
   needs?: CallFamily[];
+  /** Narrows `needs` further. */
+  fits?(node: number, filter: CallFilter): boolean;
   /** How many a minute of virtual time may hold. */
   mostPerMinute: number;
   leastPerMinute?: number;
   /** `all` leaves it out. */
   onlyByName?: boolean;
-  draw(aim: Aim): DrawnFault;
+  /** A healthy machine does it too, so it reaches workloads, and a run that it does not touch still counts. */
+  isHealthy?: boolean;
+  /** How large a share of a guided search it gets. The default is 1. */
+  worth?: number;
+  /** It and its effects are soon over, so a run has room for many. */
+  isBrief?: boolean;
+  /** What `at_most` bounds. By default that is how long it lasts. */
+  size?: { unit: 'time' | 'probability' | 'factor'; limit(event: EventSpec, most: number): EventSpec } | 'none';
+  draw?(aim: Aim): DrawnFault;
+  /** For the seeds that this kind leads: what comes before all other faults, and before the seed takes over. */
+  open?(aim: Aim): Opening | undefined;
+}
+
+export interface Opening {
+  atNs: number;
+  actions: Action[];
+}
+
+/** Bounds one of the times in an action, on either side of zero. */
+export function atMostNs(event: EventSpec, field: string, most: number): EventSpec {
+  const valueNs = (event.action as Record<string, unknown>)[field];
+  if (typeof valueNs !== 'bigint') return event;
+  return { ...event, action: { ...event.action, [field]: later(-BigInt(most), earlier(valueNs, BigInt(most))) } };
+}
+
+/** Bounds those of an action's probabilities that it has. */
+export function atMostShare(event: EventSpec, fields: string[], most: number): EventSpec {
+  const shares = Object.entries(event.action).filter(([field]) => fields.includes(field));
+  const bounded = Object.fromEntries(shares.map(([field, share]) => [field, Math.min(Number(share), most)]));
+  return { ...event, action: { ...event.action, ...bounded } };
 }
 
 /** Rounded to three figures, so that schedules are pleasant to read. */

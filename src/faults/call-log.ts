@@ -1,3 +1,6 @@
+import type { Computation } from './computations.ts';
+import { SHIM_CALLS } from '../wire/frames.ts';
+import { mask } from './sites/mask.ts';
 import { fromBytePath } from '../disk/path-text.ts';
 import type { Call } from '../kernel/call.ts';
 import type { Anchor } from '../spec/scenario.ts';
@@ -6,6 +9,9 @@ import type { GuestNode } from '../world.ts';
 import { type CallFacts, type CallFilter, matches } from './families.ts';
 
 const CALL_LIMIT = 200_000;
+const SIGN_LIMIT = 400;
+const LINE_LIMIT = 20_000;
+const TEMPLATE = { bytes: 200, words: 8 };
 const TIMEOUT_ARGS = new Map([
   [SYSCALLS.epoll_wait.number, 3],
   [SYSCALLS.epoll_pwait.number, 3],
@@ -17,6 +23,8 @@ export interface LoggedCall extends CallFacts {
   atNs: number;
   /** The node's working directory. */
   cwd: string;
+  /** How long the node's pace held it back. */
+  lagNs?: bigint;
 }
 
 function isOnInternetSocket(call: Call): boolean {
@@ -34,6 +42,10 @@ export class CallLog {
   /** The waits that event loops asked for, with when each node first did. */
   readonly waits: { node: number; atNs: number; timeoutMs: number }[] = [];
 
+  readonly computations: Computation[] = [];
+  /** When each template of a printed line, and each way for a process to end, first showed. */
+  readonly signs = new Map<string, number>();
+  private lineCount = 0;
   /** Of all kinds. */
   callCount = 0;
 
@@ -51,6 +63,9 @@ export class CallLog {
       calls: [...calls],
       clockTicks: clockTicks.map((ticks) => [...ticks]),
       waits: [...waits],
+      computations: [...this.computations],
+      signs: new Map(this.signs),
+      lineCount: this.lineCount,
       callCount,
       listenedNs: new Map(listenedNs),
       totalTicks: [...totalTicks],
@@ -65,13 +80,36 @@ export class CallLog {
     const node = call.process.node.index;
     const atNs = Number(call.nowNs);
     const timeoutArg = TIMEOUT_ARGS.get(call.number);
-    this.callCount++;
+    if (call.number !== SHIM_CALLS.computed) this.callCount++;
     if (this.full) return;
     if (call.number === SYSCALLS.listen.number && !this.listenedNs.has(node) && isOnInternetSocket(call)) {
       this.listenedNs.set(node, atNs);
     }
     if (facts) this.calls.push({ ...facts, socket: undefined, node, atNs, cwd: workingFolderOf(call.process.node) });
     if (timeoutArg && call.int(timeoutArg) > 0) this.waits.push({ node, atNs, timeoutMs: call.int(timeoutArg) });
+  }
+
+  /** For the call that was added last. */
+  addLag(lagNs: bigint): void {
+    if (!this.full) this.calls.at(-1)!.lagNs = lagNs;
+  }
+
+  addSign(node: number, sign: string, atNs: bigint): void {
+    const key = `${node} ${sign}`;
+    if (!this.signs.has(key) && this.signs.size < SIGN_LIMIT) this.signs.set(key, Number(atNs));
+  }
+
+  addOutput(node: number, bytes: Uint8Array, atNs: bigint): void {
+    if (this.lineCount++ > LINE_LIMIT) return;
+    const start = Buffer.from(bytes.subarray(0, TEMPLATE.bytes)).toString('latin1').trimStart().split('\n')[0]!;
+    this.addSign(node, (mask(start).match(/[a-z]{3,}/gi) ?? []).slice(0, TEMPLATE.words).join(' '), atNs);
+  }
+
+  addComputation(call: Call): void {
+    const { process, thread, nowNs } = call;
+    const measured = { atNs: Number(nowNs), cpuNs: call.long(0), calls: call.long(1) };
+    if (this.computations.length < CALL_LIMIT)
+      this.computations.push({ node: process.node.index, thread: thread.tid, ...measured });
   }
 
   /** Only a crossing for a call gets a time, since others may happen by chance. */

@@ -12,7 +12,10 @@ const SUFFIXES: Partial<Record<Intl.LDMLPluralRule, string>> = { one: 'st', two:
 const ordinal = (nth: number) =>
   `${nth}${SUFFIXES[new Intl.PluralRules('en', { type: 'ordinal' }).select(nth)] ?? 'th'}`;
 
-const FILE_WORDS: Partial<Record<CallFamily, string>> = { write: 'to', read: 'from' };
+const FILE_WORDS: Partial<Record<CallFamily, string>> = { write: 'to', read: 'from', metadata: 'on' };
+const CALL_WORDS: Partial<Record<CallFamily, string>> = { clock: 'clock read', metadata: 'metadata call' };
+
+const isExchange = ({ request }: Anchor) => request !== undefined && request !== NO_REQUEST && request !== LOCAL_SOCKET;
 
 function describeExchange({ call, role, request = '' }: Anchor, name: string, peer: string | undefined): string {
   const what = request.startsWith('(') ? request.slice(1, -1) : `\`${request}\``;
@@ -27,9 +30,10 @@ export function describeCall(anchor: Anchor, { nodes }: Scenario): string {
   const { node, call, nth, path, port, file, peer, request } = anchor;
   const { name, cwd } = nodes[node]!;
   const peerName = ifDefined(peer, (index) => nodes[index]!.name);
-  if (request !== undefined && request !== NO_REQUEST && request !== LOCAL_SOCKET) {
+  if (isExchange(anchor)) {
     return describeExchange(anchor, name, peerName) + (nth > 1 ? ` for the ${ordinal(nth)} time` : '');
   }
+  if (call === 'job') return `${name}'s ${ordinal(nth)} job on a pool thread`;
   const where = [
     file !== undefined && `${FILE_WORDS[call] ?? 'of'} ${file}`,
     path !== undefined && `in ${pathFrom(cwd, path)}`,
@@ -37,7 +41,11 @@ export function describeCall(anchor: Anchor, { nodes }: Scenario): string {
     port !== undefined && `on port ${port}`,
     request,
   ];
-  return [`${name}'s ${ordinal(nth)} ${call === 'clock' ? 'clock read' : call}`, ...where].filter(Boolean).join(' ');
+  return [`${name}'s ${ordinal(nth)} ${CALL_WORDS[call] ?? call}`, ...where].filter(Boolean).join(' ');
+}
+
+export function describeSite(site: Omit<Anchor, 'nth' | 'when'>, scenario: Scenario): string {
+  return describeCall({ ...site, nth: 1, when: 'before' }, scenario).replace("'s 1st ", "'s ");
 }
 
 /** One plain sentence. */
@@ -50,6 +58,10 @@ export function describeEvent({ trigger, action, forNs }: EventSpec, scenario: S
     'on' in trigger && (NETWORK_CALLS.includes(trigger.on.call) || (trigger.on.port ?? trigger.on.role) !== undefined);
   const names = scenario.nodes.map((node) => node.name);
   const what = faultOf(action).describe(action, names, onSocket);
+  if (faultOf(action).isOfCall && 'on' in trigger) {
+    const call = describeCall(trigger.on, scenario);
+    return isExchange(trigger.on) ? `When ${call}, that ${what}.` : `${call} ${what}.`;
+  }
   if (forNs === undefined) return `${when}, ${what}.`;
   const duration = roughDuration(forNs);
   return `${when}, ${what}${faultOf(action).restarts ? `, to start again ${duration} later` : ` for ${duration}`}.`;

@@ -1,4 +1,5 @@
 // Sorts a guest's calls into the families that anchors name.
+import { SHIM_CALLS } from '../wire/frames.ts';
 import { isInside } from '../base/paths.ts';
 import { fromBytePath } from '../disk/path-text.ts';
 import { type Call, CallFailure } from '../kernel/call.ts';
@@ -22,6 +23,8 @@ export interface CallFacts extends Pick<Anchor, 'peer' | 'role' | 'request'> {
   /** The port that names what is talked to. */
   service?: number;
   socket?: object;
+  /** A file call that a thread other than the first makes, as those of Node's pool are. */
+  isPooled?: boolean;
 }
 
 type Classify = (call: Call) => CallFacts | undefined;
@@ -82,18 +85,38 @@ const CLASSIFIERS: [SyscallName[], Classify][] = [
   [['mkdir'], onPaths('mkdir', false, 0)],
   [['mkdirat'], onPaths('mkdir', true, 1)],
   [['rmdir'], onPaths('rmdir', false, 0)],
+  [['access', 'readlink', 'chmod', 'chown', 'lchown', 'truncate', 'statfs'], onPaths('metadata', false, 0)],
+  [['link', 'symlink'], onPaths('metadata', false, 1)],
+  [['faccessat', 'faccessat2', 'readlinkat', 'fchmodat', 'fchownat', 'linkat'], onPaths('metadata', true, 1)],
+  [['getdents64', 'fchmod', 'fchown', 'copy_file_range'], onDescriptor('metadata')],
+  [['utimensat'], (call) => (call.long(1) === 0 ? onDescriptor('metadata') : onPaths('metadata', true, 1))(call)],
   [['connect'], connect],
   [['accept', 'accept4'], onDescriptor(undefined, 'accept')],
   [['close'], onDescriptor('close', 'close')],
 ];
 
-const byNumber = new Map(
-  CLASSIFIERS.flatMap(([names, classify]) => names.map((name) => [SYSCALLS[name].number, classify])),
-);
+/** A node's own start is no call of its. */
+const start: Classify = ({ process }) =>
+  process === process.node.main ? undefined : { family: 'start', paths: [fromBytePath(process.executable)] };
+
+const byNumber = new Map<number, Classify>([
+  ...CLASSIFIERS.flatMap(([names, classify]) => names.map((name) => [SYSCALLS[name].number, classify] as const)),
+  [SHIM_CALLS.job, () => ({ family: 'job' })],
+  [SHIM_CALLS.start, start],
+]);
+
+const CODE_AND_SYSTEM =
+  /\/node_modules(\/|$)|\.([cm]?[jt]sx?|node|map|pyc?|so[.\d]*)$|\/package\.json$|^\/(proc|sys|dev|lib|usr\/(lib|share))\//;
+
+/** Loading modules is most of what a program does with files, and is of no interest. */
+export const isLoading = ({ family, paths }: CallFacts) =>
+  paths !== undefined && family !== 'start' && CODE_AND_SYSTEM.test(paths[0]!);
 
 export function factsOf(call: Call): CallFacts | undefined {
   try {
-    return byNumber.get(call.number)?.(call);
+    const facts = byNumber.get(call.number)?.(call);
+    if (facts?.paths) facts.isPooled = call.thread.tid !== call.process.pid;
+    return facts;
   } catch (error) {
     // A call with a bad pointer is about to fail by itself.
     if (error instanceof CallFailure) return undefined;

@@ -24,6 +24,10 @@ export interface Fault<Settings> {
   /** Healing starts the nodes that it stopped. */
   restarts?: boolean;
 
+  /** It acts on its anchoring call, so it is placed before one, and told as what became of that. */
+  isOfCall?: boolean;
+  /** It stands for what one version of the program did, and means nothing for another. */
+  isMeasured?: boolean;
   /** Completes a sentence about the run, in the present tense. */
   describe(action: Settings, names: string[], onSocket: boolean): string;
   /** Versions of it for shrinking to try. */

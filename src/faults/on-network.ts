@@ -1,8 +1,6 @@
 // What the faults of links and connections share. The network model carries them out.
 import { applyNetworkAction, healNetworkAction, type NetworkAction } from '../net/faults.ts';
-import { parseLinks } from '../spec/links.ts';
 import type { ConnectionFilter, Links } from '../spec/scenario.ts';
-import { drawInteger, drawOne } from '../timeline/fate.ts';
 import { type Aim, sitesFor } from './aim.ts';
 import type { Firing, Stage } from './stage.ts';
 
@@ -23,13 +21,3 @@ export function describeConnections({ node, port }: ConnectionFilter, names: str
 }
 
 export const sendingSites = (aim: Aim) => sitesFor(aim, ['connect', 'send']);
-
-/** One node alone, or two random sides; both ways, or one. */
-export function drawCut({ draw, scenario: { nodes } }: Aim): Links {
-  const names = nodes.map((node) => node.name);
-  if (names.length === 1) return parseLinks(`${names[0]}>${names[0]}`, nodes);
-  const order = names.map((name) => ({ name, rank: draw() })).sort((a, b) => a.rank - b.rank);
-  const size = draw() < 0.5 ? 1 : 1 + drawInteger(draw, names.length - 1);
-  const [few, rest] = [order.slice(0, size), order.slice(size)].map((side) => side.map(({ name }) => name).join('+'));
-  return parseLinks(drawOne(draw, [`${few}|${rest}`, `${few}|${rest}`, `${few}>${rest}`, `${rest}>${few}`]), nodes);
-}

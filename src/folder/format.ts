@@ -1,9 +1,9 @@
 // The JSON in a run folder. What a release has written must stay readable by every later one.
+import { PACES, DISK_MODELS } from '../spec/scenario.ts';
 import { type Static, type TProperties, Type } from '@sinclair/typebox';
 import type { Verdict } from '../../types/index.d.ts';
 import { LAST_SIGNAL } from '../kernel/signals/numbers.ts';
 import type { Outcome } from '../run/outcome.ts';
-import { DISK_MODELS } from '../spec/scenario.ts';
 
 const text = Type.String();
 const texts = Type.Record(text, text);
@@ -29,7 +29,14 @@ const seenEntry = Type.Object({
 const origin = Type.Object({
   runs: Type.Integer({ minimum: 1 }),
   failures: Type.Integer({ minimum: 1 }),
-  chaos: Type.Optional(Type.Object({ nodes: Type.Array(Type.Integer({ minimum: 0 })), until_ns: nanoseconds })),
+  chaos: Type.Optional(
+    Type.Object({
+      nodes: Type.Array(Type.Integer({ minimum: 0 })),
+      until_ns: nanoseconds,
+      at_most: Type.Optional(Type.Record(text, Type.Number())),
+    }),
+  ),
+  pace: Type.Optional(oneOf(...PACES)),
   match: Type.Optional(text),
 });
 
@@ -39,6 +46,10 @@ const manifest = Type.Object({
   terminal: Type.Optional(
     Type.Object({ streams: Type.Array(Type.Integer()), columns: Type.Integer(), rows: Type.Integer() }),
   ),
+  descriptors: Type.Optional(
+    Type.Array(Type.Object({ fd: Type.Integer({ minimum: 3, maximum: 65_535 }), isInput: Type.Boolean() })),
+  ),
+  user_path: Type.Optional(text),
   /** The project's folder as guests saw it, and where it was from the run folder. */
   root: Type.String({ pattern: '^/' }),
   root_from_folder: text,
@@ -92,6 +103,7 @@ const result = Type.Object({
   /** For each thing that was asked for: true, or why it did not happen. Format 1 kept none. */
   evidence: Type.Record(text, Type.Union([Type.Literal(true), text]), { default: {} }),
   operations: Type.Optional(Type.Array(operation)),
+  tests: Type.Optional(Type.Array(Type.Object({ name: text, message: text }))),
   sometimes: Type.Optional(Type.Record(text, Type.Boolean())),
   open: Type.Optional(Type.Array(openFailure)),
   firings: Type.Array(firing, { default: [] }),
@@ -108,7 +120,7 @@ const visit = Type.Integer();
 
 /** One line of inputs.jsonl. Bytes are in base64. */
 const inputLine = Type.Union([
-  input(['stdin'], { bytes: text }),
+  input(['stdin'], { bytes: text, fd: Type.Optional(Type.Integer()) }),
   input(['signal'], { signal: Type.Integer({ minimum: 1, maximum: LAST_SIGNAL }) }),
   input(['quit'], {}),
   input(['connect'], { visit, node: Type.Integer({ minimum: 0 }), port: Type.Integer() }),

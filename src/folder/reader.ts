@@ -40,7 +40,7 @@ function onlyFailureIn(huntFolder: string): string[] {
   return failures;
 }
 
-/** Format 1 had nodes inside 127/8, and told a drawn fault only by its id, such as `reset-2`. */
+/** Format 1 had an even pace and nodes inside 127/8, and told a drawn fault only by its id, such as `reset-2`. */
 function fromFormat1(schedule: Schedule): Schedule {
   const events = schedule.events.map((event) => {
     const kind = /^(.+)-\d+\+*$/.exec(event.id)?.[1] ?? '';
@@ -48,7 +48,7 @@ function fromFormat1(schedule: Schedule): Schedule {
       ? { ...event, drawn: kind }
       : event;
   });
-  return { ...schedule, events, network: { ...schedule.network, subnet: parseSubnet('127.10.0.0/16') } };
+  return { ...schedule, events, pace: 'even', network: { ...schedule.network, subnet: parseSubnet('127.10.0.0/16') } };
 }
 
 /** Takes a run folder, its `schedule.json`, or the folder of a hunt that found a failure. */

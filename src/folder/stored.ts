@@ -1,4 +1,5 @@
 // Makes a run folder ready to run again: finds its project, rebuilds its surroundings and sees what has changed.
+import { ifDefined } from '../base/defined.ts';
 import { existsSync } from 'node:fs';
 import { delimiter, relative, resolve } from 'node:path';
 import { exactEnvironment } from '../base/own-invocation.ts';
@@ -87,6 +88,8 @@ export function openStoredRun(path: string, reopening: Reopening): StoredRun {
     attached,
     terminal,
     origin,
+    descriptors: manifest.descriptors,
+    userPath: ifDefined(manifest.user_path, (recorded) => [recorded, process.env.PATH].join(delimiter)),
     environment: environmentFor(stored, exactEnvironment()),
     hiddenPaths: [existsSync(resolve(huntFolder, HUNT_FILES.summary)) ? huntFolder : stored.folder],
     rootMap,

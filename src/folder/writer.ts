@@ -32,6 +32,7 @@ export function resultToFile(result: RunResult): ResultFile {
     details: result.details,
     evidence: result.evidence,
     operations: result.operations,
+    tests: result.tests,
     sometimes: result.sometimes,
     open: result.open,
     firings: result.firings.map(({ id, atNs, healedNs, fired }) => ({
@@ -73,6 +74,8 @@ export class FolderWriter implements Extension {
       format: FORMAT_VERSION,
       attached,
       terminal,
+      descriptors: setup.descriptors,
+      user_path: setup.userPath,
       root,
       root_from_folder: relative(folder, rootMap?.host ?? root),
       environment: Object.fromEntries(variables),

@@ -16,6 +16,7 @@ process.on('exit', () => undisposed.forEach((guests) => guests.dispose()));
 
 export class HostGuests implements Guests {
   takeHints: boolean;
+  measures = false;
   private readonly bySpace = new Map<number, GuestProcess>();
   private dying: GuestProcess[] = [];
 

@@ -1,5 +1,5 @@
 // A failure counts only once a cold run of its schedule has failed in the same way.
-import { existsSync, renameSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { shown } from '../base/quote.ts';
 import { reclaimFolder, unusedPath } from '../folder/create.ts';
@@ -46,7 +46,8 @@ function keepBoth(report: SeedReport, cold: RecordedRun, parent: string): string
     renameSync(join(cold.folder, name), join(coldFolder, name));
   }
   if (cold.folder !== parent) rmSync(cold.folder, { recursive: true });
-  if (report.folder !== undefined) renameSync(report.folder, huntedFolder);
+  // Several tests may have failed in that run.
+  if (report.folder !== undefined) cpSync(report.folder, huntedFolder, { recursive: true });
   return [
     `seed ${report.seed} failed once and not again: ${report.reason}`,
     `its cold run ${cold.result.verdict === 'inconclusive' ? 'was inconclusive' : cold.result.verdict}: ${cold.result.reason}`,
@@ -59,17 +60,18 @@ function keepBoth(report: SeedReport, cold: RecordedRun, parent: string): string
 
 /**
  * Records the lowest failure that holds, or one with the preferred signature. Those that do not hold are taken off the
- * tally, and their runs go into `parent`.
+ * tally, and their runs go into `parent`. With `isOnly`, no other signature will do.
  */
 export async function confirmFailure(
   tally: Tally,
   start: ColdStart,
   parent: string,
   preferred?: string,
+  isOnly = false,
 ): Promise<RecordedRun | undefined> {
   const next = () => {
     const firsts = tally.sortedCauses.map(({ reports }) => reports[0]);
-    return firsts.find(({ signature }) => signature === preferred) ?? firsts[0];
+    return firsts.find(({ signature }) => signature === preferred) ?? (isOnly ? undefined : firsts[0]);
   };
   for (let report; (report = next())?.schedule;) {
     const cold = await recordCold(report.schedule, start);

@@ -1,5 +1,5 @@
 // Keeps jobs at work on trials until there are no more, or the time is up.
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { Job } from './job.ts';
 import type { HuntPlan, SeedReport, Trial } from './plan.ts';
 
@@ -50,7 +50,7 @@ export class Crew {
   }
 
   async work(
-    take: (job: Job) => Trial | undefined,
+    take: (job: Job) => Trial | 'later' | undefined,
     receive: (report: SeedReport, trial: Trial, job: Job) => void,
   ): Promise<WorkEnd> {
     const { budgetMs, signal } = this.assignment;
@@ -59,9 +59,18 @@ export class Crew {
     const timer = setTimeout(() => windUp('budget'), Math.min(budgetMs, LONGEST_TIMER_MS));
     signal.addEventListener('abort', interrupt);
     if (signal.aborted) interrupt();
+    const underWay = new Set<Promise<unknown>>();
     const keepBusy = async (job: Job) => {
       for (let trial; this.end === 'done' && (trial = take(job));) {
-        const report = await job.try(trial, this.slowestMs || Number(this.hasStuck));
+        if (trial === 'later') {
+          if (underWay.size === 0) return;
+          // The job that gets the result has then passed it on.
+          await Promise.race(underWay).then(() => setImmediate());
+          continue;
+        }
+        const trying = job.try(trial, this.slowestMs || Number(this.hasStuck));
+        underWay.add(trying);
+        const report = await trying.finally(() => underWay.delete(trying));
         if (!report) return;
         if (report.isStuck) this.hasStuck = true;
         else this.slowestMs = Math.max(this.slowestMs, report.wallMs);

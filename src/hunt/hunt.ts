@@ -1,4 +1,6 @@
 // A whole hunt: search, shrink the first failure, and write down what was found.
+import { type FlakyTest, saveFailures } from './save.ts';
+import { describeEvent } from '../faults/describe.ts';
 import { rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
@@ -6,29 +8,25 @@ import { nodeCrypto } from '../base/builtins.ts';
 import { UsageError } from '../base/errors.ts';
 import { onceEach } from '../base/once-each.ts';
 import { indented } from '../base/words.ts';
-import { createFolder, unusedPath } from '../folder/create.ts';
+import { createFolder } from '../folder/create.ts';
 import { HUNT_FILES } from '../folder/layout.ts';
 import { failuresIn } from '../folder/reader.ts';
 import { setupFor, type Surroundings } from '../record/surroundings.ts';
 import { nextMidnightMs } from '../run/schedule.ts';
-import type { Origin } from '../run/setup.ts';
 import type { Decision } from '../run/verdict.ts';
 import { DEFAULT_UNTIL_NS } from '../spec/defaults.ts';
 import type { Scenario } from '../spec/scenario.ts';
 import { formatStartTime } from '../spec/start-time.ts';
 import { MILLISECOND } from '../timeline/time.ts';
-import { type ColdStart, confirmFailure } from './confirm.ts';
 import type { WorkEnd } from './crew.ts';
 import { HUNT_OPTIONS, type HuntSettings } from './options.ts';
 import { BOOT_SEEDS, type HuntPlan } from './plan.ts';
 import { type Search, searchLocally } from './search.ts';
-import { DEFAULT_SHRINK_BUDGET_MS, recordShrunk, shrinkHere, type ShrunkRun } from './shrink-run.ts';
+import { type ShrunkRun } from './shrink-run.ts';
 import { withSymptom } from './symptom.ts';
 import { Tally } from './tally.ts';
 
 const DEFAULT_BUDGET_MS = 60_000;
-/** Shrinking gets as long as the search had, within these bounds. */
-const SHORTEST_SHRINK_MS = 10_000;
 
 export interface HuntOptions extends Surroundings, HuntSettings {
   signal?: AbortSignal;
@@ -50,9 +48,27 @@ export interface Hunt extends Decision {
   /** Absent if nothing was found and no folder was asked for. */
   folder: string | undefined;
   failure: ShrunkRun | undefined;
+  flakyTests: FlakyTest[];
 }
 
-export function huntToFile({ verdict, lacks, tally, firstSeed, startTimeNs, wallMs, searchMs, failure }: Hunt) {
+/** What a shrunk failure cannot do without, for people. */
+export function faultsNeededBy({ schedule, result }: ShrunkRun): string[] {
+  const fired = schedule.events.filter(({ id }) => result.firings.some((firing) => firing.id === id && firing.fired));
+  return fired.map((event) => describeEvent(event, schedule));
+}
+
+export function huntToFile({
+  verdict,
+  lacks,
+  tally,
+  firstSeed,
+  startTimeNs,
+  wallMs,
+  searchMs,
+  failure,
+  flakyTests,
+}: Hunt) {
+  const coverage = tally.coverage?.summary;
   return {
     verdict,
     lacks,
@@ -74,6 +90,17 @@ export function huntToFile({ verdict, lacks, tally, firstSeed, startTimeNs, wall
     wall_ms: Math.round(wallMs),
     search_ms: Math.round(searchMs),
     faults_fired: Object.fromEntries(tally.fired),
+    sites: coverage && { known: coverage.sites, faulted: coverage.faulted, unfaulted: coverage.unfaulted },
+    last_new_behaviour_run: coverage?.lastNewsRun,
+    still_finding_new_behaviour: coverage && tally.isStillFinding,
+    flaky_tests: flakyTests.map(({ name, failures, runs, saved }) => ({
+      name,
+      failures,
+      runs,
+      needs: saved && faultsNeededBy(saved),
+      folder: saved?.folder,
+    })),
+    always_failing_tests: tally.alwaysFailing.map(({ reports }) => reports[0].tests![0]!.name),
     sometimes_never_held: tally.neverHeld,
     open: Object.fromEntries(tally.open),
     causes: tally.sortedCauses.map(({ count, reports: [first] }) => ({
@@ -89,8 +116,8 @@ export function planHunt(given: Scenario, options: HuntOptions, hiddenPaths: str
   const { match, seeds } = options;
   const bounded = { ...given, untilNs: given.untilNs ?? DEFAULT_UNTIL_NS, writeThrough: [] };
   const scenario = match === undefined ? bounded : withSymptom(bounded, match);
-  const { transport, attached, environment } = setupFor(scenario, options, hiddenPaths);
-  const setup = { transport, attached, environment, hiddenPaths };
+  const { transport, attached, environment, userPath } = setupFor(scenario, options, hiddenPaths);
+  const setup = { transport, attached, environment, userPath, hiddenPaths };
   return {
     ...Object.fromEntries(Object.entries(options).filter(([key]) => key in HUNT_OPTIONS)),
     scenario,
@@ -98,24 +125,6 @@ export function planHunt(given: Scenario, options: HuntOptions, hiddenPaths: str
     firstSeed: seeds?.first ?? BigInt(nodeCrypto().randomInt(1, 2 ** 20)) * BOOT_SEEDS + 1n,
     midnightMs: nextMidnightMs(),
   };
-}
-
-function originOf({ scenario: { chaos }, match }: HuntPlan, tally: Tally): Origin {
-  const failures = tally.sortedCauses[0]?.count ?? 1;
-  return { runs: tally.runs, failures, chaos: chaos && { nodes: chaos.nodes, until_ns: `${chaos.untilNs}` }, match };
-}
-
-/** The job that found the failure shrinks it, while this process bears it out from a cold start. */
-async function saveFailure({ plan, tally, finder, budgetMs, signal }: Search, start: ColdStart, folder: string) {
-  const limits = { budgetMs: Math.min(DEFAULT_SHRINK_BUDGET_MS, Math.max(SHORTEST_SHRINK_MS, budgetMs)), signal };
-  const { schedule, result } = tally.sortedCauses[0]?.reports[0] ?? {};
-  const early = plan.shrink !== false && schedule && result ? finder?.shrink({ schedule, result }, limits) : undefined;
-  // It is awaited only if the cold run bears the failure out.
-  early?.catch(() => {});
-  const confirmed = await confirmFailure(tally, start, folder);
-  if (!confirmed || plan.shrink === false) return confirmed;
-  const shrunk = confirmed.schedule === schedule ? await early : undefined;
-  return recordShrunk(confirmed, shrunk ?? (await shrinkHere(confirmed, start, limits)), start);
 }
 
 export async function hunt(scenario: Scenario, options: HuntOptions): Promise<Hunt> {
@@ -138,10 +147,8 @@ export async function hunt(scenario: Scenario, options: HuntOptions): Promise<Hu
     const searchMs = performance.now() - startMs;
     isKept ||= tally.failures > 0;
     if (tally.failures > 0) options.showProgress?.(tally, 'shrinking');
-    const setup = { ...plan.setup, origin: originOf(plan, tally), notice };
-    const start = { setup, inputs: [], folder: unusedPath(folder, HUNT_FILES.failure) };
     const found: Hunt = {
-      failure: await saveFailure(search, start, folder),
+      ...(await saveFailures(search, folder)),
       firstSeed: plan.firstSeed,
       ...tally.decide(plan.crashPoints ? { ...plan.scenario, chaos: undefined } : plan.scenario, end),
       tally,

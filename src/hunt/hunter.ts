@@ -1,11 +1,13 @@
 // Tries seeds one after another in this process. What a seed does depends on the plan and the seed alone.
+import { isOpening } from '../faults/chaos-kinds.ts';
+import { branchTimeNs, completeSchedule, needsRehearsal, withSeeds } from '../run/schedule.ts';
+import { siteKey, aftermathsIn } from '../faults/sites/aftermath.ts';
 import { join } from 'node:path';
 import { UsageError } from '../base/errors.ts';
 import { Launcher } from '../record/launcher.ts';
 import { type Rehearsal, rehearse } from '../record/rehearse.ts';
 import { Patience } from '../run/patience.ts';
 import type { RunResult } from '../run/result.ts';
-import { completeSchedule, needsRehearsal, withSeeds } from '../run/schedule.ts';
 import type { Schedule } from '../spec/scenario.ts';
 import { earlier } from '../timeline/time.ts';
 import { type CrashPoint, crashPointsOf } from './crash-points.ts';
@@ -55,15 +57,19 @@ export class Hunter {
     return completeSchedule({ ...seeded, chaos: undefined, events: [...seeded.events, event] }, profile, pointNs);
   }
 
-  async scheduleOf(seed: bigint): Promise<Schedule> {
+  async scheduleOf(seed: bigint, shunned: string[] = []): Promise<Schedule> {
     const { scenario, crashPoints, firstSeed, midnightMs } = this.plan;
+    const chaos = scenario.chaos && {
+      ...scenario.chaos,
+      kinds: scenario.chaos.kinds.filter((kind) => !shunned.includes(kind)),
+    };
     const bootedBy = (bootSeed: bigint) => withSeeds({ ...scenario, seed, bootSeed }, midnightMs);
     const seeded = bootedBy(scenario.bootSeed ?? sharedBootSeed(crashPoints ? firstSeed : seed));
     if (crashPoints) return this.withCrashPoint(seeded);
     if (!needsRehearsal(seeded)) return seeded;
     const { profile, bootPointNs, warmPointNs } = await this.rehearsalFor(seeded);
     const booted = scenario.bootSeed === undefined && bootsAlone(seed, profile) ? bootedBy(seed) : seeded;
-    return completeSchedule(booted, profile, startsWarm(seed) ? warmPointNs : bootPointNs);
+    return completeSchedule({ ...booted, chaos }, profile, startsWarm(seed) ? warmPointNs : bootPointNs, seeded);
   }
 
   private verdictOf(result: RunResult): SeedReport['verdict'] {
@@ -84,16 +90,22 @@ export class Hunter {
   /** `slowestMs` is the time of the slowest run that any job has finished. */
   try(trial: Trial, slowestMs = 0): Promise<SeedReport> {
     const startMs = performance.now();
-    const seed = 'seed' in trial ? trial.seed : trial.schedule.seed;
+    const { seed } = trial;
     return this.patience.during(`seed ${seed}`, slowestMs, async () => {
-      const schedule = 'seed' in trial ? await this.scheduleOf(seed) : trial.schedule;
+      const schedule = trial.schedule ?? (await this.scheduleOf(seed, trial.shunned));
+      // A branch needs a shared boot, and must not rest on what this host happened to measure.
+      const isLogged = trial.isWatched === true && schedule.bootSeed !== seed && !schedule.events.some(isOpening);
       let folder: string | undefined;
       const folderFor = (result: RunResult) => (folder = this.folderFor(result));
-      const result = await this.launcher.run(schedule, { folderFor });
-      const { reason, signature, evidence, digest, end } = result;
+      const result = await this.launcher.run(schedule, { folderFor, isLogged, branchNs: branchTimeNs(schedule) });
+      const { reason, signature, place, tests, evidence, digest, end, log } = result;
       const verdict = this.verdictOf(result);
       const isStuck = end === 'stuck' || end === 'flood';
-      const firedIds = result.firings.flatMap(({ id, fired }) => (fired ? id : []));
+      const fired = result.firings.filter((firing) => firing.fired);
+      const firedIds = fired.map(({ id }) => id);
+      const hit = schedule.events.flatMap(({ id, trigger }) =>
+        'on' in trigger && firedIds.includes(id) ? trigger.on : [],
+      );
       const kinds = new Map(schedule.events.map(({ id, drawn, action }) => [id, drawn ?? action.type]));
       return {
         seed,
@@ -101,18 +113,23 @@ export class Hunter {
         reason,
         details: isStuck ? result.details : [],
         signature,
+        place,
+        tests,
         evidence,
         isStuck,
         wallMs: performance.now() - startMs,
         digest,
         sharedBoot: schedule.bootSeed === seed ? undefined : `${schedule.bootSeed}`,
         isFork: result.isFork,
-        fired: [...firedIds.map((id) => kinds.get(id)!), ...result.standingFaults],
+        fired: [...result.standingFaults, ...firedIds.map((id) => kinds.get(id)!)],
         firedIds,
         visitedBytes: result.visitedBytes,
         sometimes: result.sometimes ?? {},
         open: (result.open ?? []).map(({ check, match }) => `${check}: ${match}`),
-        schedule: result.verdict === 'failed' ? schedule : undefined,
+        faultedSites: hit.map((anchor) => siteKey(anchor.node, anchor)),
+        aftermaths: isLogged && log && !isStuck && result.exactlyReplayable ? aftermathsIn(log, fired) : undefined,
+        rehearsal: seed === this.plan.firstSeed && this.plan.guide !== false ? this.rehearsed : undefined,
+        schedule: result.verdict === 'failed' || isLogged ? schedule : undefined,
         result:
           result.verdict === 'failed'
             ? { signature, firings: result.firings, virtualTimeNs: result.virtualTimeNs }

@@ -73,7 +73,7 @@ export class Job {
 
   /** Undefined if the job is stopped first. */
   async try(trial: Trial, slowestMs = 0): Promise<SeedReport | undefined> {
-    this.seed = 'seed' in trial ? trial.seed : trial.schedule.seed;
+    this.seed = trial.seed;
     this.startMs = performance.now();
     return (await this.ask({ trial, slowestMs }).finally(() => (this.startMs = undefined))) as SeedReport | undefined;
   }

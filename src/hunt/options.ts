@@ -55,6 +55,7 @@ export const HUNT_OPTIONS = {
   keepGoing: toggle('keepGoing', 'Go on after a failure, and group failures by cause'),
   crashPoints: toggle('crashPoints', 'Cut the power after each call that changes the disk'),
   snapshots: toggle('snapshots', '--no-snapshots starts every seed cold'),
+  guide: toggle('guide', '--no-guide draws every schedule blind', false),
   shrink: toggle('shrink', '--no-shrink keeps the failure as it was found', false),
 };
 

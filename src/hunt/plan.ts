@@ -1,3 +1,6 @@
+import type { FailedTest } from '../run/test-runners.ts';
+import type { Aftermath } from '../faults/sites/aftermath.ts';
+import type { Rehearsal } from '../record/rehearse.ts';
 import type { Verdict } from '../../types/index.d.ts';
 import type { Evidence } from '../checks/check.ts';
 import type { Profile } from '../faults/profile.ts';
@@ -27,8 +30,15 @@ export interface HuntPlan extends HuntSettings {
   keptIn?: string;
 }
 
-/** A seed whose faults are still to be drawn, or a whole schedule. */
-export type Trial = { seed: bigint } | { schedule: Schedule };
+export interface Trial {
+  seed: bigint;
+  /** Without one, the seed draws its faults blind. */
+  schedule?: Schedule;
+  /** The kinds of chaos that it then leaves out. */
+  shunned?: string[];
+  /** Whether to report what followed each fault. */
+  isWatched?: boolean;
+}
 
 export interface SeedReport {
   seed: bigint;
@@ -37,6 +47,8 @@ export interface SeedReport {
   reason: string;
   details: string[];
   signature?: string;
+  place?: string;
+  tests?: FailedTest[];
   evidence: Evidence;
   /** It was given up before its end. */
   isStuck: boolean;
@@ -50,8 +62,14 @@ export interface SeedReport {
   sometimes: Record<string, boolean>;
   /** The known failures that happened, as `check: pattern`. */
   open: string[];
-  /** These two only for a failure. */
+  /** The keys of the sites at which a fault fired. */
+  faultedSites: string[];
+  aftermaths?: Aftermath[];
+  /** From the first seed of a hunt. */
+  rehearsal?: Rehearsal;
+  /** For a failure, and with aftermaths. */
   schedule?: Schedule;
+  /** For a failure. */
   result?: Found['result'];
   /** Where the run itself is kept, if it is. */
   folder?: string;
@@ -62,9 +80,23 @@ export interface SeedReport {
   crashPoints?: number;
 }
 
+/** Equal for failures that are counted together. */
+export function causeOf({ signature, reason, place = '' }: SeedReport): string {
+  return `${signature ?? reason} ${place}`;
+}
+
 /** For a seed of which nothing has been heard. */
 export function stuckReport(seed: bigint, where: string): SeedReport {
-  const nothing = { details: [], evidence: {}, wallMs: 0, digest: '', fired: [], sometimes: {}, open: [] };
+  const nothing = {
+    details: [],
+    evidence: {},
+    wallMs: 0,
+    digest: '',
+    fired: [],
+    faultedSites: [],
+    sometimes: {},
+    open: [],
+  };
   return { seed, verdict: 'inconclusive', reason: `seed ${seed} seems stuck ${where}`, isStuck: true, ...nothing };
 }
 

@@ -1,4 +1,5 @@
 // Cuts a failing schedule down, for as long as the same failure remains.
+import { withPaceWrittenOut } from './even-pace.ts';
 import { isDeepStrictEqual } from 'node:util';
 import { isFault } from '../faults/describe.ts';
 import { Launcher } from '../record/launcher.ts';
@@ -86,7 +87,7 @@ class Shrinker {
     const changed = this.result.firings.find(
       ({ id }) => !schedule.events.some((event) => event.id === id && this.schedule.events.includes(event)),
     );
-    const options = { branchNs: change.seed === undefined ? changed?.atNs : undefined };
+    const options = { branchNs: change.seed === undefined && change.pace === undefined ? changed?.atNs : undefined };
     const result = await this.attempt(() => this.launcher.runUntil(schedule, this.patientUntilNs(), options));
     const reseedNs = reseedTimeNs(schedule) ?? 0n;
     if (!result || !isSameFailure(result, this.result) || result.firings.some(({ atNs }) => atNs < reseedNs)) {
@@ -171,6 +172,14 @@ class Shrinker {
     }
   }
 
+  private async writeOutPace(): Promise<void> {
+    if (this.schedule.pace === 'even' || !this.mayTry) return;
+    const { log } = await this.attempt(() =>
+      observeCalls(this.launcher, this.schedule, this.result.virtualTimeNs + 1n),
+    );
+    await this.adopt(withPaceWrittenOut(this.schedule, log));
+  }
+
   async shrink(): Promise<void> {
     // The budget also ends the run that is in hand.
     const giveUp = () => this.patience.giveUp();
@@ -184,7 +193,10 @@ class Shrinker {
 
   private async takeSteps(): Promise<void> {
     await this.dropIdleEvents();
+    if (this.schedule.pace !== 'even') await this.adopt({ pace: 'even' });
     if (this.faults.length > 2) await this.adopt({ events: this.without(this.faultsByFiring().slice(0, -1)) });
+    if (this.schedule.pace !== 'even') await this.dropFaults();
+    await this.writeOutPace();
     do await this.dropFaults();
     while (this.faults.length > FEW_FAULTS && (await this.dropWithOtherSeeds()));
     this.lastTry = this.tries + SIMPLIFY_TRIES;

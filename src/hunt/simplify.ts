@@ -1,3 +1,4 @@
+import { isOpening } from '../faults/chaos-kinds.ts';
 import { defined, ifDefined } from '../base/defined.ts';
 import { countBelow, rounderAndSmaller } from '../base/numbers.ts';
 import { toNs } from '../faults/aim.ts';
@@ -10,6 +11,7 @@ import { MILLISECOND } from '../timeline/time.ts';
 
 function sooner(event: EventSpec, notBeforeNs: bigint): EventSpec[] {
   const { trigger } = event;
+  if (isOpening(event)) return [];
   const triggers =
     'atNs' in trigger
       ? rounderAndSmaller(trigger.atNs, MILLISECOND).flatMap((atNs) => (atNs > notBeforeNs ? { atNs } : []))
@@ -29,8 +31,9 @@ export const SIMPLIFICATIONS: ((event: EventSpec, notBeforeNs: bigint) => EventS
 const NEAREST_CALLS = 2;
 
 /** Whether chaos put it at a time or a clock read, and so at no site of its own. */
-export function isAdrift({ drawn, trigger }: EventSpec): boolean {
-  return drawn !== undefined && ('atNs' in trigger || trigger.on.call === 'clock');
+export function isAdrift(event: EventSpec): boolean {
+  const { drawn, trigger } = event;
+  return drawn !== undefined && !isOpening(event) && ('atNs' in trigger || trigger.on.call === 'clock');
 }
 
 /** Versions of a fault that land on the calls just after and just before it, and that heal when it did. */

@@ -1,10 +1,12 @@
+import { type FailedTest, testSignature, describeTest } from '../run/test-runners.ts';
+import { Coverage } from './guide/coverage.ts';
+import { causeOf, type SeedReport } from './plan.ts';
 import { counted, listed } from '../base/words.ts';
 import type { Evidence } from '../checks/check.ts';
 import { likeness } from '../run/outcome.ts';
 import { decide, type Decision, demandsOf, SOUND_RUN } from '../run/verdict.ts';
 import type { Scenario } from '../spec/scenario.ts';
 import type { WorkEnd } from './crew.ts';
-import type { SeedReport } from './plan.ts';
 
 const SEEDS_KEPT = 5;
 const MOST_REASONS = 20;
@@ -21,7 +23,7 @@ function addOne(counts: Map<string, number>, key: string): void {
   counts.set(key, (counts.get(key) ?? 0) + 1);
 }
 
-const bySeed = (a: SeedReport, b: SeedReport) => (a.seed < b.seed ? -1 : 1);
+const bySeed = (a: SeedReport, b: SeedReport) => Math.sign(Number(a.seed - b.seed));
 
 function addTo(causes: Map<string, Cause>, key: string, report: SeedReport): void {
   const { count = 0, reports = [] } = causes.get(key) ?? {};
@@ -29,6 +31,17 @@ function addTo(causes: Map<string, Cause>, key: string, report: SeedReport): voi
     count: count + 1,
     reports: [...reports, report].sort(bySeed).slice(0, SEEDS_KEPT) as Cause['reports'],
   });
+}
+
+function asFailureOf(test: FailedTest, report: SeedReport): SeedReport {
+  const signature = testSignature(test.name);
+  return {
+    ...report,
+    tests: [test],
+    reason: describeTest(test),
+    signature,
+    result: report.result && { ...report.result, signature },
+  };
 }
 
 const sorted = (causes: Map<string, Cause>) => [...causes.values()].sort((a, b) => bySeed(a.reports[0], b.reports[0]));
@@ -46,6 +59,9 @@ export class Tally {
   /** How many there are, when the hunt goes through them. */
   crashPoints: number | undefined;
   firstOther: SeedReport | undefined;
+  coverage: Coverage | undefined;
+  /** The runs in which a test runner could have said which tests pass. */
+  testedRuns = 0;
   readonly stuck: SeedReport[] = [];
   /** What is known of each failure that a cold run did not bear out. */
   readonly unrepeatable: string[][] = [];
@@ -69,9 +85,12 @@ export class Tally {
     for (const [name, held] of Object.entries(report.sometimes)) {
       this.sometimes.set(name, held || !!this.sometimes.get(name));
     }
+    if (report.tests || (report.verdict !== 'failed' && report.verdict !== 'other' && !report.isStuck))
+      this.testedRuns++;
     if (report.verdict === 'failed') {
       this.failures++;
-      addTo(this.causes, report.signature ?? report.reason, report);
+      for (const each of report.tests?.map((test) => asFailureOf(test, report)) ?? [report])
+        addTo(this.causes, causeOf(each), each);
     } else if (report.verdict === 'other') {
       this.others++;
       this.firstOther ??= report;
@@ -92,12 +111,12 @@ export class Tally {
 
   /** A failure counts only if it can be repeated. When none of a cause's can, its other seeds are in doubt too. */
   retract(report: SeedReport, description: string[]): void {
-    const key = report.signature ?? report.reason;
+    const key = causeOf(report);
     const { count, reports } = this.causes.get(key)!;
     const [next, ...more] = reports.filter((other) => other !== report);
     if (next) this.causes.set(key, { count: count - 1, reports: [next, ...more] });
     else this.causes.delete(key);
-    this.failures -= next ? 1 : count;
+    this.failures = this.causes.size === 0 ? 0 : Math.max(1, this.failures - (next ? 1 : count));
     this.inconclusive += next ? 1 : count;
     this.unrepeatable.push(description);
   }
@@ -111,14 +130,31 @@ export class Tally {
     return this.runs - this.stuck.length;
   }
 
-  /** Lowest seed first. */
+  private isConstant({ count, reports }: Cause): boolean {
+    return reports[0].tests !== undefined && count === this.testedRuns;
+  }
+
+  /** Lowest seed first. A test is a finding once it has passed in some run too. */
+  get findings(): Cause[] {
+    return sorted(this.causes).filter((cause) => !this.isConstant(cause));
+  }
+
+  get alwaysFailing(): Cause[] {
+    return sorted(this.causes).filter((cause) => this.isConstant(cause));
+  }
+
   get sortedCauses(): Cause[] {
-    return sorted(this.causes);
+    return [...this.findings, ...this.alwaysFailing];
   }
 
   /** Why runs that reached their end were inconclusive. */
   get sortedDoubts(): Cause[] {
     return sorted(this.doubts);
+  }
+
+  /** Whether something new showed in the last third of the runs. */
+  get isStillFinding(): boolean {
+    return 3 * (this.coverage?.lastNewsRun ?? 0) > 2 * this.runs;
   }
 
   get neverHeld(): string[] {

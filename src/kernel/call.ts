@@ -14,6 +14,8 @@ export interface Call extends Kernel {
   readonly nowNs: bigint;
   /** When the first attempt was made. Timeouts count from here. */
   readonly startedNs: bigint;
+  /** Whether the guest has moved on from it, with the result that a hint gave. */
+  readonly posted: boolean;
   /** Whether an earlier attempt blocked. */
   readonly retried: boolean;
   /** Whether a signal handler is about to interrupt the call, should it block. */

@@ -1,4 +1,5 @@
 // Every call that the broker answers, and every kind of descriptor.
+import { stall } from './scheduling/stalls.ts';
 import { SHIM_CALLS } from '../wire/frames.ts';
 import { type SyscallName, SYSCALLS } from '../wire/syscalls.ts';
 import type { Handler, Handlers } from './call.ts';
@@ -73,6 +74,10 @@ const byNumber = new Map<number, Handler>([
   [SHIM_CALLS.restoreMask, restoreMask],
   [SHIM_CALLS.park, park],
   [SHIM_CALLS.awaitVfork, awaitVfork],
+  [SHIM_CALLS.start, () => 0],
+  [SHIM_CALLS.job, () => 0],
+  [SHIM_CALLS.stall, stall],
+  [SHIM_CALLS.computed, (call) => (call.outside.computed(call), 0)],
 ]);
 
 export function handlerOf(number: number): Handler | undefined {

@@ -58,6 +58,7 @@ export function startNode(kernel: Kernel, node: GuestNode, variables: Record<str
   setNodeUp(world.network, node.index, true);
   install(process, world.console.attached ? openStream(world, node, 0) : openDevice(world, 'null', O_RDONLY), false);
   for (const stream of [1, 2] as const) install(process, openStream(world, node, stream), false);
+  for (const { fd } of world.console.inherited) install(process, openStream(world, node, fd), false, fd);
   record(world.digest, world.timeline.nowNs, node.index, process.pid, RECORD_KINDS.start);
   const environment = Object.entries(variables).map(([name, value]) => toBytePath(`${name}=${value}`));
   runProgram(kernel, process, found, environment, 0n);

@@ -1,4 +1,7 @@
 // The user's side of a run: stdin, signals, published ports and real services, and the pace of time while any is live.
+import type { Inflow } from '../kernel/descriptors/console.ts';
+import { present } from '../base/assert.ts';
+import { readInherited, writeInherited } from './inherited.ts';
 import { constants } from 'node:os';
 import { nextActivityNs } from '../kernel/scheduling/turns.ts';
 import type { TimedInput } from '../run/input/inputs.ts';
@@ -31,6 +34,8 @@ export class LiveMode implements Extension {
   private publishNs = NEVER;
   private stdin: HostStdin | undefined;
   private stdinIsLive = false;
+  private stdinflow!: Inflow;
+  private inherited: [fd: number, inflow: Inflow][] = [];
   /** While time is paced: the timeline less the host's clock, and how far that lets the world go. */
   private paceOffsetNs: bigint | undefined;
   private paceLimitNs = NEVER;
@@ -43,6 +48,9 @@ export class LiveMode implements Extension {
 
   attach(run: Run): void {
     this.run = run;
+    const { inflows } = run.state.world.console;
+    this.stdinflow = present(inflows.get(0), 'stdin');
+    this.inherited = [...inflows].filter(([fd]) => fd !== 0);
     this.inlet = new Inlet(run, 0, (timed) => {
       this.wasLive ||= this.stdinIsLive || 'visit' in timed.input;
       this.record(timed);
@@ -65,7 +73,14 @@ export class LiveMode implements Extension {
   }
 
   private get stdinWantedNs(): bigint {
-    return this.run.state.world.console.inputWantedNs;
+    return this.stdinflow.wantedNs;
+  }
+
+  /** When the world must wait for more from stdin, unless that is live, or from an inherited descriptor. */
+  private get inputWantedNs(): bigint {
+    let wantedNs = this.stdinIsLive ? NEVER : this.stdinWantedNs;
+    for (const [, inflow] of this.inherited) wantedNs = earlier(wantedNs, inflow.wantedNs);
+    return wantedNs;
   }
 
   private get awaitsInput(): boolean {
@@ -85,7 +100,7 @@ export class LiveMode implements Extension {
     }
     // By the next breath, a world at full speed could have run into every timeout that it has.
     if (this.paceOffsetNs === undefined && this.isLive) this.pace();
-    return earlier(earlier(this.publishNs, this.paceLimitNs), this.stdinIsLive ? NEVER : this.stdinWantedNs);
+    return earlier(earlier(this.publishNs, this.paceLimitNs), this.inputWantedNs);
   }
 
   /** Returns the virtual time that matches the host's clock, while there is one. */
@@ -98,7 +113,7 @@ export class LiveMode implements Extension {
   }
 
   private takeStdin() {
-    this.run.state.world.console.inputWantedNs = NEVER;
+    this.stdinflow.wantedNs = NEVER;
     return { type: 'stdin', bytes: this.stdin!.take() } as const;
   }
 
@@ -130,10 +145,30 @@ export class LiveMode implements Extension {
     this.stdinIsLive = true;
   }
 
+  private async supplyInherited(wantedNs: bigint): Promise<void> {
+    const [fd, inflow] = present(
+      this.inherited.find(([, inflow]) => inflow.wantedNs === wantedNs),
+      'an input',
+    );
+    let bytes: Buffer | undefined;
+    const reading = readInherited(fd).then((piece) => (bytes = piece));
+    for (const startMs = performance.now(); !bytes && !this.urgent();) {
+      await Promise.race([reading, this.inlet.sleep(STDIN_SILENCE_MS)]).finally(() => this.inlet.wake());
+      if (performance.now() - startMs < STDIN_SILENCE_MS) continue;
+      this.run.notice(`a guest reads descriptor ${fd}, and the world waits until more of it comes or it is closed`);
+    }
+    inflow.wantedNs = NEVER;
+    if (bytes) this.inlet.inject({ type: 'stdin', fd, bytes }, wantedNs);
+  }
+
+  passOn(fd: number, bytes: Uint8Array): void {
+    if (!writeInherited(fd, bytes)) this.run.notice(`the reader of descriptor ${fd} has gone`);
+  }
+
   async standstill(): Promise<boolean> {
     const nextNs = nextActivityNs(this.run.kernel);
     const limitNs = this.run.limitNs();
-    const dueNs = earlier(earlier(nextNs, this.publishNs), this.stdinIsLive ? NEVER : this.stdinWantedNs);
+    const dueNs = earlier(earlier(nextNs, this.publishNs), this.inputWantedNs);
     const untilNs = this.run.schedule.untilNs ?? NEVER;
     if (nextNs < limitNs) return true;
     if (limitNs === untilNs || (dueNs === NEVER && !this.awaitsInput)) return false;
@@ -141,6 +176,7 @@ export class LiveMode implements Extension {
       this.publishNs = NEVER;
       this.ports.update();
     } else if (limitNs === this.stdinWantedNs && !this.stdinIsLive) await this.supplyStdin();
+    else if (limitNs === this.inputWantedNs) await this.supplyInherited(limitNs);
     else await this.inlet.sleep(Number(earlier(dueNs, untilNs) - limitNs) / 1e6);
     this.breathe();
     return true;

@@ -25,6 +25,9 @@ export interface Host {
   /** TIME_WAIT shows only in `bind`, so it is a time to compare with and needs no event. */
   timeWaits: Map<number, { untilNs: bigint; reusable: boolean }>;
   lastEphemeralPort: number | undefined;
+  /** How many ports `bind` has chosen, and the latest of them. */
+  choices: number;
+  chosenPorts: number[];
   abstractNames: Map<string, UnixSocket>;
 }
 
@@ -43,6 +46,8 @@ export function createHost(subnet: Subnet, node: number, name: string): Host {
     listeners: new Map(),
     timeWaits: new Map(),
     lastEphemeralPort: undefined,
+    choices: 0,
+    chosenPorts: [],
     abstractNames: new Map(),
   };
 }

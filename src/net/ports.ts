@@ -1,6 +1,7 @@
 // Binding TCP and UDP sockets to ports.
+import { keyOf, subkey, drawsOf } from '../timeline/draw.ts';
+import { drawOne, drawInteger, fate } from '../timeline/fate.ts';
 import { EADDRINUSE, EADDRNOTAVAIL, EINVAL } from '../base/errno.ts';
-import { drawInteger, fate } from '../timeline/fate.ts';
 import { type Endpoint, familyOf, isBroadcast, isMulticast, isPrivateLoopback, isWildcard } from './address.ts';
 import type { Network } from './network.ts';
 import { speaks } from './route.ts';
@@ -12,6 +13,9 @@ export type IpSocket = TcpSocket | UdpSocket;
 
 export const FIRST_EPHEMERAL_PORT = 32_768;
 export const EPHEMERAL_PORTS = 28_232;
+const REPEAT = keyOf('repeated port');
+const REPEAT_SHARES = [0, 0, 0.02, 0.1];
+const CHOSEN_PORTS_KEPT = 16;
 
 export function remoteOf(socket: IpSocket): Endpoint | undefined {
   return socket.protocol === 'tcp' ? socket.end?.remote : socket.remote;
@@ -69,6 +73,27 @@ function nextEphemeralPort(network: Network, socket: IpSocket): number | undefin
   return undefined;
 }
 
+/** `bind` draws its port, so it can give one that it has just given. A seed makes that as common as a busy host does. */
+function drawRepeatedPort({ timeline }: Network, socket: IpSocket): number | undefined {
+  const { host } = socket;
+  const seeded = subkey(timeline.seedKey, REPEAT + host.node);
+  const draw = drawsOf(subkey(seeded, ++host.choices));
+  if (draw() >= drawOne(drawsOf(seeded), REPEAT_SHARES)) return undefined;
+  const free = host.chosenPorts.filter(
+    (port) => !portsOf(socket).has(port) && (host.timeWaits.get(port)?.untilNs ?? 0n) <= timeline.nowNs,
+  );
+  return free.length > 0 ? drawOne(draw, free) : undefined;
+}
+
+function choosePort(network: Network, socket: IpSocket): boolean {
+  const { chosenPorts } = socket.host;
+  const port = drawRepeatedPort(network, socket) ?? nextEphemeralPort(network, socket);
+  if (port === undefined) return false;
+  socket.local = { address: socket.local.address, port };
+  if (chosenPorts.push(port) > CHOSEN_PORTS_KEPT) chosenPorts.shift();
+  return true;
+}
+
 export function holdPort(socket: IpSocket): void {
   const ports = portsOf(socket);
   const holders = ports.get(socket.local.port);
@@ -104,7 +129,7 @@ export function bind(network: Network, socket: IpSocket, endpoint: Endpoint): nu
   if (unbound.port !== 0 || (socket.options.v6Only && familyOf(endpoint.address) === 4)) return -EINVAL;
   socket.local = endpoint;
   const taken =
-    endpoint.port === 0 ? !ensurePort(network, socket) : isPortContested(socket) || isInTimeWait(network, socket);
+    endpoint.port === 0 ? !choosePort(network, socket) : isPortContested(socket) || isInTimeWait(network, socket);
   if (taken) {
     socket.local = unbound;
     return -EADDRINUSE;

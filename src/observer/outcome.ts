@@ -19,5 +19,6 @@ export function failedOutcome({ checking: { failure }, waits }: ObserverState): 
 /** A run that had failed already keeps its own reason. */
 export function withFindings(observer: ObserverState, outcome: Outcome): Outcome {
   const failed = isFailure(outcome) ? undefined : failedOutcome(observer);
-  return { ...(failed ?? outcome), end: outcome.end, ...remarksOf(observer.checking) };
+  const { sometimes, open } = remarksOf(observer.checking);
+  return { ...(failed ?? outcome), end: outcome.end, sometimes, open: [...(outcome.open ?? []), ...open] };
 }

@@ -37,6 +37,8 @@ export async function acceptHunt(project: Project, id: string, announced: Announ
   const scenario = applyOptions(scenarioFromText(readText(path), guestPathOf(path, project.rootMap)), options);
   const plan = planHunt(scenario, { ...readHuntOptions(options), notice() {} }, []);
   plan.firstSeed = BigInt(firstSeed);
+  // The hunt does the guiding.
+  plan.guide = false;
   plan.midnightMs = announced.midnightMs;
   plan.setup.rootMap = project.rootMap;
   if (hashEnvironment(plan, id) !== announced.environmentHash) {

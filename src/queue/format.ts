@@ -1,4 +1,5 @@
 // All that crosses the queue. Nothing here is ever run or opened, and each end keeps only the fields that it knows.
+import { type CallFamily, CALL_FAMILIES } from '../spec/scenario.ts';
 import { type Static, type TProperties, Type } from '@sinclair/typebox';
 import { fingerprintFormat } from '../folder/format.ts';
 import { SHARED_OPTIONS } from '../hunt/options.ts';
@@ -22,10 +23,34 @@ const announcement = only({
   midnightMs: Type.Integer({ minimum: 0, maximum: 9e12 }),
 });
 
-const batch = only({ first: seed, last: seed });
+/** Of a schedule, all that its scenario does not say. Events are read as a scenario's are, and hold no command. */
+const drawn = Type.Optional(only({ boot_seed: seed, start_time: text, events: Type.Array(Type.Unknown()) }));
 
-/** The schedule stays behind: it holds commands, so the hunt draws it again for itself. */
+const trial = only({ seed, drawn, shunned: Type.Optional(Type.Array(text)), isWatched: Type.Optional(Type.Boolean()) });
+
+const count = Type.Integer({ minimum: 0, maximum: Number.MAX_SAFE_INTEGER });
+const sighting = only({
+  atNs: count,
+  on: only({
+    node: count,
+    call: Type.Unsafe<CallFamily>({ enum: CALL_FAMILIES }),
+    nth: Type.Integer({ minimum: 1, maximum: Number.MAX_SAFE_INTEGER }),
+    port: Type.Optional(count),
+    file: Type.Optional(text),
+    peer: Type.Optional(count),
+    role: Type.Optional(Type.Unsafe<'client' | 'server'>({ enum: ['client', 'server'] })),
+    request: Type.Optional(text),
+  }),
+});
+const signs = Type.Array(only({ key: text, atNs: count }));
+const aftermath = only({ id: text, atNs: count, sightings: Type.Array(sighting), signs, cost: count });
+
 const report = only({
+  drawn,
+  place: Type.Optional(text),
+  tests: Type.Optional(Type.Array(only({ name: text, message: text }), { minItems: 1 })),
+  faultedSites: Type.Array(text),
+  aftermaths: Type.Optional(Type.Array(aftermath)),
   seed,
   verdict: Type.Unsafe<SeedReport['verdict']>({ enum: ['passed', 'failed', 'inconclusive', 'other'] }),
   reason: text,
@@ -40,10 +65,10 @@ const report = only({
   fired: Type.Array(text),
   open: Type.Array(text),
   sometimes: Type.Record(text, Type.Boolean()),
-  crashPoints: Type.Optional(Type.Integer({ minimum: 0, maximum: Number.MAX_SAFE_INTEGER })),
+  crashPoints: Type.Optional(count),
 });
 
-export const QUEUE_FORMATS = { announcement, batch, report };
+export const QUEUE_FORMATS = { announcement, trial, report };
 
 export type Announcement = Static<typeof announcement>;
-export type Batch = Static<typeof batch>;
+export type Drawn = Static<typeof trial>['drawn'];

@@ -1,13 +1,14 @@
 // Reads and writes the messages of `format.ts`.
+import type { Schedule } from '../spec/scenario.ts';
+import { scenarioToValue } from '../scenario/keys/scenario.ts';
+import type { Drawn, Announcement, QUEUE_FORMATS } from './format.ts';
+import type { HuntPlan, Trial, SeedReport } from '../hunt/plan.ts';
+import { scenarioFromValue } from '../scenario/load.ts';
+import { withSeeds } from '../run/schedule.ts';
+import { UsageError, WeftError } from '../base/errors.ts';
 import type { Static } from '@sinclair/typebox';
-import { WeftError } from '../base/errors.ts';
 import { loadValidators } from '../base/validators.ts';
-import { type SeedReport } from '../hunt/plan.ts';
 import { LARGEST_SEED } from '../spec/values.ts';
-import type { Announcement, QUEUE_FORMATS } from './format.ts';
-
-/** The most seeds that a worker is handed at once. */
-export const BATCH_SEEDS = 32n;
 
 type Formats = typeof QUEUE_FORMATS;
 
@@ -27,19 +28,44 @@ export function readAnnouncement(message: unknown): Announcement {
   return read('announcement', message);
 }
 
-export function seedsOf(message: unknown): bigint[] {
-  const batch = read('batch', message);
-  const first = readSeed(batch.first);
-  const count = readSeed(batch.last) - first + 1n;
-  if (count < 1n || count > BATCH_SEEDS) damaged();
-  return Array.from({ length: Number(count) }, (_, offset) => first + BigInt(offset));
+function writeDrawn(schedule: Schedule | undefined): unknown {
+  if (!schedule) return undefined;
+  const { boot_seed, start_time, events } = scenarioToValue(schedule);
+  return { boot_seed, start_time, events };
 }
 
-export function writeSeedReport(report: SeedReport): object {
-  return { ...report, seed: `${report.seed}`, schedule: undefined, result: undefined };
+/** All else comes from this end's own scenario. */
+function readDrawn(drawn: Drawn, seed: bigint, { scenario }: HuntPlan): Schedule | undefined {
+  if (!drawn) return undefined;
+  try {
+    const { bootSeed, startTimeNs, events } = scenarioFromValue({ ...scenarioToValue(scenario), ...drawn }, '/');
+    return withSeeds({ ...scenario, chaos: undefined, seed, bootSeed, startTimeNs, events });
+  } catch (error) {
+    if (error instanceof UsageError) damaged();
+    throw error;
+  }
 }
 
-export function readSeedReport(message: unknown): SeedReport {
-  const report = read('report', message);
-  return { ...report, seed: readSeed(report.seed) };
+export function writeTrial({ seed, schedule, ...trial }: Trial): object {
+  return { ...trial, seed: `${seed}`, drawn: writeDrawn(schedule) };
+}
+
+export function readTrial(message: unknown, plan: HuntPlan): Trial {
+  const { drawn, ...trial } = read('trial', message);
+  const seed = readSeed(trial.seed);
+  return { ...trial, seed, schedule: readDrawn(drawn, seed, plan) };
+}
+
+export function writeSeedReport({ schedule, ...report }: SeedReport): object {
+  return { ...report, seed: `${report.seed}`, drawn: writeDrawn(schedule), result: undefined, rehearsal: undefined };
+}
+
+export function readSeedReport(message: unknown, plan: HuntPlan): SeedReport {
+  const { drawn, ...report } = read('report', message);
+  const seed = readSeed(report.seed);
+  const isNode = (node = 0) => node < plan.scenario.nodes.length;
+  const sightings = report.aftermaths?.flatMap((aftermath) => aftermath.sightings) ?? [];
+  if (!sightings.every(({ on }) => isNode(on.node) && isNode(on.peer)) || (report.verdict === 'failed' && !drawn))
+    damaged();
+  return { ...report, seed, schedule: readDrawn(drawn, seed, plan) };
 }

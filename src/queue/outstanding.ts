@@ -1,59 +1,55 @@
 // Which seeds have gone out to workers, and which of those have yet to come back.
 import { isFarOverdue } from '../hunt/crew.ts';
-import { type SeedReport, stuckReport } from '../hunt/plan.ts';
-import { lastSeedAfter, type Search } from '../hunt/search.ts';
-import { LARGEST_SEED } from '../spec/values.ts';
-import { earlier } from '../timeline/time.ts';
-import type { Batch } from './format.ts';
-import { BATCH_SEEDS, seedsOf } from './messages.ts';
+import { type SeedReport, stuckReport, type Trial } from '../hunt/plan.ts';
+import type { Planner } from '../hunt/planner.ts';
 
-const batchStart = (seed: bigint) => seed - (seed % BATCH_SEEDS);
+/** One more is added whenever one is taken, so the queue keeps up with any number of workers. */
+const MOST_WAITING = 4;
 
 export class OutstandingSeeds {
-  private readonly awaited = new Set<bigint>();
-  /** When the seeds that workers have in hand were begun. */
-  private readonly begunMs = new Map<bigint, number>();
+  /** When a worker began each, if one has. */
+  private readonly awaited = new Map<bigint, number | undefined>();
   private slowestMs = 0;
-  private next: bigint;
-  private last: bigint;
+  private isPlanned = false;
 
-  constructor(private readonly search: Search) {
-    this.next = search.plan.firstSeed;
-    this.last = search.lastSeed ?? LARGEST_SEED;
+  constructor(private readonly planner: Planner) {}
+
+  /** The trials that can go out now. */
+  *due(): Generator<Trial> {
+    for (
+      let waiting = [...this.awaited.values()].filter((begunMs) => !begunMs).length;
+      waiting < MOST_WAITING;
+      waiting++
+    ) {
+      const trial = this.planner.take();
+      this.isPlanned = trial === undefined;
+      if (!trial || trial === 'later') return;
+      this.awaited.set(trial.seed, undefined);
+      yield trial;
+    }
   }
 
-  nextBatch(): Batch | undefined {
-    if (this.next > this.last) return undefined;
-    const last = earlier(batchStart(this.next) + BATCH_SEEDS - 1n, this.last);
-    const batch = { first: `${this.next}`, last: `${last}` };
-    for (const seed of seedsOf(batch)) this.awaited.add(seed);
-    this.next = last + 1n;
-    return batch;
-  }
-
-  /** A seed counts once, though a killed worker's batch is tried again from its start. */
+  /** A seed counts once, though a killed worker's is tried again. */
   receive(report: SeedReport): void {
     if (!this.awaited.delete(report.seed)) return;
-    this.begunMs.delete(report.seed);
-    if (batchStart(report.seed + 1n) === batchStart(report.seed)) this.noteBegun(report.seed + 1n);
     if (!report.isStuck) this.slowestMs = Math.max(this.slowestMs, report.wallMs);
-    this.search.tally.add(report);
-    this.last = earlier(this.last, lastSeedAfter(report, this.search));
-    for (const seed of this.awaited) if (seed > this.last) this.awaited.delete(seed);
+    this.planner.receive(report);
+    for (const seed of this.awaited.keys()) if (!this.planner.wants(seed)) this.awaited.delete(seed);
   }
 
   noteBegun(seed: bigint): void {
-    if (this.awaited.has(seed)) this.begunMs.set(seed, performance.now());
+    if (this.awaited.has(seed)) this.awaited.set(seed, performance.now());
   }
 
   /** At the end of the budget, a seed that a worker has had for far too long must not be forgotten. */
   overdue(): SeedReport[] {
-    const isLate = (startMs: number) => isFarOverdue(performance.now() - startMs, this.slowestMs);
-    const late = [...this.begunMs].filter(([seed, startMs]) => this.awaited.has(seed) && isLate(startMs));
+    const late = [...this.awaited].filter(
+      ([, begunMs]) => begunMs && isFarOverdue(performance.now() - begunMs, this.slowestMs),
+    );
     return late.map(([seed]) => stuckReport(seed, 'on a worker, which names what its nodes are doing'));
   }
 
   get isSettled(): boolean {
-    return this.awaited.size === 0 && this.next > this.last;
+    return this.awaited.size === 0 && this.isPlanned;
   }
 }

@@ -1,4 +1,6 @@
-// The hunt's end of the queue: it hands out batches of seeds and tallies what comes back.
+// The hunt's end of the queue: it hands out trials and tallies what comes back.
+import { Planner } from '../hunt/planner.ts';
+import { writeTrial, readSeedReport } from './messages.ts';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { nodeCrypto } from '../base/builtins.ts';
 import { ifDefined } from '../base/defined.ts';
@@ -13,11 +15,8 @@ import { announce, renew, withdraw } from './board.ts';
 import { connect, type Connection, disconnect } from './connection.ts';
 import type { Announcement } from './format.ts';
 import { hashEnvironment, surveyProject } from './identity.ts';
-import { readSeedReport } from './messages.ts';
 import { OutstandingSeeds } from './outstanding.ts';
 
-/** One more is added whenever one is taken, so the queue keeps up with any number of workers. */
-const WAITING_BATCHES = 4;
 const POLL_MS = 100;
 const PATIENCE_MS = 5000;
 
@@ -47,15 +46,18 @@ async function collect(connection: Connection, search: Search, id: string): Prom
   const { bull, options } = connection;
   const queue = new bull.Queue(id, options);
   const events = new bull.QueueEvents(id, { ...options, lastEventId: '0' });
-  const outstanding = new OutstandingSeeds(search);
+  const { plan } = search;
+  const planner = new Planner(plan, search.tally, search.lastSeed);
+  const outstanding = new OutstandingSeeds(planner);
+  // A rehearsal is too large for the queue, so the hunt has one of its own.
+  const rehearser = planner.isGuided ? new Job(plan, () => {}) : undefined;
   const startMs = performance.now();
   let problem: Error | undefined;
   const fail = (error: unknown) => void (problem ??= error as Error);
   function post(): void {
-    const batch = outstanding.nextBatch();
-    if (batch) {
+    for (const trial of outstanding.due()) {
       queue
-        .add('seeds', batch, { jobId: `from-${batch.first}`, removeOnComplete: true, removeOnFail: true })
+        .add('trial', writeTrial(trial), { jobId: `seed-${trial.seed}`, removeOnComplete: true, removeOnFail: true })
         .catch(fail);
     }
   }
@@ -68,14 +70,23 @@ async function collect(connection: Connection, search: Search, id: string): Prom
   events.on('failed', ({ failedReason }) => fail(new WeftError(`a worker could not go on: ${failedReason}`)));
   events.on('progress', ({ data }) => {
     try {
-      outstanding.receive(readSeedReport(data));
+      outstanding.receive(readSeedReport(data, plan));
+      post();
     } catch (error) {
       fail(error);
     }
   });
 
   try {
-    for (let count = 0; count < WAITING_BATCHES; count++) post();
+    rehearser
+      ?.try({ seed: plan.firstSeed })
+      .then((report) => {
+        planner.takeRehearsal(report?.rehearsal);
+        if (report) post();
+        return rehearser.stop();
+      })
+      .catch(fail);
+    post();
     for (; !outstanding.isSettled && !search.signal.aborted; await sleep(POLL_MS)) {
       if (problem) throw problem;
       if (!(await renew(connection, id))) throw new WeftError('the queue has forgotten this hunt');
@@ -91,17 +102,8 @@ async function collect(connection: Connection, search: Search, id: string): Prom
     }
     return outstanding.isSettled ? 'done' : 'interrupt';
   } finally {
-    await Promise.allSettled([events.close(), queue.close()]);
-  }
-}
-
-/** Draws the schedule of the lowest failing seed here, which also checks the worker's word. */
-async function repeatFailure({ plan, tally }: Search): Promise<void> {
-  for (let reported; (reported = tally.sortedCauses[0]?.reports[0]);) {
-    const { seed, reason } = reported;
-    const own = await Job.once(plan, (job) => job.try({ seed }));
-    if (own.verdict === 'failed') return void Object.assign(reported, { schedule: own.schedule, folder: own.folder });
-    tally.retract(reported, [`seed ${seed} failed on a worker and does not fail here: ${reason}`]);
+    planner.finish();
+    await Promise.allSettled([events.close(), queue.close(), rehearser?.stop()]);
   }
 }
 
@@ -122,6 +124,5 @@ export async function searchOnQueue(search: Search, hunt: QueuedHunt): Promise<W
     await withdraw(connection, id).catch(() => {});
     disconnect(connection);
   }
-  await repeatFailure(search);
   return end;
 }

@@ -1,4 +1,5 @@
 // Helps with one announced hunt after another, until it is told to stop.
+import { readTrial, readAnnouncement, writeSeedReport } from './messages.ts';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Processor } from 'bullmq';
 import { WeftError } from '../base/errors.ts';
@@ -7,11 +8,10 @@ import type { HuntPlan } from '../hunt/plan.ts';
 import { acceptHunt, type Project } from './accept.ts';
 import { fetchAnnouncement, isAnnounced, listHunts, withdraw } from './board.ts';
 import { connect, type Connection, disconnect } from './connection.ts';
-import { readAnnouncement, seedsOf, writeSeedReport } from './messages.ts';
 
 const POLL_MS = 250;
 const RECONNECT_MS = 1000;
-/** A killed worker's batch goes to another once its lock has lapsed. Guests run in jobs, so nothing delays a renewal. */
+/** A killed worker's trial goes to another once its lock has lapsed. Guests run in jobs, so nothing delays a renewal. */
 const LOCKING = { lockDuration: 3000, stalledInterval: 1000, maxStalledCount: 10 };
 
 export interface Shift {
@@ -30,28 +30,25 @@ async function serve(connection: Connection, shift: Shift, id: string, plan: Hun
   let slowestMs = 0;
   let leaving = false;
 
-  const tryBatch: Processor = async (batch, token) => {
+  const tryOne: Processor = async (posted, token) => {
     const job = idle.pop()!;
     try {
-      for (const seed of seedsOf(batch.data)) {
-        const report = await job.try({ seed }, slowestMs);
-        if (!report && !leaving) throw new WeftError('one of its jobs was killed; it may be out of memory');
-        if (!report) {
-          await batch.moveToWait(token);
-          throw new bull.WaitingError();
-        }
-        tried++;
-        if (!report.isStuck) slowestMs = Math.max(slowestMs, report.wallMs);
-        await batch.updateProgress(writeSeedReport(report));
-        if (report.verdict === 'failed' && !plan.keepGoing) return;
+      const report = await job.try(readTrial(posted.data, plan), slowestMs);
+      if (!report && !leaving) throw new WeftError('one of its jobs was killed; it may be out of memory');
+      if (!report) {
+        await posted.moveToWait(token);
+        throw new bull.WaitingError();
       }
+      tried++;
+      if (!report.isStuck) slowestMs = Math.max(slowestMs, report.wallMs);
+      await posted.updateProgress(writeSeedReport(report));
     } finally {
       idle.push(job);
     }
   };
 
-  // A hunt that ends takes its batches away from under the worker, which BullMQ reports as errors.
-  const worker = new bull.Worker(id, tryBatch, { ...options, ...LOCKING, concurrency: jobs.length });
+  // A hunt that ends takes its trials away from under the worker, which BullMQ reports as errors.
+  const worker = new bull.Worker(id, tryOne, { ...options, ...LOCKING, concurrency: jobs.length });
   worker.on('error', () => {});
   try {
     while (!shift.signal.aborted && (await isAnnounced(connection, id))) await sleep(POLL_MS);

@@ -45,6 +45,7 @@ export interface Launch<Reading> {
 export interface RunOptions {
   /** Later runs will differ from this one no sooner than here. */
   branchNs?: bigint;
+  isLogged?: boolean;
   /** Where to keep the run, given its result. */
   folderFor?: (result: RunResult) => string | undefined;
 }
@@ -135,13 +136,14 @@ export class Launcher {
   }
 
   /** Undefined if it has not ended by then. */
-  runUntil(schedule: Schedule, endNs: bigint, { branchNs, folderFor }: RunOptions = {}) {
+  runUntil(schedule: Schedule, endNs: bigint, { branchNs, folderFor, isLogged }: RunOptions = {}) {
     const fromNs = this.cache.nearest(schedule)?.snapshot.pointNs ?? 0n;
     // Runs of other seeds part from this one where it reseeds, and there will be many of them.
     const reseedNs = reseedTimeNs(schedule) ?? 0n;
     const stopNs = reseedNs > fromNs ? reseedNs : (branchNs ?? 0n);
     const takes = (sinceMs: number, forkMs: number) => stopNs === reseedNs || sinceMs > LEAST_SAVING * forkMs;
     return this.launch(schedule, {
+      isLogged,
       stops: stopNs > fromNs ? { nextNs: () => stopNs, takes } : undefined,
       extensions: endNs < NEVER ? [{ limitNs: () => endNs }] : [],
       async read(run, memento, isFork) {
@@ -150,7 +152,7 @@ export class Launcher {
         const result = resultOf(run);
         const folder = folderFor?.(result);
         if (folder !== undefined) memento.writeTo(createFolder(folder, schedule.name), result);
-        return { ...result, isFork };
+        return { ...result, isFork, log: run.log };
       },
     });
   }

@@ -1,3 +1,6 @@
+import { drawOf } from '../faults/chaos-kinds.ts';
+import { isFailure } from '../run/outcome.ts';
+import { zonesOf } from './zones.ts';
 import { present } from '../base/assert.ts';
 import { CallLog } from '../faults/call-log.ts';
 import { buildProfile, drivesIn, isAction, isLongWait, type Profile } from '../faults/profile.ts';
@@ -64,7 +67,7 @@ export function observeCalls(
   schedule: Schedule,
   usualNs: bigint,
   longestNs = usualNs,
-  isRehearsal = false,
+  rehearsedKinds?: string[],
 ): Promise<Observed> {
   let log = new CallLog();
   const logging: Extension = {
@@ -72,20 +75,22 @@ export function observeCalls(
       log = present(run.log, 'a log');
       // Which waits the broker sees must not depend on when a guest happens to cross.
       run.guests.takeHints = false;
+      run.guests.measures = rehearsedKinds?.includes('slow-cpu') === true;
     },
     limitNs: () => (log.full ? 0n : log.callCount < CHEAP_CALL_COUNT ? longestNs : usualNs),
   };
-  const route = isRehearsal ? { stops: duringBoot(schedule), notAfterNs: 0n } : { notAfterNs: usualNs };
+  const route = rehearsedKinds ? { stops: duringBoot(schedule), notAfterNs: 0n } : { notAfterNs: usualNs };
   return launcher.launch(schedule, {
     ...route,
     isLogged: true,
     extensions: [logging],
     read(run) {
       const { outcome, world, faults } = run.state;
-      const ended = outcome !== undefined && outcome.end !== 'standstill';
+      const end = !outcome || outcome.end === 'standstill' ? undefined : isFailure(outcome) ? 'failed' : 'passed';
+      const profile = buildProfile(schedule, log, world.digest.lastNs, end);
       return {
         log,
-        profile: buildProfile(schedule, log, world.digest.lastNs, ended),
+        profile: rehearsedKinds?.includes('calendar') ? { ...profile, zones: zonesOf(run) } : profile,
         firstFiringNs: faults.firings[0]?.atNs,
       };
     },
@@ -96,9 +101,18 @@ export function observeCalls(
 export async function rehearse(launcher: Launcher, schedule: Schedule, limitNs?: bigint): Promise<Rehearsal> {
   const longestNs = limitNs ?? schedule.chaos?.untilNs ?? SHORTEST_REHEARSAL_NS;
   const usualNs = limitNs ?? earlier(longestNs, USUAL_REHEARSAL_NS);
-  const { profile, firstFiringNs } = await observeCalls(launcher, rehearsalOf(schedule), usualNs, longestNs, true);
+  const { profile, firstFiringNs } = await observeCalls(
+    launcher,
+    rehearsalOf(schedule),
+    usualNs,
+    longestNs,
+    schedule.chaos?.kinds ?? [],
+  );
   const latestPointNs = firstEventNs(schedule, firstFiringNs);
   const latestNs = earlier(latestPointNs, (schedule.chaos?.untilNs ?? NEVER) / 2n);
   const pointAt = (wantedNs: number) => reseedTimeNs(schedule) ?? earlier(BigInt(wantedNs), latestNs);
-  return { profile, latestPointNs, bootPointNs: pointAt(profile.bootEndNs), warmPointNs: pointAt(profile.warmEndNs) };
+  // A race is as likely among the first few calls as among any.
+  const skipsWarmUp = profile.isRunner || schedule.chaos?.kinds.some((kind) => !drawOf(kind).isHealthy);
+  const warmPointNs = pointAt(skipsWarmUp ? profile.warmEndNs : profile.bootEndNs);
+  return { profile, latestPointNs, bootPointNs: pointAt(profile.bootEndNs), warmPointNs };
 }

@@ -5,7 +5,7 @@ import type { Schedule } from '../spec/scenario.ts';
 import { NEVER } from '../timeline/time.ts';
 import { Memento } from './memento.ts';
 
-const MOST_SNAPSHOTS = 6;
+const MOST_SNAPSHOTS = 8;
 const SHARE_OF_MEMORY = 1 / 4;
 
 export interface Cached {
@@ -31,7 +31,9 @@ export class SnapshotCache {
     this.entries.unshift(entry);
     const sizeBytes = () => this.entries.reduce((sum, { snapshot }) => sum + snapshot.sizeBytes, 0);
     while (this.entries.length > MOST_SNAPSHOTS || sizeBytes() > this.limitBytes) {
-      this.entries.pop()?.snapshot.dispose();
+      // Those of the boot serve every run, and are the dearest to take again.
+      const branch = this.entries.findLastIndex(({ snapshot }) => snapshot.isOfOneSeed);
+      this.entries.splice(branch > 0 ? branch : -1, 1)[0]?.snapshot.dispose();
     }
   }
 

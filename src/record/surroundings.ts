@@ -1,7 +1,7 @@
 // What a command brings to a run, besides the scenario.
+import type { Inherited, Terminal } from '../kernel/descriptors/console.ts';
 import { exactEnvironment } from '../base/own-invocation.ts';
 import type { TransportName } from '../host/guests.ts';
-import type { Terminal } from '../kernel/descriptors/console.ts';
 import { baseEnvironment } from '../run/environment.ts';
 import type { RunSetup } from '../run/setup.ts';
 import type { Scenario } from '../spec/scenario.ts';
@@ -13,7 +13,7 @@ export interface RecordOptions {
 
 export interface Surroundings extends RecordOptions {
   /** Present when the first node's standard streams are the user's. */
-  attachment?: { terminal?: Terminal };
+  attachment?: { terminal?: Terminal; descriptors?: Inherited[] };
   /** The user's variables. */
   env?: NodeJS.ProcessEnv;
   notice(text: string): void;
@@ -27,7 +27,9 @@ export function setupFor(scenario: Scenario, surroundings: Surroundings, hiddenP
     transport,
     attached: attachment !== undefined,
     terminal: attachment?.terminal,
+    descriptors: attachment?.descriptors,
     environment,
+    userPath: scenario.inheritEnv ? undefined : env.PATH,
     hiddenPaths,
     notice,
   };

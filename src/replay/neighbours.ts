@@ -1,5 +1,6 @@
 // The schedules around a stored failure. An edit moves calls and changes what a seed draws, so the stored schedule
 // alone can miss a bug that is still there.
+import { isOpening, withinBounds } from '../faults/chaos-kinds.ts';
 import { ifDefined } from '../base/defined.ts';
 import { countBelow } from '../base/numbers.ts';
 import { nodesOf } from '../faults/describe.ts';
@@ -61,7 +62,8 @@ export const newSeed = ({ seed }: Schedule, number: number) =>
 /** The same faults under another seed. Without `pointNs`, it has a boot of its own. */
 export function underSeed(schedule: Schedule, seed: bigint, pointNs?: bigint, bootSeed = schedule.bootSeed): Schedule {
   const events = schedule.events.filter(({ action }) => action.type !== 'reseed');
-  if (!pointNs) return { ...schedule, seed, bootSeed: seed, events };
+  if (!pointNs || events.some((event) => isOpening(event) && 'atNs' in event.trigger && event.trigger.atNs < pointNs))
+    return { ...schedule, seed, bootSeed: seed, events };
   return { ...schedule, seed, bootSeed, events: [reseedAt(pointNs), ...events] };
 }
 
@@ -144,7 +146,8 @@ function planSweep({ event, firedNs }: StoredFault, observed: Observed, endNs: n
     .filter(({ timesNs }) => timesNs.length > 0)
     .sort((a, b) => gapNs(a) - gapNs(b))
     .slice(0, drawn ? MOST_SITES : SWEEP.least / 2);
-  const sides: Anchor['when'][] = anchor?.when === 'before' ? ['before', 'after'] : ['after', 'before'];
+  const both: Anchor['when'][] = anchor?.when === 'before' ? ['before', 'after'] : ['after', 'before'];
+  const sides = faultOf(event.action).isOfCall ? both.slice(0, 1) : both;
   const elsewhere = interleave(
     others.map((other) => {
       const near = nearestFirst(other.timesNs.length, [indexAt(other)], drawn ? SWEEP.least : 1);
@@ -209,7 +212,8 @@ export async function neighbourhoodOf(
   let seeds = 0;
   const variants = plans.map(({ fault, untilNs, own, elsewhere }) => {
     const { event } = fault;
-    const at = ({ trigger }: Landing, forNs = event.forNs) => moved(schedule, event.id, { trigger, forNs, untilNs });
+    const at = ({ trigger }: Landing, forNs = event.forNs) =>
+      moved(schedule, event.id, withinBounds({ ...event, trigger, forNs, untilNs }, manifest.origin?.chaos?.at_most));
     const reseeded = (landing: Landing, position: number) => {
       const isStretched = untilNs !== undefined && (landing.trigger.on.call === 'clock' || position % 3 !== 1);
       const firstNs = Math.min(landing.atNs, fault === faults[0] ? Infinity : Number(faults[0]!.firedNs));

@@ -1,4 +1,5 @@
 // Runs a stored run again, and says what that shows.
+import { faultOf } from '../faults/kinds/index.ts';
 import type { ReplayResult } from '../../types/index.d.ts';
 import { createFolder } from '../folder/create.ts';
 import type { StoredRun } from '../folder/stored.ts';
@@ -64,7 +65,9 @@ export async function replay(opened: StoredRun, options: ReplayOptions): Promise
   if (recorded.verdict !== 'failed') return { run, changes, finding: 'changed' };
 
   const failing = ({ result }: RecordedRun) => (isSameFailure(result, recorded) ? 'still-fails' : 'fails-otherwise');
-  if (run.result.verdict === 'failed') return { run, changes, finding: failing(run) };
+  // What was measured of the old code would stall the new where it computes nothing.
+  const isStale = schedule.events.some(({ action }) => faultOf(action).isMeasured);
+  if (run.result.verdict === 'failed' && !isStale) return { run, changes, finding: failing(run) };
   const search = await searchAround(stored, folder, options);
   return {
     run: search.failure ?? run,

@@ -1,4 +1,5 @@
 // After a change: hunts around a stored failure, so that "gone" is earned as any pass is.
+import { faultOf } from '../faults/kinds/index.ts';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ifDefined } from '../base/defined.ts';
@@ -55,8 +56,9 @@ function withFreshChaos({ schedule, manifest: { origin } }: StoredRun, faults: S
   const kinds = [...new Set(faults.flatMap(({ event }) => event.drawn ?? []))];
   const untilNs = ifDefined(origin?.chaos?.until_ns, BigInt) ?? faults.find(({ event }) => event.drawn)?.event.untilNs;
   const nodes = origin?.chaos?.nodes.filter((node) => node in schedule.nodes) ?? defaultChaosNodes(schedule.nodes);
-  const chaos = kinds.length > 0 && untilNs ? { kinds, nodes, untilNs } : undefined;
-  return { ...schedule, seed: undefined, bootSeed: undefined, events: schedule.events.filter(isPlaced), chaos };
+  const chaos = kinds.length > 0 && untilNs ? { kinds, nodes, untilNs, atMost: origin?.chaos?.at_most } : undefined;
+  const pace = origin?.pace ?? schedule.pace;
+  return { ...schedule, pace, seed: undefined, bootSeed: undefined, events: schedule.events.filter(isPlaced), chaos };
 }
 
 function countNewSeeds({ manifest: { origin } }: StoredRun, faults: StoredFault[]): number {
@@ -70,28 +72,37 @@ function countFreshDraws({ manifest: { origin } }: StoredRun): number {
 }
 
 /** `folder` holds the run of the stored schedule, and gets that of a failure if there is one. */
-export async function searchAround(stored: StoredRun, folder: string, options: SearchOptions): Promise<SearchAround> {
+export async function searchAround(given: StoredRun, folder: string, options: SearchOptions): Promise<SearchAround> {
+  const events = given.schedule.events.filter(({ action }) => !faultOf(action).isMeasured);
+  const stored = { ...given, schedule: { ...given.schedule, events } };
   const { schedule, inputs, manifest, result: recorded } = stored;
   const { notice, ...setup } = { ...stored.setup, hiddenPaths: [...stored.setup.hiddenPaths, folder] };
   const startMs = performance.now();
   const faults = storedFaults(stored);
+  const needed = storedFaults(given);
   const patience = new Patience(notice);
   const around = await patience.during('the run without its faults', 0, () =>
     neighbourhoodOf(stored, faults, new Launcher({ ...setup, notice }, { inputs, extensions: [patience] })),
   );
-  const scenario = withFreshChaos(stored, faults);
-  const newSeeds = countNewSeeds(stored, faults);
-  const freshDraws = scenario.chaos ? countFreshDraws(stored) : 0;
+  const scenario = withFreshChaos(stored, needed);
+  const newSeeds = countNewSeeds(stored, needed);
+  // Lags that no chaos drew were the seed's own pace.
+  const wasPace = !scenario.chaos && needed.some(({ event }) => event.drawn);
+  const freshDraws = scenario.chaos ? countFreshDraws(stored) : wasPace ? seedsForRate(manifest.origin) : 0;
 
   function* trials(): Generator<Trial> {
     const asStored = (number: number): Trial => {
       const seed = newSeed(schedule, 2 ** 20 + number);
       const sharesBoot = number >= OWN_BOOTS && faults.length === 0;
-      return { schedule: underSeed(schedule, seed, sharesBoot ? around.bootPointNs : undefined, sharedBootSeed(seed)) };
+      const paced = faults.length === 0 ? { ...schedule, pace: scenario.pace } : schedule;
+      return {
+        seed,
+        schedule: underSeed(paced, seed, sharesBoot ? around.bootPointNs : undefined, sharedBootSeed(seed)),
+      };
     };
-    for (const near of around.near) yield { schedule: near };
+    for (const near of around.near) yield { seed: near.seed, schedule: near };
     for (let number = 0; number < newSeeds; number++) yield asStored(number);
-    for (const far of around.far) yield { schedule: far };
+    for (const far of around.far) yield { seed: far.seed, schedule: far };
     for (let number = 0; number < freshDraws; number++) yield { seed: newSeed(schedule, 2 ** 30 + number) };
   }
 
@@ -104,6 +115,7 @@ export async function searchAround(stored: StoredRun, folder: string, options: S
     match: manifest.origin?.match,
     firstSeed: 0n,
     midnightMs: 0,
+    guide: false,
   };
   const tally = new Tally();
   const planned = around.near.length + around.far.length + newSeeds + freshDraws;
@@ -119,9 +131,9 @@ export async function searchAround(stored: StoredRun, folder: string, options: S
   const end = await crew.work(
     () => (tally.runs < lastRun ? (waiting.next().value as Trial | undefined) : undefined),
     (report, trial) => {
-      const isAimed = 'schedule' in trial;
+      const isAimed = trial.schedule !== undefined;
       // At the fault's own site, a failure without the symptom is most likely the same bug in other words.
-      if (report.verdict === 'other' && isAimed && around.near.includes(trial.schedule)) report.verdict = 'failed';
+      if (report.verdict === 'other' && isAimed && around.near.includes(trial.schedule!)) report.verdict = 'failed';
       tally.add(report);
       const allFired = isAimed && around.sweeps.every(({ event }) => report.firedIds?.includes(event.id));
       if (allFired && report.verdict !== 'other' && isSoundRun(report)) firedIn++;

@@ -1,11 +1,11 @@
 // The outcome of a run that no node ended.
+import { likeness, type Outcome } from './outcome.ts';
 import { shortList } from '../base/words.ts';
 import { describeWaiting } from '../kernel/waiting.ts';
 import { listeners } from '../net/network.ts';
 import { roughDuration } from '../spec/duration.ts';
 import { NEVER } from '../timeline/time.ts';
 import type { GuestNode, RunState, World } from '../world.ts';
-import type { Outcome } from './outcome.ts';
 import { tailLines } from './tail.ts';
 
 const PROCESSES_SHOWN = 20;
@@ -47,6 +47,12 @@ export function outcomeAtRest(state: RunState, atUntil: boolean): Outcome {
     reason: attached ? `deadlock: ${when}` : `${names} stalled: ${when}`,
     end,
     signature: `${names} stalled`,
+    place: likeness(
+      stalled
+        .flatMap((node) => describeWaiting(world, node))
+        .join()
+        .replace(/; its next timer[^,]*/g, ''),
+    ),
     details: [...(attached ? [] : logs), ...describeNodes(state)],
   };
 }

@@ -1,3 +1,6 @@
+import { ifDefined } from '../base/defined.ts';
+import { fromBytePath, toBytePath } from '../disk/path-text.ts';
+import { USER_PATH_FOLDER } from '../kernel/machine/user-path.ts';
 import { accessSync, constants } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { observerCommands } from '../checks/kinds/index.ts';
@@ -18,16 +21,22 @@ function holdsProgram(folder: string, name: string): boolean {
   }
 }
 
+function supplierOf(name: string, userPath: string): string | undefined {
+  const found = userPath.split(delimiter).find((folder) => holdsProgram(folder, name));
+  return found === STANDARD_PATH.find((folder) => holdsProgram(folder, name)) ? undefined : found;
+}
+
+/** In the kernel's form, with a character for each byte. */
+export function findUserProgram(name: string, userPath: string): string | undefined {
+  return ifDefined(supplierOf(fromBytePath(name), userPath), (folder) => `${toBytePath(folder)}/${name}`);
+}
+
 /** Only those of the user's folders that supply a program, so that the rest of their PATH cannot change a run. */
 export function fixedPath({ nodes, checks }: Scenario, userPath: string): string {
-  const folders = userPath.split(delimiter);
   const programs = [...nodes.map((node) => node.program), ...observerCommands(checks).map(([program]) => program!)];
   const names = new Set(['node', ...programs.filter((program) => !program.includes('/'))]);
-  const supplying = [...names].flatMap((name) => {
-    const found = folders.find((folder) => holdsProgram(folder, name));
-    return !found || found === STANDARD_PATH.find((folder) => holdsProgram(folder, name)) ? [] : found;
-  });
-  return [...new Set([...supplying, ...STANDARD_PATH])].join(delimiter);
+  const supplying = [...names].flatMap((name) => supplierOf(name, userPath) ?? []);
+  return [...new Set([...supplying, USER_PATH_FOLDER, ...STANDARD_PATH])].join(delimiter);
 }
 
 export function baseEnvironment(scenario: Scenario, user: NodeJS.ProcessEnv): Record<string, string> {

@@ -1,4 +1,6 @@
 // Answers the kernel's questions to the host and to the layers above it.
+import { endSlowStart, paceCall } from '../faults/pace.ts';
+import { findUserProgram } from './environment.ts';
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { packagePath } from '../base/package-path.ts';
@@ -17,6 +19,7 @@ const builtFiles: Record<string, Uint8Array> = {};
 
 function runEvent(run: Run, event: TimelineEvent): void {
   if (event.owner === 'fault') runFaultEvent(run, event);
+  else if (event.owner === 'pace') endSlowStart(event);
   else if (event.owner === 'lifecycle') runLifecycleEvent(run, event);
   else if (event.owner === 'input') runInputEvent(run, event);
   else if (event.owner === 'visit') runVisitEvent(run, event);
@@ -30,6 +33,7 @@ export function outsideOf(run: Run): Outside {
     storage: run.storage,
     guests: run.guests,
     builtFile: (path) => (builtFiles[path] ??= readFileSync(packagePath(`dist/${basename(path)}`))),
+    findUserProgram: (name) => findUserProgram(name, run.setup.userPath ?? ''),
     notice: run.notice,
     unsupported(what) {
       state.unsupported.add(what);
@@ -37,10 +41,12 @@ export function outsideOf(run: Run): Outside {
     },
     output(node, stream, bytes) {
       if (isCommand(node)) return extensions.forEach((extension) => extension.commandOutput?.(node, stream, bytes));
-      addToTail(node.life, bytes);
+      addToTail(node, bytes);
+      run.log?.addOutput(node.index, bytes, state.world.timeline.nowNs);
       countOutput(run, node, bytes.length);
       for (const extension of extensions) extension.output?.(node, stream, bytes);
     },
+    passOn: (fd, bytes) => extensions.forEach((extension) => extension.passOn?.(fd, bytes)),
     assertions: (node, bytes) => extensions.forEach((extension) => extension.assertions?.(node, bytes)),
     setRawInput: (raw) => extensions.forEach((extension) => extension.setRawInput?.(raw)),
     nodeExited(node, waitStatus) {
@@ -48,6 +54,8 @@ export function outsideOf(run: Run): Outside {
       else nodeExited(run, node, waitStatus);
     },
     runEvent: (event) => runEvent(run, event),
+    paceCall: (call) => paceCall(call, run.log),
+    computed: (call) => run.log?.addComputation(call),
     beforeCall: (call) => beforeCall(run, call, run.log),
     afterCall: (call) => afterCall(run, call),
     clockTicked: (node, ticks, atCall) => clockTicked(run, node, ticks, atCall, run.log),

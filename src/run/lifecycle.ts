@@ -1,4 +1,7 @@
 // When nodes start and stop, and what an exit means for the run.
+import { SLOW_START_NS } from '../faults/pace.ts';
+import { failedTests, testsOutcome } from './test-runners.ts';
+import { WORKLOAD_TAIL_BYTES, tailLines } from './tail.ts';
 import { UsageError } from '../base/errors.ts';
 import { restartMonotonic } from '../clock/clock.ts';
 import { powerCut } from '../disk/power-cut.ts';
@@ -18,7 +21,6 @@ import { stoppedInOrder, stoppedOnDiskError } from './excused-exits.ts';
 import { describeExit, exitFailure } from './outcome.ts';
 import type { Run } from './run.ts';
 import { firstPid } from './state.ts';
-import { tailLines } from './tail.ts';
 
 const DEFAULT_RESTART_NS = SECOND;
 /** Loading any program takes less virtual time than this. */
@@ -69,6 +71,8 @@ export function start(run: Run, node: GuestNode, always: boolean): void {
   });
   node.files.lastErrorNs = undefined;
   const variables = environmentOf(node.spec, run.setup.environment);
+  const { timeZone } = run.state.world;
+  if (timeZone !== undefined) variables.TZ ??= timeZone;
   if (run.schedule.checks?.assertions) variables.ANTITHESIS_SDK_LOCAL_OUTPUT = ASSERTIONS_PATH;
   const problem = startNode(run.kernel, node, variables);
   if (!problem) return announce(run, node, true, node.boots > 1 ? 'started again' : 'started');
@@ -138,7 +142,10 @@ export function runLifecycleEvent(run: Run, { step, node, boots }: LifecycleEven
 }
 
 function isJustStarted({ world }: RunState, node: GuestNode): boolean {
-  return node.files.lastErrorNs === undefined && world.timeline.nowNs - node.life.startedNs < SHORTEST_LIFE_NS;
+  return (
+    node.files.lastErrorNs === undefined &&
+    world.timeline.nowNs - node.life.startedNs < SHORTEST_LIFE_NS + SLOW_START_NS
+  );
 }
 
 /** A node that `restart` only ever brought back to die again has taken no part in the run. */
@@ -154,10 +161,13 @@ export function nodeExited(run: Run, node: GuestNode, waitStatus: number): void 
   const { workload, restartNs, name } = node.spec;
   const ordered = state.phase === 'stopping' && stoppedInOrder(state, waitStatus);
   announce(run, node, false, describeExit(waitStatus));
+  run.log?.addSign(node.index, describeExit(waitStatus), run.state.world.timeline.nowNs);
   state.lastWaitStatus = waitStatus;
   state.phase = ordered || waitStatus !== 0 ? 'down' : 'exited';
 
   if (ordered || waitStatus === 0) return plan(run, 'review', node, 0n);
+  const tests = workload ? failedTests(tailLines(state, WORKLOAD_TAIL_BYTES)) : [];
+  if (tests.length > 0) return run.end(testsOutcome(tests, run.schedule.checks?.known));
 
   if (isJustStarted(run.state, node)) state.falseStarts++;
   const restarts = !workload && (restartNs !== undefined || stoppedOnDiskError(node, state, waitStatus));

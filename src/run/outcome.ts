@@ -1,3 +1,4 @@
+import type { FailedTest } from './test-runners.ts';
 import type { ShownOperation } from '../base/shown-operation.ts';
 import { exitCode, killingSignal } from '../kernel/process/wait-status.ts';
 import { signalName } from '../kernel/signals/numbers.ts';
@@ -9,6 +10,10 @@ export interface Outcome {
   end: 'exit' | 'until' | 'standstill' | 'check' | 'interrupted' | 'flood' | 'stuck';
   /** Present if something broke, and equal for failures that are the same. */
   signature?: string;
+  /** What tells failures with one signature apart, such as where a stall waits. Shrinking may change it. */
+  place?: string;
+  /** The tests that a runner says have failed, less the known ones. */
+  tests?: FailedTest[];
   /** The forbidden log pattern that a line matched. */
   pattern?: string;
   /** More lines for people: the end of a log, or what each process waits for. */

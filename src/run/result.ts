@@ -1,4 +1,5 @@
 // What a finished run comes to: its evidence, and the verdict that this earns.
+import { drawOf } from '../faults/chaos-kinds.ts';
 import type { Verdict } from '../../types/index.d.ts';
 import type { Evidence } from '../checks/check.ts';
 import { describeEvent, isFault } from '../faults/describe.ts';
@@ -64,6 +65,7 @@ function evidenceIn({ state, schedule, outcome }: Run, firings: RunResult['firin
     filesystem: world.nodes.some(hasStandingHit) || 'the faults in "filesystem" touched no file operation',
     chaos:
       schedule.events.some(({ id, drawn }) => drawn && byId.get(id)?.fired) ||
+      schedule.events.every(({ drawn }) => !drawn || drawOf(drawn).isHealthy) ||
       'the faults that chaos drew met nothing; name kinds that suit what the program does',
   };
   for (const node of world.nodes) evidence[nodeDemand(node.spec)] = startEvidence(state, node);

@@ -60,7 +60,7 @@ export class Run implements Stage, Bounds {
       rootMap: setup.rootMap,
       dates: setup.dates,
     });
-    const state = createRunState(schedule, storage, setup.attached, setup.terminal);
+    const state = createRunState(schedule, storage, setup);
     const run = new Run(state, setup, extensions, new HostGuests(setup.transport), storage, log);
     armEvents(run, schedule.events, undefined, log !== undefined);
     return run;

@@ -24,9 +24,19 @@ export function withSeeds(scenario: Scenario, midnightMs = nextMidnightMs()): Sc
   return { ...scenario, seed, bootSeed, startTimeNs: scenario.startTimeNs ?? BigInt(startMs) * MILLISECOND };
 }
 
-export function reseedTimeNs({ events }: Scenario): bigint | undefined {
+export function reseedTimeNs({ events }: Pick<Scenario, 'events'>): bigint | undefined {
   const trigger = events.find((event) => event.action.type === 'reseed')?.trigger;
   return trigger && 'atNs' in trigger ? trigger.atNs : undefined;
+}
+
+/** Where a branch parts from its parent. */
+export function branchTimeNs({ events }: Scenario): bigint | undefined {
+  return reseedTimeNs({
+    events: events
+      .filter(({ action }) => action.type === 'reseed')
+      .slice(1)
+      .reverse(),
+  });
 }
 
 export function needsRehearsal(schedule: Schedule): boolean {
@@ -43,13 +53,17 @@ export function reseedAt(atNs: bigint): EventSpec {
   return { id: 'reseed', trigger: { atNs }, action: { type: 'reseed' } };
 }
 
-export function completeSchedule(schedule: Schedule, profile: Profile, pointNs: bigint): Schedule {
-  const reseeds = schedule.bootSeed !== schedule.seed;
-
-  const events = [
-    ...(reseeds && reseedTimeNs(schedule) === undefined ? [reseedAt(pointNs)] : []),
-    ...schedule.events,
-    ...drawChaos(schedule, schedule.seed, profile, reseeds ? Number(pointNs) : 0),
-  ];
-  return { ...schedule, events, chaos: undefined };
+/** Chaos that holds only in the boot that was rehearsed takes the schedule back to that boot. */
+export function completeSchedule(
+  schedule: Schedule,
+  profile: Profile,
+  pointNs: bigint,
+  rehearsed = schedule,
+): Schedule {
+  const isFixed = reseedTimeNs(schedule) !== undefined;
+  const wantedNs = schedule.bootSeed === schedule.seed ? 0 : Number(pointNs);
+  const { events, startNs, isOpened } = drawChaos(schedule, schedule.seed, profile, wantedNs);
+  const booted = isOpened ? rehearsed : schedule;
+  const reseeds = booted.bootSeed !== booted.seed && !isFixed ? [reseedAt(BigInt(startNs))] : [];
+  return { ...booted, events: [...reseeds, ...schedule.events, ...events], chaos: undefined };
 }

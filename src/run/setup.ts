@@ -1,6 +1,7 @@
+import type { Scenario } from '../spec/scenario.ts';
+import type { Inherited, Terminal } from '../kernel/descriptors/console.ts';
 import type { TransportName } from '../host/guests.ts';
 import type { ViewOptions } from '../host/storage/host-view.ts';
-import type { Terminal } from '../kernel/descriptors/console.ts';
 import type { GuestNode, TimelineEvent } from '../world.ts';
 import type { Run } from './run.ts';
 
@@ -8,7 +9,8 @@ import type { Run } from './run.ts';
 export interface Origin {
   runs: number;
   failures: number;
-  chaos?: { nodes: number[]; until_ns: string };
+  chaos?: { nodes: number[]; until_ns: string; at_most?: Record<string, number> };
+  pace?: Scenario['pace'];
   match?: string;
 }
 
@@ -22,6 +24,10 @@ export interface RunSetup extends ViewOptions {
   terminal?: Terminal;
   /** What nodes' own variables are added to. */
   environment: Record<string, string>;
+  /** Where programs that guests start are found, unless they inherit the environment. */
+  userPath?: string;
+  /** The descriptors above 2 that the first node inherits. */
+  descriptors?: Inherited[];
   /** It changes nothing in the run, and is only kept with it. */
   origin?: Origin;
 
@@ -33,6 +39,7 @@ export interface Extension {
   /** The run is about to take its first step, from its start or from a snapshot. */
   attach?(run: Run): void;
   output?(node: GuestNode, stream: 1 | 2, bytes: Uint8Array): void;
+  passOn?(fd: number, bytes: Uint8Array): void;
   assertions?(node: GuestNode, bytes: Uint8Array): void;
   /** These two are about a command on the observer's machine. */
   commandOutput?(command: GuestNode, stream: 1 | 2, bytes: Uint8Array): void;

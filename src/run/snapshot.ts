@@ -1,4 +1,5 @@
 // A run that is held for good, so that others can be forked from it.
+import { isTimed } from '../faults/pace.ts';
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { assert } from '../base/assert.ts';
@@ -13,10 +14,8 @@ import { type Mapping, sharedAt } from '../kernel/memory/mappings.ts';
 import { type Space, spacesOf } from '../kernel/process/process.ts';
 import { nameOnNode } from '../kernel/waiting.ts';
 import type { EventSpec, Schedule } from '../spec/scenario.ts';
-import { NEVER } from '../timeline/time.ts';
 import type { RunState } from '../world.ts';
 import { Run } from './run.ts';
-import { reseedTimeNs } from './schedule.ts';
 import type { Extension } from './setup.ts';
 
 /** Boot seeds stand for the same boot only with the same preload. */
@@ -69,6 +68,10 @@ export class Snapshot {
     }
   }
 
+  get isOfOneSeed(): boolean {
+    return this.run.faults.triggered.size > 0;
+  }
+
   /** Whether a cold run of this schedule would come to the same state. */
   leadsTo(schedule: Schedule): boolean {
     const { log, faults, schedule: own } = this.run;
@@ -77,7 +80,10 @@ export class Snapshot {
     // A start that is still to come keeps a run from ending.
     const shaping = ({ events }: Schedule) => events.filter((event) => isPast(event) || event.action.type === 'start');
     if (!isDeepStrictEqual(shaping(schedule), shaping(own))) return false;
-    if (schedule.seed !== own.seed && (reseedTimeNs(own) ?? NEVER) < this.pointNs) return false;
+    const seeds = own.events.filter(isPast).flatMap(({ action }) => (action.type === 'reseed' ? [action.seed] : []));
+    if (schedule.seed !== own.seed && seeds.includes(undefined)) return false;
+    const isPacedAlike = schedule.pace === own.pace && isTimed(schedule) === isTimed(own);
+    if (!isPacedAlike && (seeds.length > 0 || own.seed === own.bootSeed)) return false;
     // So does any timed event, for a world at rest that is still being sampled.
     const isAwaited = ({ events }: Schedule) => events.some((event) => !isPast(event) && 'atNs' in event.trigger);
     if (own.checks?.sample && isAwaited(own) && !isAwaited(schedule)) return false;

@@ -1,10 +1,14 @@
 // The state in which a run starts.
+import type { RunSetup } from './setup.ts';
+import { drawInteger, fate } from '../timeline/fate.ts';
+import { MILLISECOND } from '../timeline/time.ts';
+import { drawPace } from '../faults/pace.ts';
 import { observerCommands } from '../checks/kinds/index.ts';
 import { createClock } from '../clock/clock.ts';
 import { createFileSystems } from '../disk/mounts.ts';
 import type { Storage } from '../disk/storage.ts';
 import { createFaultState } from '../faults/stage.ts';
-import { createConsole, type Terminal } from '../kernel/descriptors/console.ts';
+import { createConsole } from '../kernel/descriptors/console.ts';
 import { createScheduler } from '../kernel/scheduling/run-queue.ts';
 import { createNetwork } from '../net/network.ts';
 import { DEFAULT_DISK_MODEL } from '../spec/defaults.ts';
@@ -28,10 +32,12 @@ function withObserverMachine(schedule: Schedule): Schedule {
   return { ...schedule, nodes: [...schedule.nodes, spec] };
 }
 
-export function createRunState(schedule: Schedule, storage: Storage, attached: boolean, terminal?: Terminal): RunState {
+export function createRunState(schedule: Schedule, storage: Storage, setup: RunSetup): RunState {
   const timeline = createTimeline(schedule.bootSeed);
   const machines = withObserverMachine(schedule);
-  const clocks = machines.nodes.map((spec) => createClock(schedule.startTimeNs + spec.skewNs));
+  // A machine's two clocks do not pass their milliseconds together, so a timer can seem one of them early.
+  const phaseNs = BigInt(drawInteger(fate(schedule.bootSeed, 'phase'), Number(MILLISECOND)));
+  const clocks = machines.nodes.map((spec) => createClock(schedule.startTimeNs + spec.skewNs + phaseNs));
   const fileSystems = createFileSystems(machines, timeline, clocks, storage);
   const nodes = machines.nodes.map((spec, index): GuestNode => ({
     index,
@@ -55,6 +61,9 @@ export function createRunState(schedule: Schedule, storage: Storage, attached: b
     lastPid: firstPid(index),
     paused: false,
     anchoring: undefined,
+    pace: undefined,
+    slowness: 1,
+    queuedSpaces: 0,
     segments: new Map(),
     semaphoreSets: new Map(),
   }));
@@ -62,6 +71,8 @@ export function createRunState(schedule: Schedule, storage: Storage, attached: b
   expectServiceCalls(network);
   const [observerMachine] = nodes.splice(schedule.nodes.length);
   if (observerMachine) network.hosts[observerMachine.index]!.spared = true;
+  // A boot that seeds share stays even.
+  if (schedule.seed === schedule.bootSeed) for (const node of nodes) drawPace(node, schedule, timeline);
   return {
     world: {
       schedule,
@@ -70,7 +81,7 @@ export function createRunState(schedule: Schedule, storage: Storage, attached: b
       network,
       nodes,
       scheduler: createScheduler(),
-      console: createConsole(attached, terminal),
+      console: createConsole(setup.attached, setup.terminal, setup.descriptors),
       sharedFutexes: new Map(),
       lastDescriptionId: 0,
     },

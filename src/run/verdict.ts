@@ -53,6 +53,7 @@ const DEMANDS: Record<keyof Scenario, ((scenario: Scenario) => string[]) | 'a se
   seed: 'a setting',
   bootSeed: 'a setting',
   threadOrder: 'a setting',
+  pace: 'a setting',
   startTimeNs: 'a setting',
   untilNs: 'a setting',
   spinLimitNs: 'a setting',

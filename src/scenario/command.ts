@@ -23,6 +23,7 @@ export function scenarioFromCommand(command: string[], cwd: string, options: Run
   const scenario: Scenario = {
     name: basename(program) || program,
     threadOrder: 0,
+    pace: 'varied',
     spinLimitNs: DEFAULT_SPIN_LIMIT_NS,
     inheritEnv: true,
     nodes: [node],

@@ -1,11 +1,11 @@
 // The comma-separated values of --net, --disk and --chaos.
+import type { ChaosSpec, DiskSpec, NetworkSpec } from '../spec/scenario.ts';
+import { parseBound, parseChaosKind } from '../faults/chaos-kinds.ts';
 import { UsageError } from '../base/errors.ts';
-import { parseChaosKind } from '../faults/chaos.ts';
 import { DISK_KEYS, NETWORK_KEYS } from '../spec/conditions.ts';
 import { Field } from '../spec/field.ts';
 import { namesOf, readKeys, type WrittenObject } from '../spec/keys.ts';
 import type { NodeNames } from '../spec/node-reference.ts';
-import type { DiskSpec, NetworkSpec } from '../spec/scenario.ts';
 import { parseChoice } from '../spec/values.ts';
 
 export function parseNetSpec(spec: string, nodes: NodeNames): Partial<NetworkSpec> {
@@ -18,8 +18,14 @@ export function parseDiskSpec(spec: string): Partial<DiskSpec> {
   return readKeys(DISK_KEYS, parseSettings(spec, namesOf(DISK_KEYS), 'fsync_lies=true,latency=exp:2ms'), { nodes: [] });
 }
 
-export function parseChaosSpec(spec: string): string[] {
-  return [...new Set(splitAtCommas(spec, 'latency,kill').flatMap(parseChaosKind))];
+/** A kind may have its bound after it, as in `pause=200ms`. */
+export function parseChaosSpec(spec: string): Pick<ChaosSpec, 'kinds' | 'atMost'> {
+  const parts = splitAtCommas(spec, 'latency,kill').map((part) => part.split('=') as [string, string?]);
+  const bounds = parts.flatMap(([kind, bound]) =>
+    bound === undefined ? [] : [[kind.trim(), parseBound(kind, bound)] as const],
+  );
+  const kinds = [...new Set(parts.flatMap(([kind]) => parseChaosKind(kind)))];
+  return bounds.length > 0 ? { kinds, atMost: Object.fromEntries(bounds) } : { kinds };
 }
 
 /** The object that a scenario file would have for these settings. */

@@ -1,11 +1,11 @@
+import { parseChoice, parseSeed, parseUntil } from '../spec/values.ts';
+import { PACES, type ChaosSpec, type Scenario } from '../spec/scenario.ts';
 import { resolve } from 'node:path';
 import { defined } from '../base/defined.ts';
 import { UsageError } from '../base/errors.ts';
 import { defaultChaosNodes, defaultChaosUntilNs } from '../spec/defaults.ts';
 import { parseOffset, parsePositiveDelay } from '../spec/duration.ts';
-import type { ChaosSpec, Scenario } from '../spec/scenario.ts';
 import { parseStartTime } from '../spec/start-time.ts';
-import { parseSeed, parseUntil } from '../spec/values.ts';
 import { parseService } from './keys/live.ts';
 import { parseChaosSpec, parseDiskSpec, parseNetSpec } from './option-specs.ts';
 import { parseOption } from './parse-option.ts';
@@ -17,7 +17,8 @@ export const SHAPING_OPTIONS = {
   net: 'Such as latency=uniform:1ms-5ms,loss=0.2,bandwidth=1000000',
   disk: 'Such as fsync_lies=true,enospc_after_bytes=65536,latency=exp:2ms,model=ext4',
   skew: 'Wall-clock offset, such as -90s',
-  chaos: 'Fault kinds for the seed to schedule, such as latency,reset, or all',
+  chaos: 'Fault kinds for the seed to schedule, such as reset,pause=200ms, or all, or flaky',
+  pace: 'even keeps every call as fast as its neighbours [default: varied]',
   until: 'Limit on virtual time, such as 10m',
   startTime: 'The wall clock at time zero: an ISO date, or now',
   spinLimit: 'CPU time that a guest may spend without a call before it is parked [default: 10s]',
@@ -48,6 +49,7 @@ export function applyOptions(scenario: Scenario, options: RunOptions, cwd = proc
     bootSeed: parseOption('boot-seed', options.bootSeed, parseSeed) ?? scenario.bootSeed,
     startTimeNs: parseOption('start-time', options.startTime, parseStartTime) ?? scenario.startTimeNs,
     spinLimitNs: parseOption('spin-limit', options.spinLimit, parsePositiveDelay) ?? scenario.spinLimitNs,
+    pace: parseOption('pace', options.pace, (written) => parseChoice(written, 'pace', PACES)) ?? scenario.pace,
     untilNs,
     network: { ...scenario.network, ...parseOption('net', options.net, (spec) => parseNetSpec(spec, scenario.nodes)) },
     nodes: scenario.nodes.map((node) => ({ ...node, skewNs: skewNs ?? node.skewNs, disk: { ...node.disk, ...disk } })),
@@ -58,14 +60,19 @@ export function applyOptions(scenario: Scenario, options: RunOptions, cwd = proc
   });
 }
 
-function chaosFor(scenario: Scenario, kinds: string[] | undefined, untilNs?: bigint): ChaosSpec | undefined {
+function chaosFor(
+  scenario: Scenario,
+  given: Pick<ChaosSpec, 'kinds' | 'atMost'> | undefined,
+  untilNs?: bigint,
+): ChaosSpec | undefined {
   const { chaos } = scenario;
   if (!chaos) {
-    return kinds && { kinds, nodes: defaultChaosNodes(scenario.nodes), untilNs: defaultChaosUntilNs(untilNs) };
+    return given && { ...given, nodes: defaultChaosNodes(scenario.nodes), untilNs: defaultChaosUntilNs(untilNs) };
   }
   // A window that was half of the run stays half of it, and one that no longer fits becomes half.
   const followsRun =
     untilNs !== scenario.untilNs &&
     (chaos.untilNs === defaultChaosUntilNs(scenario.untilNs) || (untilNs !== undefined && chaos.untilNs >= untilNs));
-  return { ...chaos, kinds: kinds ?? chaos.kinds, untilNs: followsRun ? defaultChaosUntilNs(untilNs) : chaos.untilNs };
+  const bounds = given?.atMost && { atMost: { ...chaos.atMost, ...given.atMost } };
+  return { ...chaos, ...given, ...bounds, untilNs: followsRun ? defaultChaosUntilNs(untilNs) : chaos.untilNs };
 }

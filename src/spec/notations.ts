@@ -1,4 +1,5 @@
 // The ways in which values are written: each with its JSON Schema, its reader and its writer.
+import { parseSeed, parseChoice, parseProbability, type Written } from './values.ts';
 import { relative, resolve } from 'node:path';
 import { formatDuration, parseDelay, parseOffset, parsePositiveDelay } from './duration.ts';
 import type { Field } from './field.ts';
@@ -6,7 +7,6 @@ import type { WrittenObject } from './keys.ts';
 import { formatLatency, parseLatency } from './latency.ts';
 import { parseLinks } from './links.ts';
 import { findNode, nameAt, type NodeNames } from './node-reference.ts';
-import { parseChoice, parseProbability, type Written } from './values.ts';
 
 /** What a value can refer to. */
 export interface Context {
@@ -119,6 +119,7 @@ export const path = (description: string) => scalar(textSchema(description), rea
 
 /** An argument or a variable, which keeps its spelling. */
 export const WORD = scalar({ type: ['string', 'number', 'boolean'] }, String);
+export const seedNotation = (description: string) => scalar(wideSchema(description), parseSeed, (value) => `${value}`);
 export const PORT = whole('A port number', 1, 65535);
 export const LATENCY = scalar(textSchema('"fixed:1ms", "uniform:1ms-5ms" or "exp:2ms"'), parseLatency, formatLatency);
 

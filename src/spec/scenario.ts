@@ -4,6 +4,8 @@ import type { Action, ChecksSpec } from '../world.ts';
 import type { HostPort } from './host-port.ts';
 import type { Subnet } from './subnet.ts';
 
+export const PACES = ['varied', 'even'] as const;
+
 export interface Scenario {
   name: string;
   description?: string;
@@ -12,6 +14,8 @@ export interface Scenario {
   bootSeed?: bigint;
   /** Changes only which thread and process runs next. 0 unless a replay tries other orders. */
   threadOrder: number;
+  /** Whether each seed lets some calls lag, as on a real machine. */
+  pace: (typeof PACES)[number];
   /** The wall clock at time zero, since the Unix epoch. */
   startTimeNs?: bigint;
   /** Absent only under `weft-exec`, which has no limit by default. */
@@ -112,6 +116,9 @@ export const CALL_FAMILIES = [
   'recv',
   'close',
   'clock',
+  'metadata',
+  'job',
+  'start',
 ] as const;
 export type CallFamily = (typeof CALL_FAMILIES)[number];
 
@@ -155,4 +162,6 @@ export interface ChaosSpec {
   kinds: string[];
   nodes: number[];
   untilNs: bigint;
+  /** By kind: a time in nanoseconds, a probability or a factor. */
+  atMost?: Record<string, number>;
 }

@@ -27,6 +27,16 @@ export const SHIM_CALLS = {
   park: 1002,
   /** pid: blocks until that vfork child has called exec or ended. */
   awaitVfork: 1003,
+  /** The program is about to start. This and those below take no time by themselves, and leave no record. */
+  start: 1004,
+  /** A thread that was woken has done some work with no call to the broker, and wants a lock to hand it in. */
+  job: 1005,
+  /** cpuNs, calls: since it last said so, the thread has computed that long on the host. It has made so many calls. */
+  computed: 1006,
+  /** The thread has made as many calls as `stall` asked for. */
+  stall: 1007,
+  /** From the door, and only as far as the shim: the count of locks at `DOOR_LOCKS_ADDRESS` has run out. */
+  lock: 1008,
 };
 
 /** The result that makes the shim run a call again, after a signal handler. */
@@ -64,7 +74,9 @@ export const COMMANDS = {
   /** Followed by a host path, or by nothing for anonymous memory. `replaces` only changes the file behind a mapping. */
   map: command('address', 'sizeBytes', 'protection', 'flags', 'offset', 'writable', 'replaces'),
   unmap: command('address', 'sizeBytes'),
-  start: command('pid', 'entry', 'stack'),
+  /** The first `helperCount` threads that it starts run as soon as they are woken. */
+  start: command('pid', 'entry', 'stack', 'helperCount'),
+  stall: command('tid', 'calls'),
   keys: command('entropyKey', 'threadKey'),
   clock: command('bootNs', 'baseNs', 'wallBaseNs', 'driftPartsPerMillion'),
   /** Until the next crossing: followed by what `read` would return, and `write` takes `creditBytes`. An idle socket has nothing more. */
@@ -78,9 +90,9 @@ export const COMMANDS = {
   quiet: command('fd'),
   /**
    * `alone` lets the guest sleep without a crossing. A clock read is two ticks: one before it and one after. With
-   * `echoesReads`, a posted read carries the bytes that the guest was given.
+   * `echoesReads`, a posted read carries the bytes that the guest was given. `measures` asks for `computed` calls.
    */
-  run: command('nowNs', 'horizonNs', 'alone', 'postBudget', 'clockCountdown', 'echoesReads'),
+  run: command('nowNs', 'horizonNs', 'alone', 'postBudget', 'clockCountdown', 'callCostNs', 'echoesReads', 'measures'),
   fetch: command('address', 'sizeBytes'),
   /** The child keeps only thread `tid`, which becomes `childPid`. With `tid` 0 it is an exact copy. */
   fork: command('tid', 'childPid'),

@@ -18,6 +18,8 @@ export const MAILBOX_ADDRESS = 0x5c10_0000_0000;
 export const SWITCHBOARD_ADDRESS = 0x5c18_0000_0000;
 /** Holds the address of the shim's fast door, for the preloaded library. */
 export const DOOR_POINTER_ADDRESS = 0x5c20_0000_0000;
+/** How many more mutexes the guest may lock before the door tells the shim. */
+export const DOOR_LOCKS_ADDRESS = DOOR_POINTER_ADDRESS + 8;
 export const THREADS_ADDRESS = 0x5c30_0000_0000;
 export const THREAD_LIMIT = 2048;
 

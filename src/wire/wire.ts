@@ -39,6 +39,16 @@ export interface DatagramForecast {
   unseenForNs: bigint;
 }
 
+export interface Grant {
+  nowNs: bigint;
+  horizonNs: bigint;
+  alone: boolean;
+  postBudget: number;
+  clockCountdown: number;
+  callCostNs: number;
+  measures: boolean;
+}
+
 export interface SignalDelivery {
   handler: number;
   flags: number;
@@ -165,8 +175,15 @@ export class Wire {
     this.words.set(at + COMMANDS.unmap.sizeBytes, sizeBytes);
   }
 
-  start(pid: number, entry: number, stack: number): void {
+  stall(tid: number, calls: number): void {
+    const at = this.add(KINDS.stall, COMMANDS.stall.words);
+    this.words.set(at + COMMANDS.stall.tid, tid);
+    this.words.set(at + COMMANDS.stall.calls, calls);
+  }
+
+  start(pid: number, entry: number, stack: number, helperCount: number): void {
     const at = this.add(KINDS.start, COMMANDS.start.words);
+    this.words.set(at + COMMANDS.start.helperCount, helperCount);
     this.words.set(at + COMMANDS.start.pid, pid);
     this.words.set(at + COMMANDS.start.entry, entry);
     this.words.set(at + COMMANDS.start.stack, stack);
@@ -229,7 +246,7 @@ export class Wire {
     this.words.set(this.append(KINDS.quiet, COMMANDS.quiet.words) + COMMANDS.quiet.fd, fd);
   }
 
-  run(nowNs: bigint, horizonNs: bigint, alone: boolean, postBudget: number, clockCountdown: number): void {
+  run({ nowNs, horizonNs, alone, postBudget, clockCountdown, callCostNs, measures }: Grant): void {
     const { run } = COMMANDS;
     const at = this.append(KINDS.run, run.words);
     this.words.big[at + run.nowNs] = nowNs;
@@ -237,6 +254,8 @@ export class Wire {
     this.words.set(at + run.alone, Number(alone));
     this.words.set(at + run.postBudget, postBudget);
     this.words.set(at + run.clockCountdown, clockCountdown);
+    this.words.set(at + run.callCostNs, callCostNs);
+    this.words.set(at + run.measures, Number(measures));
     this.words.set(at + run.echoesReads, Number(this.echoesReads));
     this.send();
   }

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import t from 'tap';
-import { CHAOS_KINDS, drawChaos } from '../../src/faults/chaos.ts';
+import { drawChaos } from '../../src/faults/chaos.ts';
+import { CHAOS_KINDS } from '../../src/faults/chaos-kinds.ts';
 import { describeEvent } from '../../src/faults/describe.ts';
 import { scenarioToValue } from '../../src/scenario/keys/scenario.ts';
 import { scenarioFromValue } from '../../src/scenario/load.ts';

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import t from 'tap';
 import { packagePath } from '../../src/base/package-path.ts';
-import { CHAOS_KINDS } from '../../src/faults/chaos.ts';
+import { CHAOS_KINDS } from '../../src/faults/chaos-kinds.ts';
 import { oneTo } from '../support/size.ts';
 import { weftRun } from '../support/weft.ts';
 

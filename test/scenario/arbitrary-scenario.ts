@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { CHAOS_KINDS } from '../../src/faults/chaos.ts';
+import { CHAOS_KINDS } from '../../src/faults/chaos-kinds.ts';
 import { CALL_FAMILIES } from '../../src/spec/scenario.ts';
 
 const some = (optional, required = {}) =>

@@ -1,3 +1,4 @@
+import { inheritedDescriptors } from '../../live/inherited.ts';
 import { fstatSync } from 'node:fs';
 import { tty } from '../../base/builtins.ts';
 import { EXIT } from '../../base/exit-status.ts';
@@ -43,7 +44,7 @@ export const execCommand = defineCommand({
       say(`repeat this run with --seed ${schedule.seed} --start-time ${formatStartTime(schedule.startTimeNs)}`);
     }
     const output = passOutputOn();
-    const attachment = { terminal: currentTerminal() };
+    const attachment = { descriptors: inheritedDescriptors(), terminal: currentTerminal() };
     const { result, folder, disks, report, interruptedBy, wasLive } = await recordRun(
       schedule,
       { ...options, attachment, notice: say },

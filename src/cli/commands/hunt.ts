@@ -1,3 +1,4 @@
+import { describeProgress, summariseHunt } from '../hunt-summary.ts';
 import { resolve } from 'node:path';
 import { UsageError } from '../../base/errors.ts';
 import { EXIT } from '../../base/exit-status.ts';
@@ -10,7 +11,6 @@ import { loadScenario } from '../../scenario/load.ts';
 import { applyOptions } from '../../scenario/options.ts';
 import type { Scenario } from '../../spec/scenario.ts';
 import { defineCommand, type Given } from '../command.ts';
-import { describeCounts, summariseHunt } from '../hunt-summary.ts';
 import { abortOnInterrupt } from '../interrupt.ts';
 import { requireJunitPlace, writeJunit } from '../junit.ts';
 import { HUNTING, JSON_OUTPUT, RUNNING, SCENARIO, SHAPING, text } from '../options.ts';
@@ -51,7 +51,11 @@ export const huntCommand = defineCommand({
   summary: 'Try many seeds, stop at the first failure and shrink it',
   usage: 'weft hunt SCENARIO [options]\nweft hunt [options] -- COMMAND...',
   accepts: ACCEPTED,
-  examples: [['weft hunt cluster.json --budget 5m'], ['weft hunt --chaos reset,latency -- node test.js']],
+  examples: [
+    ['weft hunt cluster.json --budget 5m'],
+    ['weft hunt --chaos flaky --keep-going -- npm test'],
+    ['weft hunt --chaos reset,latency -- node test.js'],
+  ],
   takesGuestCommand: true,
   runsGuests: true,
   async perform(options, command) {
@@ -73,7 +77,7 @@ export const huntCommand = defineCommand({
       showProgress: (tally, phase) =>
         progress.show(() =>
           phase === 'searching'
-            ? describeCounts(tally, performance.now() - startMs)
+            ? describeProgress(tally, performance.now() - startMs)
             : `shrinking seed ${tally.sortedCauses[0]?.reports[0].seed}, ${Math.round((performance.now() - startMs) / 1000)}s into the hunt`,
         ),
     }).finally(() => progress.stop());

@@ -13,6 +13,7 @@ export const blackhole: Fault<ConnectionFilter> = {
     blackhole: {
       needs: NETWORK_CALLS,
       mostPerMinute: 6,
+      size: 'none',
       draw: (aim) => ({ spot: drawSpot(aim, sitesFor(aim, NETWORK_CALLS)), action: { type: 'blackhole' } }),
     },
   },

@@ -1,4 +1,6 @@
 // Faults of a node's clocks. A step moves the wall clock only, and drift slews both.
+import type { EventSpec } from '../../spec/scenario.ts';
+import { atMostNs, type Aim, type DrawnFault, NS_PER_SECOND, toNs } from '../aim.ts';
 import { rounderAndSmaller } from '../../base/numbers.ts';
 import { addDrift } from '../../clock/clock.ts';
 import { changeClock } from '../../kernel/timers/change-clock.ts';
@@ -9,7 +11,6 @@ import { TARGET } from '../../spec/targets.ts';
 import { drawMagnitude } from '../../timeline/fate.ts';
 import { HOUR, MILLISECOND } from '../../timeline/time.ts';
 import type { GuestNode } from '../../world.ts';
-import { type Aim, type DrawnFault, NS_PER_SECOND, toNs } from '../aim.ts';
 import type { Fault } from '../fault.ts';
 import { drawVictim, stepWallClock } from '../on-nodes.ts';
 import { nodeAt, type Stage } from '../stage.ts';
@@ -37,10 +38,12 @@ function drawClockFault(aim: Aim): DrawnFault {
   };
 }
 
+const limitStep = (event: EventSpec, most: number) => atMostNs(atMostNs(event, 'byNs', most), 'restartSkewNs', most);
+
 export const clockStep: Fault<{ node: number; byNs: bigint }> = {
   summary: 'Step a wall clock',
   keys: { node: TARGET, byNs: requiredKey('by', offset('The step, which may be negative')) },
-  chaos: { clock: { mostPerMinute: 8, draw: drawClockFault } },
+  chaos: { clock: { mostPerMinute: 8, worth: 0, size: { unit: 'time', limit: limitStep }, draw: drawClockFault } },
   fire(stage, { node, byNs }) {
     stepWallClock(stage, nodeAt(stage, node), byNs);
     return true;

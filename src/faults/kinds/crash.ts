@@ -26,8 +26,8 @@ export const crash: Fault<{ nodes: number[]; mode: 'power' | 'kill'; restartSkew
     restartSkewNs: RESTART_SKEW,
   },
   chaos: {
-    kill: { mostPerMinute: 4, draw: (aim) => drawCrash(aim, 'kill') },
-    'power-loss': { mostPerMinute: 4, draw: (aim) => drawCrash(aim, 'power') },
+    kill: { mostPerMinute: 4, worth: 2, draw: (aim) => drawCrash(aim, 'kill') },
+    'power-loss': { mostPerMinute: 4, worth: 2, draw: (aim) => drawCrash(aim, 'power') },
   },
   fire(stage, { nodes, mode }, firing) {
     for (const node of nodes.map((index) => nodeAt(stage, index))) {

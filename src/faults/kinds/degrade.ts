@@ -1,13 +1,15 @@
 // Slow, lossy or narrow links. TCP stalls and retransmits; UDP drops, repeats and reorders.
+import { drawCut } from '../cuts.ts';
+import type { EventSpec, LinkQuality, Links } from '../../spec/scenario.ts';
+import { earlier } from '../../timeline/time.ts';
+import { atMostNs, atMostShare, type Aim, drawSpan, drawWindow, NS_PER_SECOND, toNs } from '../aim.ts';
 import { LINK_QUALITY_KEYS } from '../../spec/conditions.ts';
 import { roughDuration } from '../../spec/duration.ts';
 import { optionalKey } from '../../spec/keys.ts';
 import { formatLatency } from '../../spec/latency.ts';
 import { delay, LINKS } from '../../spec/notations.ts';
-import type { LinkQuality, Links } from '../../spec/scenario.ts';
-import { type Aim, drawSpan, drawWindow, NS_PER_SECOND, toNs } from '../aim.ts';
 import type { Fault } from '../fault.ts';
-import { drawCut, ON_NETWORK, onLinks, sendingSites } from '../on-network.ts';
+import { ON_NETWORK, onLinks, sendingSites } from '../on-network.ts';
 import { drawProbability, percent } from '../probability.ts';
 import { NETWORK_CALLS } from '../sites/sites.ts';
 
@@ -20,6 +22,17 @@ const TROUBLES = {
 
 const someLinks = (aim: Aim) => (aim.first || aim.draw() < 0.5 ? {} : { links: drawCut(aim) });
 
+function limitDelay(event: EventSpec, most: number): EventSpec {
+  const { action } = event;
+  if (action.type !== 'degrade' || action.latency?.kind !== 'fixed') return event;
+  const delayNs = earlier(action.latency.delayNs, BigInt(most));
+  return atMostNs(
+    { ...event, action: { ...action, latency: { kind: 'fixed', delayNs } } },
+    'jitterNs',
+    most - Number(delayNs),
+  );
+}
+
 export const degrade: Fault<{ links?: Links; jitterNs?: bigint } & LinkQuality> = {
   summary: 'Make links slow or lossy',
   keys: { links: optionalKey('links', LINKS), ...TROUBLES },
@@ -28,6 +41,8 @@ export const degrade: Fault<{ links?: Links; jitterNs?: bigint } & LinkQuality> 
     latency: {
       needs: NETWORK_CALLS,
       mostPerMinute: 12,
+      worth: 0.7,
+      size: { unit: 'time', limit: limitDelay },
       draw(aim) {
         const delayNs = drawSpan(aim, LONGEST_DELAY_NS);
         const jitter = aim.draw() < 0.5 ? { jitterNs: toNs(delayNs * aim.draw()) } : {};
@@ -38,6 +53,8 @@ export const degrade: Fault<{ links?: Links; jitterNs?: bigint } & LinkQuality> 
     loss: {
       needs: NETWORK_CALLS,
       mostPerMinute: 12,
+      worth: 0.3,
+      size: { unit: 'probability', limit: (event, most) => atMostShare(event, ['loss'], most) },
       draw: (aim) =>
         drawWindow(aim, sendingSites(aim), {
           type: 'degrade',

@@ -1,11 +1,6 @@
 // Windows of disk faults, on top of what the scenario's `filesystem` sets.
-import { setDiskFaults } from '../../disk/faults.ts';
-import { DISK_FAULT_KEYS } from '../../spec/conditions.ts';
-import { formatLatency } from '../../spec/latency.ts';
-import type { CallFamily, DiskFaults } from '../../spec/scenario.ts';
-import { TARGET } from '../../spec/targets.ts';
-import { drawMagnitude, drawOne } from '../../timeline/fate.ts';
 import {
+  atMostShare,
   type Aim,
   type ChaosDraw,
   type DrawnFault,
@@ -15,6 +10,12 @@ import {
   sitesFor,
   toNs,
 } from '../aim.ts';
+import { setDiskFaults } from '../../disk/faults.ts';
+import { DISK_FAULT_KEYS } from '../../spec/conditions.ts';
+import { formatLatency } from '../../spec/latency.ts';
+import type { CallFamily, DiskFaults } from '../../spec/scenario.ts';
+import { TARGET } from '../../spec/targets.ts';
+import { drawMagnitude, drawOne } from '../../timeline/fate.ts';
 import type { Fault } from '../fault.ts';
 import { drawProbability, percent } from '../probability.ts';
 import { DISK_CHANGES } from '../sites/sites.ts';
@@ -56,6 +57,10 @@ const chaos: Record<string, ChaosDraw> = {
   'disk-error': {
     needs: ['write', 'fsync'],
     mostPerMinute: 6,
+    size: {
+      unit: 'probability',
+      limit: (event, most) => atMostShare(event, ['eioRead', 'eioWrite', 'eioFsync'], most),
+    },
     draw(aim) {
       const families = (['read', 'write', 'fsync'] as const).filter((family) => sitesFor(aim, [family]).length > 0);
       const family = drawOne(aim.draw, families.length > 0 ? families : (['write'] as const));
@@ -66,8 +71,10 @@ const chaos: Record<string, ChaosDraw> = {
   'disk-slow': {
     needs: DISK_CHANGES,
     mostPerMinute: 10,
+    worth: 0.5,
+    size: { unit: 'time', limit: (event) => event },
     draw(aim) {
-      const highNs = drawSpan(aim, LONGEST_DELAY_NS);
+      const highNs = drawSpan(aim, Math.min(LONGEST_DELAY_NS, aim.scenario.chaos?.atMost?.['disk-slow'] ?? Infinity));
       return drawDisk(aim, DISK_CHANGES, {
         latency: { kind: 'uniform', lowNs: toNs(highNs / 4), highNs: toNs(highNs) },
       });

@@ -1,3 +1,6 @@
+import { lag } from './lag.ts';
+import { slowCpu, compute } from './slow-cpu.ts';
+import { setDate, setZone } from './calendar.ts';
 import type { Fault } from '../fault.ts';
 import { blackhole } from './blackhole.ts';
 import { clockDrift, clockStep } from './clock.ts';
@@ -30,6 +33,11 @@ export const FAULTS = {
   clock_drift: clockDrift,
   disk,
   reseed,
+  lag,
+  slow_cpu: slowCpu,
+  compute,
+  set_date: setDate,
+  set_zone: setZone,
 };
 
 export type ActionType = keyof typeof FAULTS;

@@ -17,6 +17,9 @@ export const reset: Fault<{ mode: 'rst' | 'fin' } & ConnectionFilter> = {
     reset: {
       needs: NETWORK_CALLS,
       mostPerMinute: 20,
+      worth: 5,
+      isBrief: true,
+      size: 'none',
       draw: (aim) => ({
         spot: drawSpot(aim, sitesFor(aim, NETWORK_CALLS)),
         action: { type: 'reset', mode: aim.draw() < RST_SHARE ? 'rst' : 'fin' },

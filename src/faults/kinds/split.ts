@@ -13,6 +13,7 @@ export const split: Fault<{ links?: Links }> = {
     split: {
       needs: ['send'],
       mostPerMinute: 12,
+      worth: 0.5,
       draw: (aim) => drawWindow(aim, sitesFor(aim, ['send']), { type: 'split' }),
     },
   },

@@ -14,11 +14,13 @@ import type { Fault } from '../fault.ts';
 import { drawVictim, noteHit, RESTART_SKEW, restartStillHit, withOffset } from '../on-nodes.ts';
 import { nodeAt } from '../stage.ts';
 
-const DEFAULT_GRACE_NS = 10n * SECOND;
+export const DEFAULT_GRACE_NS = 10n * SECOND;
 
 export function drawRestart(aim: Aim, restartSkewNs?: bigint): DrawnFault {
   const { node, spot, forNs } = drawVictim(aim);
-  const graceNs = drawMagnitude(aim.draw, NS_PER_SECOND / 10, Number(DEFAULT_GRACE_NS));
+  const fullNs = Number(DEFAULT_GRACE_NS);
+  // Only a full grace shows whether a process would ever have left.
+  const graceNs = aim.first || aim.draw() < 0.5 ? fullNs : drawMagnitude(aim.draw, NS_PER_SECOND / 10, fullNs);
   const skew = restartSkewNs ? { restartSkewNs } : {};
   return { spot, action: { type: 'stop', node, graceNs: toNs(graceNs), ...skew }, forNs: graceNs + forNs };
 }

@@ -1,10 +1,10 @@
 // A site names a call by what it does, and not by how many came before it, so it outlasts an edit elsewhere.
+import { isLoading, type CallFilter, fileShape } from '../families.ts';
 import { defined } from '../../base/defined.ts';
 import { NAME_SERVER } from '../../net/dns.ts';
 import { FIRST_EPHEMERAL_PORT } from '../../net/ports.ts';
 import type { Anchor, CallFamily } from '../../spec/scenario.ts';
 import type { CallLog, LoggedCall } from '../call-log.ts';
-import { type CallFilter, fileShape } from '../families.ts';
 import { fitsShape, generalise } from './mask.ts';
 
 export const DISK_CHANGES: CallFamily[] = ['write', 'fsync', 'rename', 'unlink', 'mkdir', 'rmdir'];
@@ -23,19 +23,22 @@ export interface Site {
 /** The observer's requests come from no node, and are no part of the system under test. */
 export const isObserved = ({ role, peer }: LoggedCall) => role === 'server' && peer === undefined;
 
-/** Loading modules is most of what a program does with files, and is of no interest. */
 function callsOfInterest({ calls }: CallLog): LoggedCall[] {
   const changes = calls.filter(({ family, opensToWrite }) => opensToWrite || DISK_CHANGES.includes(family));
   const changed = new Set(changes.flatMap(({ paths = [] }) => paths));
   // No link fault touches the name server, so one that lands on a look-up may never fire.
   return calls
     .filter((call) => !isObserved(call))
-    .filter(({ paths, service }) =>
-      paths ? changed.has(paths[0]!) && !paths[0]!.startsWith('/dev/') : service !== NAME_SERVER.port,
-    );
+    .filter((call) => {
+      const { paths, service, family, isPooled } = call;
+      if (!paths) return service !== NAME_SERVER.port;
+      return changed.has(paths[0]!)
+        ? !paths[0]!.startsWith('/dev/')
+        : family === 'start' || (isPooled && !isLoading(call));
+    });
 }
 
-function placeOf({ family, paths, service = 0, peer, role }: LoggedCall): CallFilter {
+export function placeOf({ family, paths, service = 0, peer, role }: LoggedCall): CallFilter {
   if (paths) return { call: family };
   // An ephemeral port differs from seed to seed.
   return defined({
@@ -84,6 +87,12 @@ function clockSites(log: CallLog): Site[] {
 
 export function sitesIn(log: CallLog): Site[] {
   return [...callSites(log), ...clockSites(log)];
+}
+
+/** The site of this one call, with no wildcard. */
+export function filterOf(call: LoggedCall): CallFilter {
+  const { paths, request, cwd } = call;
+  return defined({ ...placeOf(call), file: paths && fileShape(paths[0]!, cwd), request });
 }
 
 export function anchorAt({ node, filter }: Site, index: number, when: Anchor['when']): { on: Anchor } {

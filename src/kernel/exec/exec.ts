@@ -1,4 +1,7 @@
 // An exec is a fresh shim on the host, which the broker fills with the program. No guest code runs outside one.
+import { NODE_PROGRAM, withPreload } from './seeded-random.ts';
+import { basename } from 'node:path';
+import { programLinkedAt } from '../machine/user-path.ts';
 import { E2BIG } from '../../base/errno.ts';
 import { PAGE_BYTES } from '../../base/pages.ts';
 import { drawInteger } from '../../timeline/fate.ts';
@@ -18,11 +21,17 @@ import { SIG_IGN } from '../signals/numbers.ts';
 import { dropPosixTimers } from '../timers/signal-timers.ts';
 import { mapElf, PROGRAM_HEADER_BYTES } from './elf.ts';
 import { findProgram, type Program } from './program.ts';
-import { withPreload } from './seeded-random.ts';
 import { AT, buildStack } from './stack.ts';
 
 const ARGUMENTS_LIMIT_BYTES = STACK_SIZE_BYTES / 4;
 const ARGUMENT_LIMIT_BYTES = 32 * PAGE_BYTES;
+
+/**
+ * These runtimes start their compiler and collector threads first. Those must run as soon as they are woken, because
+ * the thread that woke them may go on for seconds without a call, in code that they were to optimise.
+ */
+const JIT_RUNTIMES = [NODE_PROGRAM, /^(deno|bun|java)$/];
+const HELPER_THREADS = 6;
 
 export function runProgram(kernel: Kernel, process: Process, program: Program, environment: string[], mask: bigint) {
   const { world } = kernel;
@@ -63,7 +72,13 @@ export function runProgram(kernel: Kernel, process: Process, program: Program, e
   process.argumentArea = stack.argumentArea;
   link.clock(process.node.clock);
   sendKeys(kernel, space);
-  link.start(process.pid, interpreter ? interpreterBase + interpreter.entry : base + elf.entry, stack.pointer);
+  const helperCount = JIT_RUNTIMES.some((name) => name.test(basename(elf.file.path))) ? HELPER_THREADS : 0;
+  link.start(
+    process.pid,
+    interpreter ? interpreterBase + interpreter.entry : base + elf.entry,
+    stack.pointer,
+    helperCount,
+  );
   enqueue(world, space);
 }
 
@@ -81,13 +96,14 @@ function loadStrings(call: Call, address: number, budget: { leftBytes: number })
 
 function exec(call: Call, dirFd: number, firstArg: number, flags: number): number {
   const given = call.loadString(call.long(firstArg));
-  const path = given === '' && flags & AT_EMPTY_PATH ? `/dev/fd/${dirFd}` : given;
+  const linked = programLinkedAt(call, given);
+  const path = given === '' && flags & AT_EMPTY_PATH ? `/dev/fd/${dirFd}` : (linked ?? given);
   const program = findProgram(call, call.process, path, [''], dirFd, !(flags & AT_SYMLINK_NOFOLLOW));
   const budget = { leftBytes: ARGUMENTS_LIMIT_BYTES };
   const [name = '', ...args] = loadStrings(call, call.long(firstArg + 1), budget);
   const environment = loadStrings(call, call.long(firstArg + 2), budget);
   // A script's interpreter has taken the place of the program's name.
-  const argv = [...(program.argv.length > 1 ? program.argv : [name]), ...args];
+  const argv = [...(program.argv.length > 1 ? program.argv : [linked ?? name]), ...args];
   runProgram(call, call.process, { ...program, argv }, environment, call.thread.signalMask);
   return 0;
 }

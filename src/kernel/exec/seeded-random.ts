@@ -8,7 +8,7 @@ import { Target } from '../descriptors/buffers.ts';
 import { drawForProcess } from '../process/create.ts';
 import type { Space } from '../process/process.ts';
 
-const NODE_PROGRAM = /^node(js)?[-\d.]*$/;
+export const NODE_PROGRAM = /^node(js)?[-\d.]*$/;
 /** Under these, Node would refuse the preload. */
 const RESTRICTED = /--(experimental-)?(permission|policy)|--frozen-intrinsics|--build-snapshot/;
 const OPTIONS = 'NODE_OPTIONS=';

@@ -1,4 +1,6 @@
 // The files of /etc that tell one machine from another. The rest of it is the host's.
+import { USER_PATH_FOLDER } from './user-path.ts';
+import { folder, type Entries, lines, symlink, text } from './tree.ts';
 import { basename } from 'node:path';
 import { GUEST_HOME } from '../../disk/mounts.ts';
 import { nodeAddress, subnetOf } from '../../net/address.ts';
@@ -7,7 +9,6 @@ import { PRELOAD_PATH, SEED_PATH } from '../../wire/preload.ts';
 import { deviceNumber, openDevice } from './devices.ts';
 import { identifier } from './identifiers.ts';
 import { GUEST_GID, GUEST_UID, GUEST_USER } from './identity.ts';
-import { type Entries, lines, symlink, text } from './tree.ts';
 
 export const etcEntries: Entries = {
   hostname: lines(({ process }) => [process.node.spec.name]),
@@ -32,8 +33,9 @@ export const etcEntries: Entries = {
   ),
   group: text('root:x:0:', `${GUEST_USER}:x:${GUEST_GID}:`, 'nogroup:x:65534:'),
   // ICU reads the zone's name from the link. If the host lacks the target, glibc falls back to UTC anyway.
-  localtime: symlink(() => '/usr/share/zoneinfo/UTC'),
-  timezone: text('UTC'),
+  localtime: symlink(({ world }) => `/usr/share/zoneinfo/${world.timeZone ?? 'UTC'}`),
+  timezone: lines(({ world }) => [world.timeZone ?? 'UTC']),
+  [basename(USER_PATH_FOLDER)]: folder({}),
   'machine-id': lines((viewer) => [identifier(viewer, 'machine-id')]),
   // Unlike LD_PRELOAD, this survives an emptied environment and does not show in it.
   'ld.so.preload': text(DOOR_PATH),

@@ -1,4 +1,5 @@
 // The files that describe the machine. Nothing of the host's /proc, /sys or /dev shows.
+import { programLinkedAt } from './user-path.ts';
 import { dev } from './dev.ts';
 import { etcEntries } from './etc.ts';
 import { proc } from './proc.ts';
@@ -15,6 +16,8 @@ export function mayBeSynthetic(absolutePath: string): boolean {
 /** Takes a path whose parent is already resolved. `undefined` leaves it to the disk. */
 export function lookupSynthetic(viewer: Viewer, absolutePath: string): Synthetic | undefined {
   if (!mayBeSynthetic(absolutePath)) return undefined;
+  const target = programLinkedAt(viewer, absolutePath);
+  if (target !== undefined) return { type: 'symlink', target };
   const names = absolutePath.split('/').filter((name) => name !== '');
   if (names[0] === 'etc' && !Object.hasOwn(etcEntries, names[1] ?? '')) return undefined;
   if (names[0] === 'dev' && names[1] === 'shm') return undefined;

@@ -90,6 +90,7 @@ export function createThread(process: Process, space: Space, tid: number, signal
     signalInFlight: true,
     robustList: 0,
     spinsSinceNs: 0n,
+    stalls: [],
     ended: false,
   };
   process.threads.set(tid, thread);

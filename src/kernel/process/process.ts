@@ -1,3 +1,4 @@
+import type { Stall } from '../scheduling/stalls.ts';
 import type { Waitable } from '../../timeline/timeline.ts';
 import type { GuestNode } from '../../world.ts';
 import type { Wait } from '../call.ts';
@@ -19,6 +20,8 @@ export interface BlockedCall {
   /** Absent while a pause holds the call before its first attempt. */
   wait: Wait | undefined;
   woken: boolean;
+  /** It waits for its first attempt, and no signal cuts that short. */
+  isLagging: boolean;
 }
 
 export interface Thread {
@@ -36,6 +39,8 @@ export interface Thread {
   robustList: number;
   /** When its latest spin was first parked. */
   spinsSinceNs: bigint;
+  /** The computing that it is yet to take time for, the next last. */
+  stalls: Stall[];
   ended: boolean;
 }
 

@@ -23,7 +23,7 @@ const RECVMSG = SYSCALLS.recvmsg.number;
 // The shim makes these even with a signal handler still to run.
 const MADE_BEFORE_HANDLERS = [SYSCALLS.mmap, SYSCALLS.munmap, SYSCALLS.mremap, SYSCALLS.mprotect]
   .map(({ number }) => number)
-  .concat(SHIM_CALLS.awaitVfork);
+  .concat(SHIM_CALLS.awaitVfork, SHIM_CALLS.start, SHIM_CALLS.job, SHIM_CALLS.computed, SHIM_CALLS.stall);
 
 const LARGEST_HANDLE = 1 << 22;
 
@@ -45,7 +45,20 @@ function runHandler(call: Attempt): number {
 
 function suspend(call: Attempt): void {
   const { number, startedNs, progress, wait } = call;
-  block(call.thread, { number, argumentHalves: call.argumentHalves, startedNs, progress, wait, woken: !wait });
+  block(call.thread, {
+    number,
+    argumentHalves: call.argumentHalves,
+    startedNs,
+    progress,
+    wait,
+    woken: !wait,
+    isLagging: false,
+  });
+}
+
+function keepWaiting({ thread, number, argumentHalves, nowNs }: Attempt, lagNs: bigint): void {
+  const wait = { on: [], what: 'a slow call', deadlineNs: after(nowNs, lagNs) };
+  block(thread, { number, argumentHalves, startedNs: nowNs, progress: 0, wait, woken: false, isLagging: true });
 }
 
 function interruptedResult(call: Attempt): number {
@@ -78,7 +91,7 @@ function execute(call: Attempt, waited: boolean): number {
     return result;
   }
   // The shim answers most empty epoll waits by itself, so none may count.
-  if (result !== 0 || (number !== EPOLL_WAIT && number !== EPOLL_PWAIT)) {
+  if (result !== 0 || (number !== EPOLL_WAIT && number !== EPOLL_PWAIT && number < SHIM_CALLS.start)) {
     // A descriptor or a pid says something in a trace. A pointer does not.
     const arg = Math.abs(call.int(0)) < LARGEST_HANDLE && call.long(0) < 2 ** 32 ? call.int(0) : -1;
     record(world.digest, call.nowNs, process.node.index, thread.tid, number, arg, result);
@@ -87,6 +100,19 @@ function execute(call: Attempt, waited: boolean): number {
   if (!call.posted) complete(call, result, waited);
   if (process.node.anchoring) call.outside.afterCall(call);
   return result;
+}
+
+/** Shows the call to the faults and to the node's pace, and returns for how long they hold it back. */
+function announce(call: Attempt): bigint {
+  const { node } = call.process;
+  if (!node.anchoring && !node.pace) return 0n;
+  const { scheduler } = call.world;
+  scheduler.lagNs = 0n;
+  if (node.anchoring) call.outside.beforeCall(call);
+  if (node.pace && !call.thread.ended) call.outside.paceCall(call);
+  const { lagNs } = scheduler;
+  scheduler.lagNs = undefined;
+  return lagNs;
 }
 
 /** Runs the call that the wire's request has reached. */
@@ -103,8 +129,9 @@ export function executeRequested(kernel: Kernel, space: Space, wire: Wire, poste
   call.posted = posted;
   if (thread.signalInFlight && !posted) thread.signalInFlight = MADE_BEFORE_HANDLERS.includes(call.number);
 
-  if (thread.process.node.anchoring) kernel.outside.beforeCall(call);
+  const lagNs = announce(call);
   if (thread.ended) return;
+  if (lagNs > 0n) return keepWaiting(call, lagNs);
   if (isHeld(space) && !posted) {
     space.needsAttention = true;
     return suspend(call);
@@ -121,7 +148,7 @@ function retry(kernel: Kernel, thread: Thread, blocked: NonNullable<Thread['bloc
   call.begin(kernel, thread, kernel.outside.guests.wireOf(thread.space.id), blocked.number);
   call.argumentHalves = blocked.argumentHalves;
   call.progress = blocked.progress;
-  call.retried = blocked.wait !== undefined;
+  call.retried = blocked.wait !== undefined && !blocked.isLagging;
   if (call.retried) call.startedNs = blocked.startedNs;
   execute(call, true);
 }
@@ -135,7 +162,7 @@ export function attendTo(kernel: Kernel, space: Space): void {
       return;
     }
     if (thread.blocked) {
-      if (thread.blocked.woken || (hasPending(thread) && nextHandled(kernel, thread))) {
+      if (thread.blocked.woken || (hasPending(thread) && !thread.blocked.isLagging && nextHandled(kernel, thread))) {
         retry(kernel, thread, thread.blocked);
       }
     } else if (hasPending(thread)) deliver(kernel, thread);

@@ -1,11 +1,12 @@
 // Which address spaces want to run. The choice among them depends on the seed and the time, and never on the order
 // in which they arrived, since that may differ between transports.
+import type { GuestNode, World } from '../../world.ts';
 import { type DrawKey, drawsOf, keyOf, subkey } from '../../timeline/draw.ts';
 import { drawInteger, drawMagnitude, type Fate } from '../../timeline/fate.ts';
 import { NEVER } from '../../timeline/time.ts';
-import type { World } from '../../world.ts';
 import type { Space } from '../process/process.ts';
 
+const CALL_COST_NS = 1e3;
 const SHORTEST_SLICE_NS = 4e3;
 const LONGEST_SLICE_NS = 4e6;
 
@@ -13,6 +14,10 @@ export interface Scheduler {
   running: Space | undefined;
   /** By id. It leaves out the running one. */
   queue: Space[];
+  /** How many nodes have a space in the queue. */
+  queuedNodes: number;
+  /** Between a call's arrival and its first attempt: how long it is to be held back. */
+  lagNs: bigint | undefined;
   /** When the running space must let the queue have a turn. */
   preemptNs: bigint;
   /** How far the running guest's own clock has come. Events up to here are due before anything runs. */
@@ -23,7 +28,16 @@ export interface Scheduler {
 }
 
 export function createScheduler(): Scheduler {
-  return { running: undefined, queue: [], preemptNs: NEVER, reachedNs: 0n, lastSpaceId: 0, parkedInexactly: false };
+  return {
+    running: undefined,
+    queue: [],
+    queuedNodes: 0,
+    lagNs: undefined,
+    preemptNs: NEVER,
+    reachedNs: 0n,
+    lastSpaceId: 0,
+    parkedInexactly: false,
+  };
 }
 
 export function isHeld(space: Space): boolean {
@@ -33,6 +47,7 @@ export function isHeld(space: Space): boolean {
 export function enqueue({ scheduler }: World, space: Space): void {
   if (space.queued || space === scheduler.running || isHeld(space)) return;
   space.queued = true;
+  if (space.owner.node.queuedSpaces++ === 0) scheduler.queuedNodes++;
   const { queue } = scheduler;
   let at = queue.push(space) - 1;
   for (; at > 0 && queue[at - 1]!.id > space.id; at--) queue[at] = queue[at - 1]!;
@@ -46,6 +61,12 @@ export function dequeue({ scheduler }: World, space: Space): void {
   for (let at = queue.indexOf(space) + 1; at < queue.length; at++) queue[at - 1] = queue[at]!;
   queue.pop();
   space.queued = false;
+  if (--space.owner.node.queuedSpaces === 0) scheduler.queuedNodes--;
+}
+
+/** Nodes take turns on the timeline, but each has a CPU of its own. So the more are busy, the less a call costs. */
+export function callCostNs({ queuedNodes }: Scheduler, { slowness, queuedSpaces }: GuestNode): number {
+  return Math.ceil((CALL_COST_NS * slowness) / (queuedNodes + (queuedSpaces === 0 ? 1 : 0)));
 }
 
 /** Has the space's blocked calls and signals looked at when it next runs. */

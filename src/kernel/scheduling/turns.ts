@@ -1,9 +1,10 @@
 // One runner: the world alternates between running due events and giving one guest a turn.
+import { SHIM_CALLS, REASONS } from '../../wire/frames.ts';
+import { callCostNs, enqueue, pickNext, startSliceIfContended } from './run-queue.ts';
 import { writeBack } from '../../disk/writeback.ts';
 import { runNetEvent } from '../../net/events.ts';
 import { earlier, later, NEVER } from '../../timeline/time.ts';
 import { nextEventNs, takeNextEvent } from '../../timeline/timeline.ts';
-import { REASONS } from '../../wire/frames.ts';
 import { corruptMailbox } from '../../wire/request.ts';
 import type { Kernel, TimelineEvent } from '../../world.ts';
 import { runSignalDrivenEvent } from '../descriptors/signal-driven.ts';
@@ -13,7 +14,6 @@ import { runTimerFdEvent } from '../timers/timerfd.ts';
 import { armWake, nextLiveEventNs, runWakeEvent, wakeWaiters } from './blocking.ts';
 import { attendTo, executeRequested } from './execute.ts';
 import { sendHints } from './hints.ts';
-import { enqueue, pickNext, startSliceIfContended } from './run-queue.ts';
 
 const POST_BUDGET = 4096;
 
@@ -78,7 +78,7 @@ export function serve(kernel: Kernel, space: Space): void {
   }
   const { node } = space.owner;
   if (!node.anchoring) return;
-  outside.clockTicked(node, request.clockTicks, reason === REASONS.call);
+  outside.clockTicked(node, request.clockTicks, reason === REASONS.call && request.number !== SHIM_CALLS.computed);
   settle(kernel);
 }
 
@@ -91,11 +91,20 @@ function resume(kernel: Kernel, space: Space, limitNs: bigint): void {
   const { world, outside } = kernel;
   const { timeline, scheduler } = world;
   const wire = outside.guests.wireOf(space.id);
-  const { anchoring } = space.owner.node;
+  const { node } = space.owner;
+  const { anchoring, pace } = node;
   if (outside.guests.takeHints) sendHints(world, space, wire);
   const horizonNs = earlier(earlier(nextLiveEventNs(world), scheduler.preemptNs), limitNs);
-  const postBudget = Math.min(anchoring?.postBudget ?? POST_BUDGET, POST_BUDGET);
-  wire.run(timeline.nowNs, horizonNs, scheduler.queue.length === 0, postBudget, anchoring?.clockCountdown ?? 0);
+  wire.run({
+    nowNs: timeline.nowNs,
+    horizonNs,
+    alone: scheduler.queue.length === 0,
+    // A call that is posted has returned already, and so can be neither hit nor held back.
+    postBudget: Math.min(anchoring?.postBudget ?? Infinity, (pace?.sendsLeft ?? Infinity) - 1, POST_BUDGET),
+    clockCountdown: anchoring?.clockCountdown ?? 0,
+    callCostNs: callCostNs(scheduler, node),
+    measures: outside.guests.measures,
+  });
 }
 
 /** Sets the next guest running and returns it. Undefined means that nothing can happen before the limit. */

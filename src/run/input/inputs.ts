@@ -1,4 +1,5 @@
 // Whatever enters the world from outside does so here, as an event with a virtual time, so that it can be replayed.
+import { evenOut } from '../../faults/pace.ts';
 import { receiveInput } from '../../kernel/descriptors/console.ts';
 import { groupMembers } from '../../kernel/process/groups.ts';
 import { SI_KERNEL, SIGINT } from '../../kernel/signals/numbers.ts';
@@ -12,8 +13,11 @@ import { runVisitInput, type VisitInput } from './visits.ts';
 const FIRST_SEQUENCE = 2 ** 32;
 
 export type Input =
-  /** No bytes means the end. */
-  { type: 'stdin'; bytes: Uint8Array } | { type: 'signal'; signal: number } | { type: 'quit' } | VisitInput;
+  /** No bytes means the end. With `fd`, it is for an inherited descriptor. */
+  | { type: 'stdin'; bytes: Uint8Array; fd?: number }
+  | { type: 'signal'; signal: number }
+  | { type: 'quit' }
+  | VisitInput;
 
 export interface TimedInput {
   atNs: bigint;
@@ -38,10 +42,12 @@ export function runInputEvent(run: Run, { input }: InputEvent): void {
   const { world } = run.state;
   if ('bytes' in input) digestBytes(world.digest, input.bytes);
   record(world.digest, world.timeline.nowNs, -1, 0, RECORD_KINDS.input);
-  if (input.type === 'stdin') return receiveInput(world, input.bytes);
+  if (input.type === 'stdin') return receiveInput(world, input.fd ?? 0, input.bytes);
   if (input.type === 'signal') return signalNodes(run, input.signal);
   if (input.type === 'quit') {
     return run.end({ reason: 'the run was interrupted', end: 'interrupted', details: [] });
   }
+  // Someone outside would have to wait for every lag.
+  if (input.type === 'connect') world.nodes.forEach(evenOut);
   runVisitInput(run, input);
 }

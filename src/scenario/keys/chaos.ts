@@ -1,10 +1,8 @@
-import { ifDefined } from '../../base/defined.ts';
-import { parseChaosKind } from '../../faults/chaos.ts';
-import { defaultChaosNodes, defaultChaosUntilNs } from '../../spec/defaults.ts';
-import { formatDuration } from '../../spec/duration.ts';
-import type { Field } from '../../spec/field.ts';
-import { type Key, keyWithDefault, objectOf, optionalKey, requiredKey, type WrittenObject } from '../../spec/keys.ts';
+import { parseChaosKind, parseSizedKind, parseBound, formatBound } from '../../faults/chaos-kinds.ts';
 import {
+  wideSchema,
+  type Notation,
+  mapSchema,
   type Context,
   eitherSchema,
   listOf,
@@ -13,11 +11,16 @@ import {
   scalar,
   textSchema,
 } from '../../spec/notations.ts';
+import { ifDefined } from '../../base/defined.ts';
+import { defaultChaosNodes, defaultChaosUntilNs } from '../../spec/defaults.ts';
+import { formatDuration } from '../../spec/duration.ts';
+import type { Field } from '../../spec/field.ts';
+import { type Key, keyWithDefault, objectOf, optionalKey, requiredKey, type WrittenObject } from '../../spec/keys.ts';
 import type { ChaosSpec } from '../../spec/scenario.ts';
 import { nodeList } from '../../spec/targets.ts';
 
 const KIND_LIST = listOf(
-  scalar(textSchema('A kind of fault, or "all"'), parseChaosKind, ([kind]) => kind),
+  scalar(textSchema('A kind of fault, "all" or "flaky"'), parseChaosKind, ([kind]) => kind),
   'Kinds of fault for the seed to schedule, such as ["kill"]',
   1,
 );
@@ -28,12 +31,26 @@ const KINDS = refined(
   (kinds) => kinds.map((kind) => [kind]),
 );
 
+const BOUND = scalar(wideSchema('A time such as "200ms", or for some kinds a probability or a factor'), String);
+const BOUNDS: Notation<Record<string, number>> = {
+  schema: mapSchema(BOUND, 'The largest size of each kind, such as { "pause": "200ms" }'),
+  read(field, context) {
+    const bounds = field.entries().map(([key, value]) => {
+      const kind = key.read(parseSizedKind);
+      return [kind, value.read(() => parseBound(kind, BOUND.read(value, context)))] as const;
+    });
+    return Object.fromEntries(bounds);
+  },
+  write: (bounds) => Object.fromEntries(Object.entries(bounds).map(([kind, most]) => [kind, formatBound(kind, most)])),
+};
+
 /** `runUntil` is the scenario's own limit. */
 export function chaosKey(runUntil: Key<bigint | undefined>): Key<ChaosSpec | undefined> {
   const settings = objectOf<Omit<ChaosSpec, 'untilNs'> & { untilNs?: bigint }>({
     kinds: requiredKey('kinds', KINDS),
     nodes: keyWithDefault('nodes', nodeList('The nodes that faults may hit'), ({ nodes }) => defaultChaosNodes(nodes)),
     untilNs: optionalKey('until', positiveDelay('When every fault has healed')),
+    atMost: optionalKey('at_most', BOUNDS),
   });
 
   function read(field: Field<WrittenObject>, context: Context, runUntilNs: bigint | undefined): ChaosSpec {

@@ -1,4 +1,4 @@
-import { CHAOS_KINDS } from '../../faults/chaos.ts';
+import { CHAOS_KINDS } from '../../faults/chaos-kinds.ts';
 import { faultOf, FAULTS } from '../../faults/kinds/index.ts';
 import { unusedId } from '../../spec/defaults.ts';
 import { parseNanoseconds } from '../../spec/duration.ts';
@@ -95,6 +95,15 @@ const EVENT_KEYS: Keys<EventSpec> = {
 
 const EVENT = refined(objectOf(EVENT_KEYS, 'A fault and when it fires'), (event, field) => {
   if (faultOf(event.action).benign) field.get('for')?.fail(`"${event.action.type}" has nothing to heal; remove "for"`);
+  const { trigger } = event;
+  if (
+    faultOf(event.action).isOfCall &&
+    !('on' in trigger && trigger.on.when === 'before' && trigger.on.call !== 'clock')
+  ) {
+    field.fail(
+      `"${event.action.type}" acts on a call that is about to be made; name one under "on", other than "clock"`,
+    );
+  }
   return event;
 });
 

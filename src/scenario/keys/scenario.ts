@@ -1,4 +1,19 @@
 // The one definition of the file format. The build derives schema/scenario.schema.json and the validator from it.
+import {
+  seedNotation,
+  oneOf,
+  delay,
+  path,
+  positiveDelay,
+  refined,
+  scalar,
+  setOf,
+  text,
+  textSchema,
+  truth,
+  whole,
+} from '../../spec/notations.ts';
+import { PACES, type NetworkSpec, type Scenario } from '../../spec/scenario.ts';
 import { resolve } from 'node:path';
 import { ifDefined } from '../../base/defined.ts';
 import { CHECKS_NOTATION } from '../../checks/keys.ts';
@@ -14,30 +29,14 @@ import {
   writeKeys,
   type WrittenObject,
 } from '../../spec/keys.ts';
-import {
-  delay,
-  path,
-  positiveDelay,
-  refined,
-  scalar,
-  setOf,
-  text,
-  textSchema,
-  truth,
-  whole,
-  wideSchema,
-} from '../../spec/notations.ts';
-import type { NetworkSpec, Scenario } from '../../spec/scenario.ts';
 import { formatStartTime, parseStartTime } from '../../spec/start-time.ts';
 import { servicesOffset } from '../../spec/subnet.ts';
-import { parseSeed, parseUntil } from '../../spec/values.ts';
+import { parseUntil } from '../../spec/values.ts';
 import { chaosKey } from './chaos.ts';
 import { EVENTS } from './events.ts';
 import { ALLOW, PUBLISH } from './live.ts';
 import { HOSTS } from './names.ts';
 import { NODES } from './nodes.ts';
-
-const seed = (description: string) => scalar(wideSchema(description), parseSeed, (value) => `${value}`);
 
 const LIMIT = scalar(delay('The limit on virtual time, or "never"').schema, parseUntil, (untilNs = 0n) =>
   formatDuration(untilNs),
@@ -61,9 +60,10 @@ const START_TIME = scalar(
 const SCENARIO_KEYS: Keys<Scenario> = {
   name: keyWithDefault('name', text("By default the file's name"), 'scenario'),
   description: optionalKey('description', scalar({ type: 'string' }, String)),
-  seed: optionalKey('seed', seed('An unsigned 64-bit integer')),
-  bootSeed: optionalKey('boot_seed', seed('The seed before the reseed event')),
+  seed: optionalKey('seed', seedNotation('An unsigned 64-bit integer')),
+  bootSeed: optionalKey('boot_seed', seedNotation('The seed before the reseed event')),
   threadOrder: keyWithDefault('thread_order', whole('Changes only which thread runs next', 0), 0),
+  pace: keyWithDefault('pace', oneOf('pace', PACES, '"even" keeps every call as fast as its neighbours'), 'varied'),
   startTimeNs: optionalKey('start_time', START_TIME),
   untilNs: UNTIL,
   spinLimitNs: keyWithDefault(

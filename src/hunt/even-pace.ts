@@ -1,0 +1,46 @@
+// Writes what a seed's pace did as events, so that it can be shrunk and told as faults are.
+import { earlier, NEVER } from '../timeline/time.ts';
+import { SLOW_START_NS, paceOf } from '../faults/pace.ts';
+import type { CallLog } from '../faults/call-log.ts';
+import { filterOf } from '../faults/sites/sites.ts';
+import { unusedId } from '../spec/defaults.ts';
+import type { EventSpec, Schedule } from '../spec/scenario.ts';
+
+function slowCalls(schedule: Schedule): Omit<EventSpec, 'id'>[] {
+  const reseeds = schedule.events.flatMap(({ action, trigger }) =>
+    action.type === 'reseed' && 'atNs' in trigger ? { atNs: trigger.atNs, seed: action.seed ?? schedule.seed } : [],
+  );
+  const spans = schedule.seed === schedule.bootSeed ? [{ atNs: 0n, seed: schedule.seed }, ...reseeds] : reseeds;
+  return spans.flatMap(({ atNs, seed }, position) =>
+    [...schedule.nodes.keys()].flatMap((node) => {
+      const times = paceOf(schedule, seed, node)?.slowness ?? 1;
+      const forNs = earlier(SLOW_START_NS, (spans[position + 1]?.atNs ?? NEVER) - atNs);
+      return times > 1
+        ? { drawn: 'slow-cpu', trigger: { atNs }, action: { type: 'slow_cpu', node, times }, forNs }
+        : [];
+    }),
+  );
+}
+
+function lags(log: CallLog): Omit<EventSpec, 'id'>[] {
+  return log.calls.flatMap((call) => {
+    if (call.lagNs === undefined) return [];
+    const filter = filterOf(call);
+    const nth = log.matching(call.node, filter).indexOf(call) + 1;
+    return {
+      drawn: 'slow-io',
+      trigger: { on: { ...filter, node: call.node, nth, when: 'before' } },
+      action: { type: 'lag', byNs: call.lagNs },
+    };
+  });
+}
+
+/** The same run at an even pace. `log` is of the run as it was. */
+export function withPaceWrittenOut(schedule: Schedule, log: CallLog): Schedule {
+  const taken = new Set(schedule.events.map(({ id }) => id));
+  const written = [...slowCalls(schedule), ...lags(log)].map((event, at) => ({
+    ...event,
+    id: unusedId(`pace-${at + 1}`, taken),
+  }));
+  return { ...schedule, pace: 'even', events: [...schedule.events, ...written] };
+}
