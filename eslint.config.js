@@ -14,7 +14,7 @@ const layers = [
   ['faults', 'checks', 'host'],
   ['scenario'],
   ['run'],
-  ['observer', 'live', 'folder'],
+  ['observer', 'watch', 'live', 'folder'],
   ['debugger', 'report'],
   ['record'],
   ['hunt'],

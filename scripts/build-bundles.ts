@@ -12,6 +12,7 @@ export async function buildBundles(): Promise<Metafile[]> {
       launch: 'src/cli/launch.ts',
       'import-module': 'src/base/import-module.ts',
       library: 'src/library/index.ts',
+      record: 'src/guest/record.ts',
       'weft-random': 'src/guest/seeded-random.ts',
     },
     // yargs is an ES module, and looks for its translations beside itself.

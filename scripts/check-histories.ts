@@ -1,22 +1,23 @@
-// Checks a folder of histories against its expected.json: { "NAME.jsonl": { "model": "kv", "linearizable": true } }.
+// Checks a folder of histories against its expected.json: { "NAME.jsonl": { "model": "kv", "valid": true } }.
+// "linearizable" may stand for "valid".
+import { loadChecker } from '../src/checks/history/load-checker.ts';
+import { parseHistory } from '../src/checks/history/operations.ts';
 import { join } from 'node:path';
 import { UsageError } from '../src/base/errors.ts';
 import { readText } from '../src/base/read-text.ts';
-import { checkLinearizability } from '../src/checks/linearizability/check.ts';
-import { parseHistory } from '../src/checks/linearizability/history.ts';
-import { loadModel } from '../src/checks/linearizability/load-model.ts';
 
-type Expectations = Record<string, { model: string; linearizable: boolean }>;
+type Expectations = Record<string, { model: string; linearizable?: boolean; valid?: boolean }>;
 
 async function checkFolder(folder: string | undefined): Promise<number> {
   if (!folder) throw new UsageError('usage: npm run histories -- FOLDER');
   const expectations = Object.entries(JSON.parse(readText(join(folder, 'expected.json'))) as Expectations);
   let rightCount = 0;
   for (const [name, expected] of expectations) {
-    const model = await loadModel(expected.model);
-    const { verdict } = checkLinearizability(parseHistory(readText(join(folder, name)), name, model), model);
-    if (verdict === (expected.linearizable ? 'linearizable' : 'not-linearizable')) rightCount++;
-    else console.log(`${name}: unexpected verdict ${verdict}`);
+    const checker = await loadChecker(expected);
+    const { flaws, lacks } = checker.judge(parseHistory(readText(join(folder, name)), name, checker));
+    const isValid = flaws.length > 0 ? false : (lacks ?? true);
+    if (isValid === (expected.valid ?? expected.linearizable)) rightCount++;
+    else console.log(`${name}: unexpected verdict: ${flaws[0]?.message ?? lacks ?? 'valid'}`);
   }
   console.log(`${rightCount} of ${expectations.length} verdicts as expected in ${process.uptime().toFixed(2)} s`);
   return rightCount === expectations.length ? 0 : 1;

@@ -1,5 +1,7 @@
 // All of a run that changes, as plain data: a snapshot is a clone of it. Objects may refer to each other directly.
 // This file holds only types, so every layer may import it, and it may name the types of every layer.
+import type { WatchState } from './watch/alarm.ts';
+import type { StreakEvent } from './net/tcp/attempts.ts';
 import type { PaceEvent, Pace } from './faults/pace.ts';
 import type { Evidence } from './checks/check.ts';
 import type { Clock } from './clock/clock.ts';
@@ -46,6 +48,7 @@ export interface RunState {
   observerMachine: GuestNode | undefined;
   observer: ObserverState | undefined;
   faults: FaultState;
+  watch: WatchState;
   powerCuts: { node: number; atNs: bigint; discarded: Discarded }[];
   unsupported: Set<string>;
   /** What the checks have to show for themselves. */
@@ -73,6 +76,8 @@ export interface World {
   sharedFutexes: Map<string, Waitable[]>;
   /** Gives descriptions the inode numbers that `fstat` and /proc show. */
   lastDescriptionId: number;
+  /** Whether guests can write to the observer. */
+  hasChannel: boolean;
   /** Absent for UTC. */
   timeZone?: string;
 }
@@ -132,6 +137,7 @@ export type TimelineEvent =
   | NetEvent
   | FaultEvent
   | PaceEvent
+  | StreakEvent
   | LifecycleEvent
   | InputEvent
   | VisitEvent
@@ -141,7 +147,7 @@ export type TimelineEvent =
   | { owner: 'writeback'; device: Device }
   | { owner: 'timerfd'; timer: TimerFd }
   | { owner: 'signalTimer'; timer: SignalTimer }
-  | { owner: 'inspection' };
+  | { owner: 'moment' };
 
 /** What a descriptor can stand for. `kernel/handlers.ts` has the operations of each. */
 export interface DescriptionsByKind {

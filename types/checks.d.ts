@@ -62,6 +62,8 @@ export interface Model<State = unknown> {
   isReadOnly?(operation: Operation): boolean;
   /** True if this failed operation says something about the state. Other failed ones are left out. */
   failureObserves?(operation: Operation): boolean;
+  /** Leaves out of one partition the calls of unknown outcome that nothing can have seen. Each doubles the search. */
+  prune?(operations: Operation[]): Operation[];
   /** Why the operation is not one of this model's, if it is not. */
   reject?(operation: Operation): string | undefined;
   /** Short text that only equal states share. It saves reading a large state whole at every step. */

@@ -27,7 +27,7 @@ export interface Failure {
 
 /** What a check makes of a whole run. With neither field, the run has passed it. */
 export interface Judgement {
-  failure?: Failure;
+  failures?: Failure[];
   /** What kept the check from a verdict. */
   lacks?: string;
 }
@@ -62,6 +62,8 @@ export interface Needs {
   command?: string[];
   /** A user's module, which is part of the fingerprint. */
   module?: string;
+  /** Guests get a device that leads to the observer. */
+  channel?: boolean;
   /** Every round and all output are kept. */
   everything?: boolean;
   /** A world at rest is sampled for so long, from that time at the earliest. */

@@ -8,8 +8,8 @@ export async function conclude(checking: Checking, ending: Ending): Promise<Evid
   for (const node of checking.output.keys()) checkOutputEnd(checking, node, ending.endNs);
   const evidence: Evidence = {};
   for (const { name, demand, state } of checking.failure ? [] : checking.each) {
-    const { failure, lacks } = await checkOf(name).end(state, ending, checking.rounds);
-    report(checking, name, failure && [failure]);
+    const { failures, lacks } = await checkOf(name).end(state, ending, checking.rounds);
+    report(checking, name, failures);
     evidence[demand] = lacks === undefined || `${name}: ${lacks}`;
   }
   return evidence;

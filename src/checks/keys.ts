@@ -1,4 +1,5 @@
 // A scenario's `checks`: a key for each kind, and the failures that are known.
+import { type BuiltInName, BUILT_IN_KEYS } from './built-in.ts';
 import { type Keys, keyWithDefault, objectOf, optionalKey, requiredKey } from '../spec/keys.ts';
 import { listOf, oneOf, refined, text } from '../spec/notations.ts';
 import { CHECK_NAMES, type CheckName, CHECKS, checksIn } from './kinds/index.ts';
@@ -6,19 +7,23 @@ import { regularExpression } from './notations.ts';
 
 export interface KnownFailure {
   /** For `test`, the pattern is matched against a test's name. */
-  check: CheckName | 'test';
+  check: CheckName | BuiltInName | 'test';
   pattern: string;
   note?: string;
 }
 
 export type ChecksSpec = { [Name in CheckName]?: ReturnType<(typeof CHECKS)[Name]['key']['read']> } & {
   known: KnownFailure[];
-};
+} & Partial<Record<BuiltInName, boolean>>;
 
 const KNOWN = objectOf<KnownFailure>({
   check: requiredKey(
     'check',
-    oneOf('check', [...CHECK_NAMES.filter((name) => name !== 'sample'), 'test'], 'The check that fails'),
+    oneOf(
+      'check',
+      [...CHECK_NAMES.filter((name) => name !== 'sample'), ...(Object.keys(BUILT_IN_KEYS) as BuiltInName[]), 'test'],
+      'The check that fails',
+    ),
   ),
   pattern: requiredKey('match', regularExpression("A regular expression for the failure's message")),
   note: optionalKey('note', text('Where it is tracked')),
@@ -26,6 +31,7 @@ const KNOWN = objectOf<KnownFailure>({
 
 const KEYS = {
   ...Object.fromEntries(CHECK_NAMES.map((name) => [name, CHECKS[name].key])),
+  ...BUILT_IN_KEYS,
   known: keyWithDefault('known', listOf(KNOWN, 'Failures that are known and still open'), []),
 } as Keys<ChecksSpec>;
 

@@ -55,7 +55,7 @@ export class Inspection implements Extension {
   }
 
   private tryAt(atNs: bigint): void {
-    addEventFirst(this.run.state.world.timeline, atNs, 2 * FIRST_NUMBER, { owner: 'inspection' });
+    addEventFirst(this.run.state.world.timeline, atNs, 2 * FIRST_NUMBER, { owner: 'moment' });
   }
 
   private get name(): string {
@@ -109,7 +109,7 @@ export class Inspection implements Extension {
   }
 
   runEvent(event: TimelineEvent): void {
-    if (event.owner === 'inspection') return this.tryToOpen();
+    if (event.owner === 'moment') return this.tryToOpen();
     const { session } = this;
     if (event.owner !== 'visit' || event.step !== 'news' || !session || event.visit < FIRST_NUMBER) return;
     if (event.visit !== session.visit) return this.sockets.relay(event);

@@ -1,10 +1,10 @@
 // Fires and heals a schedule's events.
+import { digestText, record, RECORD_KINDS } from '../timeline/digest.ts';
+import { stillHit, killStillHit } from './on-nodes.ts';
 import type { EventSpec } from '../spec/scenario.ts';
-import { record, RECORD_KINDS } from '../timeline/digest.ts';
 import { after, earlier, NEVER } from '../timeline/time.ts';
 import { addEvent } from '../timeline/timeline.ts';
 import { faultOf } from './kinds/index.ts';
-import { killStillHit } from './on-nodes.ts';
 import type { Firing, Stage } from './stage.ts';
 
 export type FaultEvent =
@@ -22,6 +22,8 @@ export function fire(stage: Stage, event: EventSpec, socket?: object): void {
   if (atNs >= untilNs || (stage.faults.ceased && !faultOf(action).benign)) return;
   const firing: Firing = { event, atNs, hit: [] };
   if (!faultOf(action).fire(stage, action, firing, socket)) return;
+  if (!faultOf(action).benign && !stage.faults.firings.some(({ digest }) => digest))
+    firing.digest = digestText(stage.kernel.world.digest);
   stage.faults.firings.push(firing);
   note(stage, RECORD_KINDS.fault, firing);
   if (forNs !== undefined) {
@@ -32,7 +34,10 @@ export function fire(stage: Stage, event: EventSpec, socket?: object): void {
 export function runFaultEvent(stage: Stage, event: FaultEvent): void {
   if (event.step === 'fire') return fire(stage, event.event);
   const { firing } = event;
-  if (event.step === 'endGrace') return killStillHit(stage, firing);
+  if (event.step === 'endGrace') {
+    for (const node of stillHit(firing)) if (node.main) stage.graceEnded(firing, node);
+    return killStillHit(stage, firing);
+  }
   firing.healedNs = stage.kernel.world.timeline.nowNs;
   note(stage, RECORD_KINDS.heal, firing);
   faultOf(firing.event.action).heal?.(stage, firing.event.action, firing);

@@ -17,7 +17,9 @@ import { type CallFacts, factsOf, isLoading } from './families.ts';
 const STYLES = ['even', 'tail', 'tail', 'tail', 'thread', 'site', 'site', 'few', 'few'] as const;
 const LONGEST_LAGS_NS = [3e6, 15e6, 60e6, 60e6, 60e6];
 /** Code that has not run before is this much slower than a call's usual cost allows for. */
-const SLOWNESSES = [1, 8, 50, 100];
+const SLOWNESSES = [1, 8, 60, 100];
+/** A lag is of use only if its neighbours can make this many calls meanwhile. */
+const CALLS_TO_OVERTAKE = 600;
 export const SLOW_START_NS = 150n * MILLISECOND;
 /** Lags take a fifth of the time at most, once they have used up this many of the longest. */
 const ALLOWANCE = { longestLags: 3, repaymentTimes: 5 };
@@ -86,12 +88,16 @@ export function paceOf(scenario: Scenario, seed: bigint, node: number): Pace | u
   const next = drawsOf(subkey(key, 0));
   const style = drawOne(next, STYLES);
   if (scenario.pace === 'even' || style === 'even') return undefined;
+  const slowness = drawOne(next, SLOWNESSES);
   const pace: Pace = {
     style,
     key,
     share: drawMagnitude(next, 0.2, 0.7),
-    longestNs: drawOne(next, LONGEST_LAGS_NS),
-    slowness: Math.min(drawOne(next, SLOWNESSES), isTimed(scenario) ? 1 : Infinity),
+    longestNs: drawOne(
+      next,
+      LONGEST_LAGS_NS.filter((lagNs) => lagNs >= slowness * CALLS_TO_OVERTAKE * 1e3),
+    ),
+    slowness: isTimed(scenario) ? 1 : slowness,
     calls: 0,
     sends: 0,
     sendsLeft: 0,

@@ -13,6 +13,8 @@ export interface Firing {
   event: EventSpec;
   atNs: bigint;
   healedNs?: bigint;
+  /** The run's digest up to it, for the first. */
+  digest?: string;
   /** The nodes that it stopped or paused, with the boot that it hit. */
   hit: { node: GuestNode; boots: number }[];
 }
@@ -34,6 +36,8 @@ export interface Stage {
   faults: FaultState;
   /** Starts a node that is down. A node that has exited by itself is started only if `always`. */
   startNode(node: GuestNode, always: boolean): void;
+  /** A node that got SIGTERM is about to be killed. */
+  graceEnded(firing: Firing, node: GuestNode): void;
   /** Says whether there was anything to stop. `graceful` only notes that the coming exit is ordered. */
   stopNode(node: GuestNode, mode: 'power' | 'kill' | 'graceful'): boolean;
 }

@@ -73,6 +73,8 @@ const operation = Type.Object({
   text,
   invoke_line: Type.Integer(),
   return_line: Type.Optional(Type.Integer()),
+  invoke_ns: Type.Optional(Type.Number()),
+  return_ns: Type.Optional(Type.Number()),
 });
 const openFailure = Type.Object({
   check: text,

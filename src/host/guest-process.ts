@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { WeftError } from '../base/errors.ts';
 import { killingSignal } from '../kernel/process/wait-status.ts';
 import { FRAMES } from '../wire/frames.ts';
@@ -11,6 +12,7 @@ import { type QuietReport, SpinFinder, type SpinOrder, type Step } from './spins
 const PATIENCE_MS = 50;
 /** A guest that has spun once is likely to again, as Go does in each collection. */
 const SPINNERS_PATIENCE_MS = 2;
+const NS_PER_TICK = 1e7;
 const ANSWER_LIMIT_MS = 120_000;
 /** For tests: the broker compares each byte that a hint delivered with what the call itself reads. */
 const CHECKS_HINTS = process.env.WEFT_CHECK_HINTS === '1';
@@ -86,6 +88,17 @@ export class GuestProcess implements Transport {
     words[spinOrder.steps] = BigInt(steps);
     words[spinOrder.park] = BigInt(park);
     this.send(words.byteLength);
+  }
+
+  /** How long it has run on the host. */
+  cpuNs(): number {
+    if (!this.hostPid) return 0;
+    const [user, system] = readFileSync(`/proc/${this.hostPid}/stat`, 'latin1')
+      .split(') ')
+      .at(-1)!
+      .split(' ')
+      .slice(11);
+    return (Number(user) + Number(system)) * NS_PER_TICK;
   }
 
   /** Makes it cross at its next call, or report that it makes none. */

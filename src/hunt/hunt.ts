@@ -1,4 +1,5 @@
 // A whole hunt: search, shrink the first failure, and write down what was found.
+import { BOOT_SEEDS, nextMidnightMs } from '../run/schedule.ts';
 import { type FlakyTest, saveFailures } from './save.ts';
 import { describeEvent } from '../faults/describe.ts';
 import { rmSync, writeFileSync } from 'node:fs';
@@ -12,7 +13,6 @@ import { createFolder } from '../folder/create.ts';
 import { HUNT_FILES } from '../folder/layout.ts';
 import { failuresIn } from '../folder/reader.ts';
 import { setupFor, type Surroundings } from '../record/surroundings.ts';
-import { nextMidnightMs } from '../run/schedule.ts';
 import type { Decision } from '../run/verdict.ts';
 import { DEFAULT_UNTIL_NS } from '../spec/defaults.ts';
 import type { Scenario } from '../spec/scenario.ts';
@@ -20,9 +20,9 @@ import { formatStartTime } from '../spec/start-time.ts';
 import { MILLISECOND } from '../timeline/time.ts';
 import type { WorkEnd } from './crew.ts';
 import { HUNT_OPTIONS, type HuntSettings } from './options.ts';
-import { BOOT_SEEDS, type HuntPlan } from './plan.ts';
+import type { HuntPlan } from './plan.ts';
 import { type Search, searchLocally } from './search.ts';
-import { type ShrunkRun } from './shrink-run.ts';
+import type { ShrunkRun } from './shrink-run.ts';
 import { withSymptom } from './symptom.ts';
 import { Tally } from './tally.ts';
 

@@ -1,6 +1,6 @@
 // Tries seeds one after another in this process. What a seed does depends on the plan and the seed alone.
+import { sharedBootSeed, branchTimeNs, completeSchedule, needsRehearsal, withSeeds } from '../run/schedule.ts';
 import { isOpening } from '../faults/chaos-kinds.ts';
-import { branchTimeNs, completeSchedule, needsRehearsal, withSeeds } from '../run/schedule.ts';
 import { siteKey, aftermathsIn } from '../faults/sites/aftermath.ts';
 import { join } from 'node:path';
 import { UsageError } from '../base/errors.ts';
@@ -11,7 +11,7 @@ import type { RunResult } from '../run/result.ts';
 import type { Schedule } from '../spec/scenario.ts';
 import { earlier } from '../timeline/time.ts';
 import { type CrashPoint, crashPointsOf } from './crash-points.ts';
-import { bootsAlone, type HuntPlan, type SeedReport, sharedBootSeed, startsWarm, type Trial } from './plan.ts';
+import { bootsAlone, type HuntPlan, type SeedReport, startsWarm, type Trial } from './plan.ts';
 import { type Found, shrink, type ShrinkLimits, type Shrunk } from './shrink.ts';
 import { showsSymptom } from './symptom.ts';
 

@@ -10,8 +10,6 @@ import type { Scenario, Schedule } from '../spec/scenario.ts';
 import type { HuntSettings } from './options.ts';
 import type { Found } from './shrink.ts';
 
-/** Seeds that share a boot. A hunt starts just after a multiple of this, and so seldom needs a second. */
-export const BOOT_SEEDS = 1n << 16n;
 /** One seed in so many has a boot of its own. */
 const OWN_BOOTS = { most: 32, fewest: 256, shareOfWork: 1 / 4 };
 /** A boot with fewer calls on files and sockets costs too little to be worth sharing what it drew. */
@@ -98,10 +96,6 @@ export function stuckReport(seed: bigint, where: string): SeedReport {
     open: [],
   };
   return { seed, verdict: 'inconclusive', reason: `seed ${seed} seems stuck ${where}`, isStuck: true, ...nothing };
-}
-
-export function sharedBootSeed(seed: bigint): bigint {
-  return seed - (seed % BOOT_SEEDS);
 }
 
 /** Such a seed starts cold, so that faults reach the boot and its random values differ. Dearer boots are rarer. */

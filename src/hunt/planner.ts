@@ -1,9 +1,9 @@
 // Decides what each seed of a hunt tries. A plan rests only on the results of seeds well before it, taken in order, so
 // the hunt is the same however many jobs or machines work on it.
+import { sharedBootSeed, reseedTimeNs, withSeeds } from '../run/schedule.ts';
 import { drawOf } from '../faults/chaos-kinds.ts';
-import { causeOf, type HuntPlan, type SeedReport, sharedBootSeed, type Trial } from './plan.ts';
+import { causeOf, type HuntPlan, type SeedReport, type Trial } from './plan.ts';
 import type { Rehearsal } from '../record/rehearse.ts';
-import { reseedTimeNs, withSeeds } from '../run/schedule.ts';
 import { LARGEST_SEED } from '../spec/values.ts';
 import { fate } from '../timeline/fate.ts';
 import { earlier } from '../timeline/time.ts';

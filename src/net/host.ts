@@ -1,3 +1,4 @@
+import type { Attempts } from './tcp/attempts.ts';
 import { addressIn, sizeOf, type Subnet } from '../spec/subnet.ts';
 import { nodeAddress } from './address.ts';
 import type { Link } from './link.ts';
@@ -29,6 +30,9 @@ export interface Host {
   choices: number;
   chosenPorts: number[];
   abstractNames: Map<string, UnixSocket>;
+  attempts: Map<number, Attempts>;
+  /** How many segments of data its servers have received from other hosts. */
+  requestsHeard: number;
 }
 
 export function createHost(subnet: Subnet, node: number, name: string): Host {
@@ -49,5 +53,7 @@ export function createHost(subnet: Subnet, node: number, name: string): Host {
     choices: 0,
     chosenPorts: [],
     abstractNames: new Map(),
+    attempts: new Map(),
+    requestsHeard: 0,
   };
 }

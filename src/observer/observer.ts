@@ -104,7 +104,7 @@ class Observer implements Extension {
     }
     const evidence = hasFailed || wasCutShort(run.outcome) ? {} : await conclude(checking, await closeDown(run, state));
     // A command that was stopped with the run has not timed out.
-    if (run.outcome.end === 'stuck') return;
+    if (run.outcome.end === 'stuck' || run.outcome.digest !== undefined) return;
     run.state.evidence = evidence;
     run.state.outcome = withFindings(state, run.outcome);
   }

@@ -1,4 +1,6 @@
 // Runs a schedule from the nearest snapshot that it passes through, or cold. The result is the same either way.
+import { Twins } from '../watch/twin.ts';
+import { coldTwin, judgesOf } from './judges.ts';
 import { present } from '../base/assert.ts';
 import { NeedsColdRun } from '../base/errors.ts';
 import { CallLog } from '../faults/call-log.ts';
@@ -58,6 +60,13 @@ export class Launcher {
   private readonly cache = new SnapshotCache();
   private forks: boolean;
   private forkMs = 5;
+  private readonly twins = new Twins((schedule, extensions) => {
+    const from = this.cache.nearest(schedule);
+    return (
+      from?.snapshot.fork(schedule, [...observerOf(schedule), ...extensions], true) ??
+      coldTwin(this.setup)(schedule, extensions)
+    );
+  });
 
   constructor(
     private readonly setup: RunSetup,
@@ -68,7 +77,7 @@ export class Launcher {
 
   private begin(schedule: Schedule, from: Cached | undefined, own: Extension[], isLogged: boolean): Run {
     const { inputs = [], extensions: common = [] } = this.options;
-    const extensions = [...observerOf(schedule), recordedInputs(inputs), ...common, ...own];
+    const extensions = [...judgesOf(schedule, this.setup, this.twins), recordedInputs(inputs), ...common, ...own];
     if (!from) return Run.start(schedule, this.setup, extensions, isLogged ? new CallLog() : undefined);
     const startMs = performance.now();
     const fork = from.snapshot.fork(schedule, extensions, isLogged);

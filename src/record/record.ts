@@ -1,10 +1,10 @@
 // Runs one schedule into a run folder. Every command that keeps a run goes through here.
+import { judgesOf } from './judges.ts';
 import { createFolder } from '../folder/create.ts';
 import { readRunFolder } from '../folder/reader.ts';
 import { FolderWriter } from '../folder/writer.ts';
 import { LiveMode } from '../live/live-mode.ts';
 import { writeThrough } from '../live/write-through.ts';
-import { observerOf } from '../observer/observer.ts';
 import { saveDetail } from '../report/detail/detail.ts';
 import { DetailRecorder } from '../report/detail/recorder.ts';
 import { describeLosses } from '../report/entries/faults.ts';
@@ -40,7 +40,7 @@ async function runInto(writer: FolderWriter, schedule: Schedule, setup: RunSetup
   const { folder, disks } = writer;
   const recorder = new DetailRecorder();
   const spareCore = setup.transport === 'mailbox' ? [new SpareCore()] : [];
-  const run = Run.start(schedule, setup, [writer, recorder, ...observerOf(schedule), ...extensions, ...spareCore]);
+  const run = Run.start(schedule, setup, [writer, recorder, ...judgesOf(schedule, setup), ...extensions, ...spareCore]);
   const result = await run.complete(() => {
     const result = resultOf(run);
     saveDetail(folder, recorder.detail());

@@ -1,5 +1,5 @@
+import { judgesOf } from './judges.ts';
 import type { StoredRun } from '../folder/stored.ts';
-import { observerOf } from '../observer/observer.ts';
 import { recordedInputs } from '../run/input/recorded.ts';
 import { resultOf, type RunResult } from '../run/result.ts';
 import { Run } from '../run/run.ts';
@@ -7,7 +7,7 @@ import type { Extension } from '../run/setup.ts';
 
 /** Runs a stored run again for what these extensions see of it. It leaves no run folder. */
 export function rerun({ schedule, setup, inputs }: StoredRun, extensions: Extension[]): Promise<RunResult> {
-  return Run.start(schedule, setup, [...observerOf(schedule), recordedInputs(inputs), ...extensions]).complete(
+  return Run.start(schedule, setup, [...judgesOf(schedule, setup), recordedInputs(inputs), ...extensions]).complete(
     resultOf,
   );
 }

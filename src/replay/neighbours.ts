@@ -1,5 +1,6 @@
 // The schedules around a stored failure. An edit moves calls and changes what a seed draws, so the stored schedule
 // alone can miss a bug that is still there.
+import { sharedBootSeed, reseedAt, reseedTimeNs } from '../run/schedule.ts';
 import { isOpening, withinBounds } from '../faults/chaos-kinds.ts';
 import { ifDefined } from '../base/defined.ts';
 import { countBelow } from '../base/numbers.ts';
@@ -8,10 +9,8 @@ import { faultOf } from '../faults/kinds/index.ts';
 import { anchorAt, type Site } from '../faults/sites/sites.ts';
 import { suits } from '../faults/sites/suits.ts';
 import type { StoredRun } from '../folder/stored.ts';
-import { sharedBootSeed } from '../hunt/plan.ts';
 import { Launcher } from '../record/launcher.ts';
 import { observeCalls, type Observed } from '../record/rehearse.ts';
-import { reseedAt, reseedTimeNs } from '../run/schedule.ts';
 import { defaultChaosUntilNs } from '../spec/defaults.ts';
 import type { Anchor, EventSpec, Schedule } from '../spec/scenario.ts';
 import { earlier, later, MINUTE, NEVER, SECOND } from '../timeline/time.ts';

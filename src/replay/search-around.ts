@@ -1,4 +1,5 @@
 // After a change: hunts around a stored failure, so that "gone" is earned as any pass is.
+import { sharedBootSeed } from '../run/schedule.ts';
 import { faultOf } from '../faults/kinds/index.ts';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -8,7 +9,7 @@ import { counted } from '../base/words.ts';
 import type { StoredRun } from '../folder/stored.ts';
 import { confirmFailure } from '../hunt/confirm.ts';
 import { type Assignment, Crew } from '../hunt/crew.ts';
-import { type HuntPlan, sharedBootSeed, type Trial } from '../hunt/plan.ts';
+import type { HuntPlan, Trial } from '../hunt/plan.ts';
 import { isSoundRun, Tally } from '../hunt/tally.ts';
 import { Launcher } from '../record/launcher.ts';
 import type { RecordedRun } from '../record/record.ts';

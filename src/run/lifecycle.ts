@@ -74,6 +74,7 @@ export function start(run: Run, node: GuestNode, always: boolean): void {
   const { timeZone } = run.state.world;
   if (timeZone !== undefined) variables.TZ ??= timeZone;
   if (run.schedule.checks?.assertions) variables.ANTITHESIS_SDK_LOCAL_OUTPUT = ASSERTIONS_PATH;
+  if (run.state.world.hasChannel) variables.WEFT_HISTORY = ASSERTIONS_PATH;
   const problem = startNode(run.kernel, node, variables);
   if (!problem) return announce(run, node, true, node.boots > 1 ? 'started again' : 'started');
   const reason = run.setup.attached ? problem : `${node.spec.name}: ${problem}`;

@@ -3,6 +3,14 @@ import type { ShownOperation } from '../base/shown-operation.ts';
 import { exitCode, killingSignal } from '../kernel/process/wait-status.ts';
 import { signalName } from '../kernel/signals/numbers.ts';
 
+export interface Suspect {
+  node: number;
+  pid: number;
+  /** When it made the call that opened what leaked, or a time at which it was spinning or retrying. */
+  atNs: bigint;
+  doing: 'opening' | 'spinning' | 'retrying';
+}
+
 /** How a run ended. Only `verdict.ts` can call that a pass. */
 export interface Outcome {
   reason: string;
@@ -14,6 +22,11 @@ export interface Outcome {
   place?: string;
   /** The tests that a runner says have failed, less the known ones. */
   tests?: FailedTest[];
+  /** Stands for the run's, if what came after is no part of it or ended where the host's speed had it. */
+  digest?: string;
+  endNs?: bigint;
+  /** The call that the failure is about, for `explain`. */
+  suspect?: Suspect;
   /** The forbidden log pattern that a line matched. */
   pattern?: string;
   /** More lines for people: the end of a log, or what each process waits for. */

@@ -37,7 +37,7 @@ export class Patience implements Extension {
     const startMs = performance.now();
     this.attempt = { name, startMs, slowestMs, isNamed: false };
     this.verdict = this.run = undefined;
-    const timer = setInterval(() => this.look(), LOOK_MS);
+    const timer = setInterval(() => this.review(), LOOK_MS);
     try {
       return await work();
     } finally {
@@ -116,7 +116,7 @@ export class Patience implements Extension {
     this.run?.abandon((this.verdict ??= this.describe()));
   }
 
-  private look(): void {
+  private review(): void {
     if (!this.run) return;
     const { startMs, slowestMs } = this.attempt;
     const nowMs = performance.now();

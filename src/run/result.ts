@@ -114,9 +114,10 @@ export function resultOf(run: Run): RunResult {
   return {
     ...judge(run, evidence, faultsFired),
     evidence,
-    digest: digestText(world.digest),
+    digest: run.outcome.digest ?? digestText(world.digest),
     seed: run.schedule.seed,
-    virtualTimeNs: run.outcome.end === 'until' ? (run.schedule.untilNs ?? NEVER) : world.digest.lastNs,
+    virtualTimeNs:
+      run.outcome.end === 'until' ? (run.schedule.untilNs ?? NEVER) : (run.outcome.endNs ?? world.digest.lastNs),
     faultsFired,
     standingFaults,
     firings,

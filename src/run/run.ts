@@ -1,10 +1,10 @@
 // Joins a world to the host: its guests, its files and the loop that drives it.
+import type { Firing, FaultState, Stage } from '../faults/stage.ts';
 import { setImmediate } from 'node:timers/promises';
 import { present } from '../base/assert.ts';
 import { onceEach } from '../base/once-each.ts';
 import { armEvents } from '../faults/arm.ts';
 import type { CallLog } from '../faults/call-log.ts';
-import type { FaultState, Stage } from '../faults/stage.ts';
 import { HostGuests } from '../host/guests.ts';
 import { nameScratch, scratchRoot } from '../host/scratch.ts';
 import { createStorage, type HostStorage } from '../host/storage/index.ts';
@@ -91,6 +91,10 @@ export class Run implements Stage, Bounds {
     return stop(this, node, mode);
   }
 
+  graceEnded(firing: Firing, node: GuestNode): void {
+    for (const extension of this.extensions) extension.graceEnded?.(firing, node);
+  }
+
   /** The first outcome stands. */
   end(outcome: Outcome): void {
     this.state.outcome ??= outcome;
@@ -134,6 +138,11 @@ export class Run implements Stage, Bounds {
     for (const extension of this.extensions) extension.breathe?.();
   }
 
+  private async look(): Promise<void> {
+    for (const extension of this.extensions) await extension.look?.();
+    await setImmediate();
+  }
+
   private async goesOnAfterStandstill(): Promise<boolean> {
     for (const extension of this.extensions) if (!this.state.outcome && (await extension.standstill?.())) return true;
     const nextNs = nextActivityNs(this.kernel);
@@ -149,7 +158,7 @@ export class Run implements Stage, Bounds {
     for (let going = true; going;) {
       going = this.step();
       if (!this.inTurn) this.breathe();
-      if (going) await setImmediate();
+      if (going) await this.look();
       else going = await this.goesOnAfterStandstill();
     }
   }
@@ -176,7 +185,7 @@ export class Run implements Stage, Bounds {
     this.faults.ceased = true;
     while (this.step()) {
       if (!this.inTurn) this.breathe();
-      await setImmediate();
+      await this.look();
     }
     this.overtimeIsOver = undefined;
   }

@@ -10,6 +10,13 @@ import { MILLISECOND } from '../timeline/time.ts';
 const START_SPREAD_MS = 60_000;
 const DAY_MS = 86_400_000;
 
+/** Seeds that share a boot. A hunt starts just after a multiple of this, and so seldom needs a second. */
+export const BOOT_SEEDS = 1n << 16n;
+
+export function sharedBootSeed(seed: bigint): bigint {
+  return seed - (seed % BOOT_SEEDS);
+}
+
 /** The coming midnight, UTC. It is the same all day, and nothing that is made today lies in its future. */
 export function nextMidnightMs(): number {
   return (Math.floor(Date.now() / DAY_MS) + 1) * DAY_MS;

@@ -1,3 +1,4 @@
+import type { Firing } from '../faults/stage.ts';
 import type { Scenario } from '../spec/scenario.ts';
 import type { Inherited, Terminal } from '../kernel/descriptors/console.ts';
 import type { TransportName } from '../host/guests.ts';
@@ -48,6 +49,7 @@ export interface Extension {
   sampled?(line: SampleLine): void;
   /** A node has started or stopped. The text says how, for people. */
   lifeChanged?(node: GuestNode, up: boolean, text: string): void;
+  graceEnded?(firing: Firing, node: GuestNode): void;
   setRawInput?(raw: boolean): void;
   /** Sees the events whose owner the run does not know. */
   runEvent?(event: TimelineEvent): void;
@@ -60,6 +62,8 @@ export interface Extension {
   standstill?(): boolean | Promise<boolean>;
   /** Every few milliseconds of wall time, between two turns. */
   breathe?(): void;
+  /** As often, but also while a guest is in a turn that goes on and on. */
+  look?(): void | Promise<void>;
   /** Whether input from outside is waiting, so that a spinning guest must be interrupted now. */
   urgent?(): boolean;
   /** The run has its outcome, and its guests are still there. This may replace the outcome. */

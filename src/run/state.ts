@@ -1,9 +1,9 @@
 // The state in which a run starts.
+import { hasChannel, observerCommands } from '../checks/kinds/index.ts';
 import type { RunSetup } from './setup.ts';
 import { drawInteger, fate } from '../timeline/fate.ts';
 import { MILLISECOND } from '../timeline/time.ts';
 import { drawPace } from '../faults/pace.ts';
-import { observerCommands } from '../checks/kinds/index.ts';
 import { createClock } from '../clock/clock.ts';
 import { createFileSystems } from '../disk/mounts.ts';
 import type { Storage } from '../disk/storage.ts';
@@ -84,9 +84,11 @@ export function createRunState(schedule: Schedule, storage: Storage, setup: RunS
       console: createConsole(setup.attached, setup.terminal, setup.descriptors),
       sharedFutexes: new Map(),
       lastDescriptionId: 0,
+      hasChannel: hasChannel(schedule.checks),
     },
     observerMachine,
     faults: createFaultState(),
+    watch: { open: [], excused: new Set() },
     powerCuts: [],
     unsupported: new Set(),
     evidence: {},

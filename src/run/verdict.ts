@@ -1,5 +1,6 @@
 // The one place where a verdict is decided. A pass needs evidence for everything that was asked, so whatever records
 // none is inconclusive.
+import { BUILT_IN_KEYS } from '../checks/built-in.ts';
 import type { Verdict } from '../../types/index.d.ts';
 import { checkDemand, type Evidence } from '../checks/check.ts';
 import type { EventSpec, NodeSpec, Scenario } from '../spec/scenario.ts';
@@ -32,7 +33,7 @@ export const isPlaced = ({ drawn, action }: EventSpec) => drawn === undefined &&
 function checkDemands({ sample, ...checks }: ChecksSpec): string[] {
   // What was not sampled explains what was not judged, so it comes after.
   return Object.entries({ ...checks, sample }).flatMap(([check, spec]) => {
-    if (check === 'known' || !spec) return [];
+    if (check === 'known' || check in BUILT_IN_KEYS || !spec) return [];
     return Array.isArray(spec) ? spec.map((_, index) => checkDemand(check, index)) : checkDemand(check);
   });
 }

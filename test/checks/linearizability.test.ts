@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import t from 'tap';
 import { checkLinearizability } from '../../src/checks/linearizability/check.ts';
 import { describeCounterexample } from '../../src/checks/linearizability/counterexample.ts';
-import { parseHistory } from '../../src/checks/linearizability/history.ts';
+import { parseHistory } from '../../src/checks/history/operations.ts';
 import { keyValue } from '../../src/checks/linearizability/key-value.ts';
 import { register } from '../../src/checks/linearizability/register.ts';
 import { temporaryFolder } from '../support/folders.ts';

@@ -1,5 +1,5 @@
 import t from 'tap';
-import { readAnnouncement, readSeedReport, seedsOf } from '../../src/queue/messages.ts';
+import { readAnnouncement, readSeedReport } from '../../src/queue/messages.ts';
 
 t.test('commands, variables and paths in a message are dropped', async (t) => {
   const extra = { program: 'sh', env: { A: 'b' }, writeThrough: ['out'], schedule: { nodes: [] } };

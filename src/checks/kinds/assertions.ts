@@ -79,6 +79,7 @@ function kindOf({ assert_type: type, must_hit: mustHit }: Record<string, unknown
 
 export const assertions: Check<boolean, Assertions> = {
   key: keyWithDefault('assertions', truth('Judge assertions written by the Antithesis SDKs'), false),
+  needs: () => ({ channel: true }),
   start: () => ({ byId: new Map() }),
   line: judgeLine,
   end({ byId, unreadable }) {

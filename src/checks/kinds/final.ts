@@ -26,7 +26,7 @@ export const final: Check<FinalSpec | undefined, FinalSpec & { result?: CommandR
     if (result.status === 0) return {};
     const message = `${command.join(' ')} ${result.status === undefined ? 'timed out' : `exited with status ${result.status}`}`;
     return {
-      failure: { atNs: endNs, message, nodes: [], details: result.output.split('\n').filter(Boolean).slice(-10) },
+      failures: [{ atNs: endNs, message, nodes: [], details: result.output.split('\n').filter(Boolean).slice(-10) }],
     };
   },
 };

@@ -1,8 +1,8 @@
+import { linearizable, history } from './history.ts';
 import { type Check, checkDemand, type Needs } from '../check.ts';
 import type { ChecksSpec } from '../keys.ts';
 import { assertions } from './assertions.ts';
 import { final } from './final.ts';
-import { linearizable } from './linearizable.ts';
 import { liveness } from './liveness.ts';
 import { logs } from './logs.ts';
 import { checkerModule } from './module.ts';
@@ -20,6 +20,7 @@ export const CHECKS = {
   assertions,
   final,
   linearizable,
+  history,
   module: checkerModule,
 };
 
@@ -39,6 +40,9 @@ export function checksIn(checks: ChecksSpec | undefined) {
 export function needsOf(checks: ChecksSpec | undefined): Needs[] {
   return checksIn(checks).flatMap(({ name, spec }) => checkOf(name).needs?.(spec) ?? []);
 }
+
+/** Whether guests get the channel to the observer. */
+export const hasChannel = (checks: ChecksSpec | undefined) => needsOf(checks).some(({ channel }) => channel);
 
 export const observerCommands = (checks: ChecksSpec | undefined) =>
   needsOf(checks).flatMap(({ command }) => (command ? [command] : []));

@@ -46,6 +46,6 @@ export const logs: Check<LogSpec[], { isForbidden: boolean; pattern: RegExp; nod
   },
   end({ isForbidden, pattern, nodes, hasMatched }, { endNs }) {
     if (isForbidden || hasMatched) return {};
-    return { failure: { atNs: endNs, message: `no line from ${nodes.join(' or ')} matched ${pattern}`, nodes } };
+    return { failures: [{ atNs: endNs, message: `no line from ${nodes.join(' or ')} matched ${pattern}`, nodes }] };
   },
 };

@@ -25,7 +25,7 @@ async function askChecker(path: string, observations: Observations): Promise<Jud
   const { check } = await importUserModule<{ check: Checker }>(path, ['check']);
   const failed = (text: string) => {
     const [message = '', ...details] = text.trim().split('\n');
-    return { failure: { atNs: observations.endNs, message, nodes: [], details } };
+    return { failures: [{ atNs: observations.endNs, message, nodes: [], details }] };
   };
   try {
     const result = await check(observations);

@@ -1,3 +1,4 @@
+import { groupedBy } from '../history/operations.ts';
 import type { Model, Operation } from '../../../types/checks.d.ts';
 import { type Counterexample, counterexampleOf } from './counterexample.ts';
 import { Search } from './search.ts';
@@ -16,9 +17,9 @@ export function checkLinearizability(
   model: Model,
   budgetSteps = DEFAULT_BUDGET_STEPS,
 ): Linearizability {
-  const partitions = partition(
-    history.filter((operation) => matters(operation, model)),
-    model,
+  const mattering = history.filter((operation) => matters(operation, model));
+  const partitions = groupedBy(mattering, (operation) => model.partition?.(operation)).map(
+    (group) => model.prune?.(group) ?? group,
   );
   if (!partitions.flat().some(({ outcome }) => outcome !== 'info')) {
     return { verdict: 'unknown', reason: 'the history holds no completed operation' };
@@ -43,14 +44,4 @@ export function checkLinearizability(
 function matters(operation: Operation, model: Model): boolean {
   if (operation.outcome === 'fail') return model.failureObserves?.(operation) ?? false;
   return operation.outcome === 'ok' || !model.isReadOnly?.(operation);
-}
-
-function partition(operations: Operation[], model: Model): Operation[][] {
-  const partitions = new Map<string | undefined, Operation[]>();
-  for (const operation of operations) {
-    const name = model.partition?.(operation);
-    if (!partitions.has(name)) partitions.set(name, []);
-    partitions.get(name)!.push(operation);
-  }
-  return [...partitions.values()];
 }

@@ -1,11 +1,15 @@
+import { describeOperation } from '../history/operations.ts';
+import { shortList, abbreviate, section } from '../../base/words.ts';
+import { shownAs } from '../history/checker.ts';
 import { inspect } from 'node:util';
 import type { Model, Operation } from '../../../types/checks.d.ts';
 import type { ShownOperation } from '../../base/shown-operation.ts';
-import { abbreviate, section } from '../../base/words.ts';
-import { canonicalJson } from '../json.ts';
-import { MOST_STATES_SHOWN, type Search } from './search.ts';
+import { MOST_STATES_SHOWN, Search } from './search.ts';
 
 const MOST_CONCURRENT_SHOWN = 6;
+const MOST_SETTLING_SHOWN = 24;
+const LONGEST_END = 100;
+const STEPS = { each: 50_000, inAll: 400_000 };
 
 /** The history is linearizable until `operation` returns, and no further. */
 export interface Counterexample {
@@ -18,6 +22,51 @@ export interface Counterexample {
   /** Changes that overlap it, the most recent ones. */
   concurrent: Operation[];
   concurrentCount: number;
+  /** With these too, the calls that are shown have no order by themselves, and would have one without `operation`. */
+  settling: Operation[];
+}
+
+/** Whether they have an order, if that is soon found out. */
+function hasOrder(operations: Operation[], model: Model, budget: { steps: number }): boolean | undefined {
+  const search = new Search(model.prune?.(operations) ?? operations, model);
+  budget.steps -= operations.length + search.advance(Math.max(0, Math.min(budget.steps, STEPS.each)));
+  return search.outcome === 'open' ? undefined : search.outcome === 'found';
+}
+
+/** The fewest further calls that make those that are shown a counterexample. The oldest go first. */
+function settlingCalls(all: Operation[], culprit: Operation, shown: Operation[], model: Model): Operation[] {
+  const endLine = culprit.returnLine!;
+  const isOver = ({ returnLine = Infinity }: Operation) => returnLine <= endLine;
+  const asOfThen = (operation: Operation): Operation =>
+    isOver(operation) ? operation : { ...operation, outcome: 'info', returnLine: undefined };
+  const budget = { steps: STEPS.inAll };
+  function settles(more: Operation[]): boolean {
+    const others = [...shown, ...more].map(asOfThen).sort((a, b) => a.invokeLine - b.invokeLine);
+    return hasOrder(others, model, budget) === true && hasOrder([...others, culprit], model, budget) === false;
+  }
+  if (settles([])) return [];
+  let kept = all.filter(
+    (other) =>
+      other !== culprit &&
+      other.invokeLine < endLine &&
+      !shown.includes(other) &&
+      (isOver(other) || !model.isReadOnly?.(other)),
+  );
+  const latest = Array.from({ length: Math.min(kept.length, LONGEST_END) }, (_, at) => kept.slice(-1 - at));
+  kept = latest.find(settles) ?? kept;
+  for (
+    let size = Math.ceil(kept.length / 2);
+    size >= 1 && budget.steps > 0;
+    size = size > 1 ? Math.ceil(size / 2) : 0
+  ) {
+    for (let at = 0; at < kept.length && budget.steps > 0;) {
+      const fewer = kept.toSpliced(at, size);
+      if (settles(fewer)) kept = fewer;
+      // Calls that undo each other go only in pairs.
+      else at += size > 2 ? size : 1;
+    }
+  }
+  return kept;
 }
 
 export function counterexampleOf({ operations, deadEnd }: Search, model: Model): Counterexample {
@@ -40,6 +89,12 @@ export function counterexampleOf({ operations, deadEnd }: Search, model: Model):
     before: deadEnd.lastChanges,
     concurrent: concurrent.slice(-MOST_CONCURRENT_SHOWN),
     concurrentCount: concurrent.length,
+    settling: settlingCalls(
+      operations,
+      operation,
+      [...deadEnd.lastChanges, ...concurrent.slice(-MOST_CONCURRENT_SHOWN)],
+      model,
+    ),
   };
 }
 
@@ -54,27 +109,18 @@ export function describeCounterexample(example: Counterexample): string[] {
       `Other changes under way${omittedCount > 0 ? ` (and ${omittedCount} earlier ones)` : ''}`,
       example.concurrent.map(describeOperation),
     ),
+    ...section(
+      'These settle the order',
+      shortList(example.settling.toReversed().map(describeOperation), MOST_SETTLING_SHOWN),
+    ),
   ];
 }
 
-export function shownOperations({ operation, before, concurrent }: Counterexample): ShownOperation[] {
-  const shown = (role: ShownOperation['role'], operations: Operation[]) =>
-    operations.map((each) => ({
-      role,
-      text: describeOperation(each),
-      invoke_line: each.invokeLine,
-      return_line: each.returnLine,
-    }));
-  return [...shown('before', before), ...shown('concurrent', concurrent), ...shown('unexplained', [operation])];
-}
-
-function describeOperation(operation: Operation): string {
-  const { process, f, key, value, outcome, result, invokeLine, returnLine } = operation;
-  const input = [key, value]
-    .filter((part) => part !== undefined && part !== null)
-    .map((part) => abbreviate(canonicalJson(part)));
-  const echoes = value !== null && canonicalJson(result) === canonicalJson(value);
-  const ending = { ok: echoes ? 'ok' : abbreviate(canonicalJson(result)), fail: 'failed', info: 'unknown' }[outcome];
-  const lines = returnLine === undefined ? `line ${invokeLine}` : `lines ${invokeLine}-${returnLine}`;
-  return `${lines}, process ${process}: ${f}(${input.join(', ')}) -> ${ending}`;
+export function shownOperations({ operation, before, concurrent, settling }: Counterexample): ShownOperation[] {
+  const earlier = [...settling.slice(-MOST_SETTLING_SHOWN), ...before].sort((a, b) => a.invokeLine - b.invokeLine);
+  return [
+    ...earlier.map((each) => shownAs('before', each)),
+    ...concurrent.map((each) => shownAs('concurrent', each)),
+    shownAs('unexplained', operation),
+  ];
 }

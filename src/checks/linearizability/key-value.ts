@@ -28,6 +28,14 @@ export const keyValue: Model<Text> = {
   },
   fingerprint: ({ text, hash }) => `${text.length}:${hash}`,
   partition: ({ key }) => key,
+  prune(operations) {
+    const texts = operations.flatMap(({ f, result }) => (f === 'get' ? asText(result) : []));
+    // A text that a later one starts with has nothing more to show.
+    const seen = texts.filter((text, at) => !texts[at + 1]?.startsWith(text));
+    return operations.filter(
+      ({ outcome, value }) => outcome !== 'info' || seen.some((text) => text.includes(asText(value))),
+    );
+  },
   isReadOnly: ({ f }) => f === 'get',
   reject({ f, key }) {
     if (!['get', 'put', 'append'].includes(f)) {

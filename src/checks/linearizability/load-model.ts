@@ -1,18 +1,9 @@
 import { resolve } from 'node:path';
 import type { Model } from '../../../types/checks.d.ts';
 import { UsageError } from '../../base/errors.ts';
-import { suggest } from '../../base/suggest.ts';
 import { importUserModule, runUserCode } from '../user-module.ts';
-import { keyValue } from './key-value.ts';
-import { register } from './register.ts';
 
-/** `register`, `kv`, or the path of a user's module. */
-export async function loadModel(name: string): Promise<Model> {
-  if (name === 'register') return register;
-  if (name === 'kv') return keyValue;
-  if (!/[./]/.test(name)) {
-    throw new UsageError(`unknown model "${name}"; ${suggest(name, ['register', 'kv', './your-model.js'])}`);
-  }
+export async function loadUserModel(name: string): Promise<Model> {
   const model = await runUserCode(name, () => importUserModule<Model>(resolve(name), ['init', 'step']));
   const blame = <Result>(what: string, call: () => Result): Result => {
     try {

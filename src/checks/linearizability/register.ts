@@ -1,4 +1,4 @@
-import type { Model } from '../../../types/checks.d.ts';
+import type { Model, Operation } from '../../../types/checks.d.ts';
 import { canonicalJson } from '../json.ts';
 
 /** The state is the value's canonical JSON. Operations with a `key` address one register for each key. */
@@ -11,6 +11,12 @@ export const register: Model<string> = {
     return canonicalJson(from) === state ? canonicalJson(to) : undefined;
   },
   partition: ({ key }) => key,
+  prune(operations) {
+    const part = ({ f, value, result }: Operation, side: 0 | 1) =>
+      canonicalJson(f === 'cas' ? (value as unknown[])[side] : f === 'read' ? result : value);
+    const seen = new Set(operations.flatMap((operation) => (operation.f === 'write' ? [] : part(operation, 0))));
+    return operations.filter((operation) => operation.outcome !== 'info' || seen.has(part(operation, 1)));
+  },
   isReadOnly: ({ f }) => f === 'read',
   reject({ f, value }) {
     if (f === 'read' || f === 'write') return undefined;

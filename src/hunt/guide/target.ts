@@ -25,12 +25,8 @@ export function aimedKinds({ chaos }: Chaotic): string[] {
 }
 
 /** The sides of such a call on which this kind could do anything. */
-export function sidesFor(
-  kind: string,
-  { chaos }: Chaotic,
-  node: number,
-  { call, role, request }: CallFilter,
-): Anchor['when'][] {
+export function sidesFor(kind: string, { chaos }: Chaotic, node: number, filter: CallFilter): Anchor['when'][] {
+  const { call, role, request } = filter;
   const { needs, isHealthy } = drawOf(kind);
   if (call === 'clock' || (needs && !needs.includes(call)) || drawOf(kind).fits?.(node, filter) === false) return [];
   if (isHealthy) return ['before'];

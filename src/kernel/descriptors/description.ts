@@ -15,13 +15,14 @@ export interface DescriptionBase {
   /** The access mode and status flags, as F_GETFL gives them. */
   flags: number;
   references: number;
+  openedNs: bigint;
   /** Notified whenever `poll` may have gained a bit. It must stay the same object for life. */
   waitable: Waitable;
   signalDriven?: SignalDriven;
 }
 
 export function describeBase(world: World, flags: number, waitable: Waitable = { waiters: [] }): DescriptionBase {
-  return { id: ++world.lastDescriptionId, flags, references: 0, waitable };
+  return { id: ++world.lastDescriptionId, flags, references: 0, openedNs: world.timeline.nowNs, waitable };
 }
 
 /** Kinds without an inode of their own, such as eventfd, show no file type. */

@@ -25,13 +25,14 @@ export interface OpenFile extends DescriptionBase {
 export function describeFile(call: Call, inode: Inode, { parent, name }: Place, flags: number): OpenFile {
   inode.opens++;
   const { files } = call.process.node;
-  const { id, references, waitable } = describeBase(call.world, flags);
+  const { id, references, openedNs, waitable } = describeBase(call.world, flags);
   const place = { parent, name };
   return {
     kind: 'file',
     id,
     flags,
     references,
+    openedNs,
     waitable,
     files,
     inode,

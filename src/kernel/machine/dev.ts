@@ -9,7 +9,7 @@ function memoryDevice(name: DeviceName): Entry {
   return ({ world }) => ({ type: 'device', rdev, open: (flags) => openDevice(world, name, flags) });
 }
 
-const ASSERTIONS_NAME = 'weft-assertions';
+const ASSERTIONS_NAME = 'weft-observer';
 /** What guests write here goes straight to the observer, so neither a crash nor a disk fault can lose it. */
 export const ASSERTIONS_PATH = `/dev/${ASSERTIONS_NAME}`;
 
@@ -31,6 +31,4 @@ const usual = {
   shm: folder({}),
 } satisfies Entries;
 
-export const dev = folder(({ world }) =>
-  world.schedule.checks?.assertions ? { ...usual, [ASSERTIONS_NAME]: assertions } : usual,
-);
+export const dev = folder(({ world }) => (world.hasChannel ? { ...usual, [ASSERTIONS_NAME]: assertions } : usual));

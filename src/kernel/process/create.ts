@@ -25,6 +25,8 @@ export function createProcess(world: World, node: GuestNode, files: FileContext)
     startedNs: world.timeline.nowNs,
     cpuNs: 0n,
     childrenCpuNs: 0n,
+    transfers: 0,
+    transferredNs: world.timeline.nowNs,
     executable: '',
     execs: 0,
     argumentArea: { address: 0, sizeBytes: 0 },

@@ -78,6 +78,9 @@ export interface Process {
   startedNs: bigint;
   cpuNs: bigint;
   childrenCpuNs: bigint;
+  /** How many of its calls have moved bytes through a file, a socket or a pipe, and when the latest did. */
+  transfers: number;
+  transferredNs: bigint;
   /** The resolved path of the running program, as /proc/self/exe shows it. */
   executable: string;
   /** How many programs it has run, so that none repeats the random numbers of the one before. */

@@ -29,6 +29,19 @@ const LARGEST_HANDLE = 1 << 22;
 
 let shared: Attempt | undefined;
 
+const TRANSFER = /^(p?(read|write)(v2?|64)?|(send|recv)(to|from|m?msg)|sendfile)$/;
+const IS_TRANSFER = new Uint8Array(1024);
+for (const [name, { number }] of Object.entries(SYSCALLS)) IS_TRANSFER[number] = Number(TRANSFER.test(name));
+
+/** Printing and waking one's own event loop get no work done. */
+function noteTransfer(call: Attempt): void {
+  const { process } = call;
+  const kind = process.slots[call.int(0)]?.description.kind;
+  if (kind !== 'socket' && kind !== 'file' && kind !== 'pipe') return;
+  process.transfers++;
+  process.transferredNs = call.nowNs;
+}
+
 function runHandler(call: Attempt): number {
   const handler = handlerOf(call.number);
   if (!handler) {
@@ -96,6 +109,7 @@ function execute(call: Attempt, waited: boolean): number {
     const arg = Math.abs(call.int(0)) < LARGEST_HANDLE && call.long(0) < 2 ** 32 ? call.int(0) : -1;
     record(world.digest, call.nowNs, process.node.index, thread.tid, number, arg, result);
   }
+  if (result > 0 && IS_TRANSFER[number]) noteTransfer(call);
   if (thread.ended) return result;
   if (!call.posted) complete(call, result, waited);
   if (process.node.anchoring) call.outside.afterCall(call);

@@ -1,4 +1,5 @@
 // TCP's state. The two ends refer to each other directly, so no packet needs a look-up.
+import type { Attempts } from './attempts.ts';
 import { type ByteQueue, createByteQueue } from '../../base/byte-queue.ts';
 import { ANY, type Endpoint, type IpFamily } from '../address.ts';
 import type { Host } from '../host.ts';
@@ -31,6 +32,12 @@ export interface Exchange {
 export interface Connection {
   client: TcpSocket;
   exchange: Exchange | undefined;
+  attempts: Attempts;
+  /** When the client last wrote, and when the server's data last reached it. */
+  askedNs: bigint;
+  answeredNs: bigint;
+  /** Nothing has come of the client's last attempt: its connect, or its first write after a reply. */
+  isPending: boolean;
   /** The fault that swallows all its packets. */
   blackholedBy: string | undefined;
   /** Something in the middle has ended it, and answers what still comes with RST. */

@@ -1,3 +1,4 @@
+import { noteAttempt, attemptsAt } from './attempts.ts';
 import { NO_BYTES } from '../../base/bytes.ts';
 import { EADDRNOTAVAIL } from '../../base/errno.ts';
 import { notify } from '../../timeline/timeline.ts';
@@ -25,6 +26,10 @@ export function connect(network: Network, socket: TcpSocket, destination: Endpoi
   const out = linkBetween(network, socket.host, route.host);
   const back = linkBetween(network, route.host, socket.host);
   const end = createClientEnd(socket, route.host, route.destination, out, back);
+  const { attempts } = end.connection;
+  attempts.connects++;
+  end.connection.askedNs = attempts.lastConnectNs = network.timeline.nowNs;
+  noteAttempt(attempts, network.timeline.nowNs);
   network.ends.add(end);
   sendSyn(network, end);
   return 0;
@@ -36,6 +41,10 @@ export function createClientEnd(socket: TcpSocket, remoteHost: Host, remote: End
     connection: {
       client: socket,
       exchange: undefined,
+      attempts: attemptsAt(socket.host, remoteHost, remote.port),
+      askedNs: 0n,
+      answeredNs: 0n,
+      isPending: true,
       blackholedBy: undefined,
       severed: false,
       disowned: false,

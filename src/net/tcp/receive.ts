@@ -1,4 +1,5 @@
 // The receiving half. An acknowledgement is no event: a segment's arrival settles it, if the way back is open.
+import { noteReply, noteFailure } from './attempts.ts';
 import { dropBytes, pushBytes } from '../../base/byte-queue.ts';
 import { ECONNRESET } from '../../base/errno.ts';
 import { notify } from '../../timeline/timeline.ts';
@@ -57,6 +58,18 @@ export function receiveSegment(network: Network, segment: Segment): void {
   takeSegment(network, segment);
 }
 
+function noteArrival(network: Network, { connection, socket, remoteHost }: End, bytes: Uint8Array): void {
+  if (connection.client !== socket) {
+    if (bytes.length > 0 && remoteHost !== socket.host) socket.host.requestsHeard++;
+    return;
+  }
+  if (bytes.length > 0) connection.answeredNs = network.timeline.nowNs;
+  if (!connection.isPending) return;
+  connection.isPending = false;
+  if (bytes.length > 0) noteReply(network, connection.attempts, bytes);
+  else noteFailure(network, connection.attempts, false);
+}
+
 function takeSegment(network: Network, segment: Segment): void {
   const { sender, bytes, fin } = segment;
   if (sender.connection.severed) return fin ? undefined : refuse(network, segment);
@@ -67,6 +80,7 @@ function takeSegment(network: Network, segment: Segment): void {
     return refuse(network, segment);
   }
 
+  if (fin || bytes.length > 0) noteArrival(network, receiver, bytes);
   pushBytes(receiver.inbox, bytes);
   receiver.receivedBytes += bytes.length;
   receiver.finReceived ||= fin;

@@ -1,11 +1,12 @@
 // The sending half. The model knows at once that a segment is lost, so only then does it keep it and set a timer.
+import { type Connection, type End, isGone } from './connection.ts';
+import { noteAttempt } from './attempts.ts';
 import { type ByteQueue, dropBytes, pushBytes } from '../../base/byte-queue.ts';
 import { NO_BYTES } from '../../base/bytes.ts';
 import { shortestLatency } from '../../timeline/latency.ts';
 import { earlier, MILLISECOND } from '../../timeline/time.ts';
 import { addEvent } from '../../timeline/timeline.ts';
 import type { Network } from '../network.ts';
-import { type End, isGone } from './connection.ts';
 import { armKeepAlive } from './keep-alive.ts';
 import { sendSegment } from './packets.ts';
 import { awaitRetransmit } from './retransmit.ts';
@@ -21,11 +22,19 @@ export function sendRoom(end: End): number {
   return end.state === 'open' && !end.writeShut && end.window === 'open' ? Math.max(0, freeBytes(end)) : 0;
 }
 
+function noteAsked(connection: Connection, nowNs: bigint): void {
+  if (!connection.isPending) noteAttempt(connection.attempts, nowNs);
+  connection.attempts.requests++;
+  connection.askedNs = nowNs;
+  connection.isPending = true;
+}
+
 /** Keeps the bytes, which must fit in `sendRoom`. */
 export function write(network: Network, end: End, bytes: Uint8Array): void {
   const isFree = end.heldBy === undefined && end.unsent.sizeBytes === 0 && end.unacknowledgedBytes === 0;
   const fits = bytes.length <= Math.min(LARGEST_SEGMENT_BYTES, roomAtPeer(end));
   end.outstandingBytes += bytes.length;
+  if (end.connection.client === end.socket) noteAsked(end.connection, network.timeline.nowNs);
   if (!isFree || !fits || end.out.link.bandwidthBytesPerSecond < Infinity) {
     pushBytes(end.unsent, bytes);
     flush(network, end);

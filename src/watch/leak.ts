@@ -1,0 +1,175 @@
+// After faults have healed, a process holds files, sockets or children that it does not hold without them.
+import { MILLISECOND, SECOND, MINUTE } from '../timeline/time.ts';
+import { isStorageDevice } from '../disk/device.ts';
+import { fileShape } from '../faults/families.ts';
+import { fromBytePath } from '../disk/path-text.ts';
+import { pathOfDescription } from '../kernel/files/open-file.ts';
+import { workingFolderOf } from '../faults/call-log.ts';
+import { isGone, type End } from '../net/tcp/connection.ts';
+import { basename } from 'node:path';
+import { nameOnNode } from '../kernel/waiting.ts';
+import { roughDuration } from '../spec/duration.ts';
+import type { Description } from '../kernel/descriptors/description.ts';
+import type { Process } from '../kernel/process/process.ts';
+import type { GuestNode, World } from '../world.ts';
+import { type Alarm, livingIn } from './alarm.ts';
+
+/** What a program opens this soon after its start, it means to keep. */
+const START_UP_NS = 400n * MILLISECOND;
+/** A peer's leaving takes a moment to act on. */
+const REACTION_NS = SECOND;
+const STREAMING_NS = MINUTE;
+
+export interface Holding {
+  /** Holdings of one sort are counted together, here and in the run without faults. */
+  sort: string;
+  /** The same for as long as it is held. */
+  identity: string;
+  what: string;
+  process: Process;
+  openedNs: bigint;
+  /** Why it may be a leak. */
+  doubt?: string;
+  /** For a file: its shape, and whether the process has it open more than once. */
+  file?: { shape: string; isRepeated: boolean };
+  /** For a connection that it accepted from another node, and that is still open. */
+  isServed?: boolean;
+  isSilent?: boolean;
+}
+
+/** What the run without faults holds at its end, and the shapes of the files that each node has closed. */
+export interface Usual {
+  counts: Map<string, number>;
+  closed: Set<string>;
+}
+
+export const fileKey = (node: number, shape: string) => `${node} ${shape}`;
+
+function doubtAbout({ connection, socket, state, finReceived, lastHeardNs }: End, nowNs: bigint): string | undefined {
+  if (state === 'closed' || finReceived)
+    return nowNs - lastHeardNs > REACTION_NS ? 'its peer has closed it' : undefined;
+  const { client, askedNs, answeredNs, attempts } = connection;
+  // A pool opens a connection only while all that it has are in use.
+  const isPassedOver = client === socket && askedNs < attempts.lastConnectNs;
+  const isIdle = answeredNs < attempts.lastConnectNs;
+  return isPassedOver && (isIdle || nowNs - answeredNs < STREAMING_NS)
+    ? 'it has made a newer one, and not written to this since'
+    : undefined;
+}
+
+function describe(
+  description: Description,
+  process: Process,
+  world: World,
+): Omit<Holding, 'identity' | 'process' | 'openedNs'> | undefined {
+  const { node, slots, startedNs } = process;
+  if (description.kind === 'file') {
+    const { inode, openedNs } = description;
+    if (!isStorageDevice(inode.device)) return undefined;
+    const shape = fileShape(fromBytePath(pathOfDescription(description) ?? ''), workingFolderOf(node));
+    const isRepeated =
+      inode.opens > 1 &&
+      slots.some(
+        (slot) =>
+          slot?.description !== description && slot?.description.kind === 'file' && slot.description.inode === inode,
+      );
+    const doubt = openedNs - startedNs > START_UP_NS || isRepeated ? 'it has not closed it' : undefined;
+    return { sort: `the file ${shape}`, what: `the file ${shape}`, doubt, file: { shape, isRepeated } };
+  }
+  const end =
+    description.kind === 'socket' && description.socket.protocol === 'tcp' ? description.socket.end : undefined;
+  if (!end) return undefined;
+  const { connection, peer, state, finReceived, socket, remoteHost } = end;
+  const isClient = connection.client === socket;
+  const port = connection.attempts.port ? `:${connection.attempts.port}` : '';
+  const what = isClient ? `a connection to ${remoteHost.name}${port}` : `a connection from ${remoteHost.name}`;
+  const isOpen = state !== 'closed' && !finReceived;
+  const isPeerGone =
+    connection.blackholedBy !== undefined ||
+    !peer ||
+    isGone(peer) ||
+    (peer.orphan && end.lastHeardNs + REACTION_NS < world.timeline.nowNs);
+  return {
+    sort: what,
+    what,
+    doubt: doubtAbout(end, world.timeline.nowNs),
+    isServed: isOpen && !isClient && remoteHost !== socket.host,
+    isSilent: isOpen && isPeerGone,
+  };
+}
+
+function holdingsOf(process: Process, world: World): Holding[] {
+  const descriptions = new Set(process.slots.flatMap((slot) => slot?.description ?? []));
+  const held = [...descriptions].flatMap((description) => {
+    const described = describe(description, process, world);
+    return described ? { ...described, identity: `${description.id}`, process, openedNs: description.openedNs } : [];
+  });
+  const children = process.children.map(({ pid, executable, startedNs }) => {
+    const what = `a child that runs ${basename(executable)}`;
+    const doubt = startedNs - process.startedNs > START_UP_NS ? 'it has not ended it' : undefined;
+    return { sort: what, what, identity: `${process.node.boots}:${pid}`, process, openedNs: startedNs, doubt };
+  });
+  return [...held, ...children].map((holding) => ({ ...holding, sort: `${process.node.index} ${holding.sort}` }));
+}
+
+/** A description that processes share counts once. */
+export function holdingsOn(node: GuestNode, world: World): Holding[] {
+  const all = node.spec.workload ? [] : livingIn(node).flatMap((process) => holdingsOf(process, world));
+  return [...new Map(all.reverse().map((holding) => [holding.identity, holding])).values()].reverse();
+}
+
+const servedSort = ({ process }: Holding) => `${process.node.index} served`;
+
+export function countHoldings(holdings: Holding[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const sort of holdings.flatMap((holding) =>
+    holding.isServed ? [holding.sort, servedSort(holding)] : holding.sort,
+  )) {
+    counts.set(sort, (counts.get(sort) ?? 0) + 1);
+  }
+  return counts;
+}
+
+/** Whatever a node holds may be for a peer that went silent, and nothing tells it that the peer is gone. */
+export const doubtfulAmong = (holdings: Holding[]) =>
+  holdings.some(({ isSilent }) => isSilent) ? [] : holdings.filter(({ doubt }) => doubt);
+
+/** Those of one node's holdings that the run without faults does not explain. */
+export function surplusAmong(holdings: Holding[], usual: Usual): Holding[] {
+  const counts = countHoldings(holdings);
+  const exceeds = (sort: string) => (counts.get(sort) ?? 0) > (usual.counts.get(sort) ?? 0);
+  return doubtfulAmong(holdings).filter((holding) => {
+    const { sort, file, process, doubt } = holding;
+    // What it holds for more clients is their doing.
+    if (!exceeds(sort) || (exceeds(servedSort(holding)) && !doubt?.includes('peer'))) return false;
+    // A file that it would keep anyway once it has needed it is a cache.
+    return (
+      !file || file.isRepeated || (!usual.counts.has(sort) && usual.closed.has(fileKey(process.node.index, file.shape)))
+    );
+  });
+}
+
+export function leakAlarm(
+  surplus: Holding[],
+  holdings: Holding[],
+  usual: Usual,
+  nowNs: bigint,
+  faultsNs: bigint[],
+): Alarm {
+  const { sort, what, process, openedNs, doubt } = surplus[0]!;
+  const { node, pid } = process;
+  const count = countHoldings(holdings).get(sort)!;
+  const message = `${nameOnNode(process)} still holds ${what}`;
+  return {
+    check: 'leak',
+    node,
+    message,
+    gist: message,
+    sinceNs: faultsNs.find((atNs) => atNs + SECOND > openedNs) ?? openedNs,
+    details: [
+      `it has had it since ${roughDuration(openedNs)}, and ${doubt}`,
+      `at ${roughDuration(nowNs)}, with every fault healed, it holds ${count} such, and without faults ${usual.counts.get(sort) ?? 0}`,
+    ],
+    suspect: { node: node.index, pid, atNs: openedNs, doing: 'opening' },
+  };
+}
