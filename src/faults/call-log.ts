@@ -1,3 +1,4 @@
+import { isLoading, type CallFacts, type CallFilter, matches } from './families.ts';
 import type { Computation } from './computations.ts';
 import { SHIM_CALLS } from '../wire/frames.ts';
 import { mask } from './sites/mask.ts';
@@ -6,7 +7,6 @@ import type { Call } from '../kernel/call.ts';
 import type { Anchor } from '../spec/scenario.ts';
 import { SYSCALLS } from '../wire/syscalls.ts';
 import type { GuestNode } from '../world.ts';
-import { type CallFacts, type CallFilter, matches } from './families.ts';
 
 const CALL_LIMIT = 200_000;
 const SIGN_LIMIT = 400;
@@ -46,6 +46,7 @@ export class CallLog {
   /** When each template of a printed line, and each way for a process to end, first showed. */
   readonly signs = new Map<string, number>();
   private lineCount = 0;
+  private readonly loadCounts: number[] = [];
   /** Of all kinds. */
   callCount = 0;
 
@@ -66,6 +67,7 @@ export class CallLog {
       computations: [...this.computations],
       signs: new Map(this.signs),
       lineCount: this.lineCount,
+      loadCounts: [...this.loadCounts],
       callCount,
       listenedNs: new Map(listenedNs),
       totalTicks: [...totalTicks],
@@ -81,6 +83,7 @@ export class CallLog {
     const atNs = Number(call.nowNs);
     const timeoutArg = TIMEOUT_ARGS.get(call.number);
     if (call.number !== SHIM_CALLS.computed) this.callCount++;
+    if (facts?.family === 'open' && isLoading(facts)) this.loadCounts[node] = (this.loadCounts[node] ?? 0) + 1;
     if (this.full) return;
     if (call.number === SYSCALLS.listen.number && !this.listenedNs.has(node) && isOnInternetSocket(call)) {
       this.listenedNs.set(node, atNs);
@@ -107,7 +110,12 @@ export class CallLog {
 
   addComputation(call: Call): void {
     const { process, thread, nowNs } = call;
-    const measured = { atNs: Number(nowNs), cpuNs: call.long(0), calls: call.long(1) };
+    const measured = {
+      atNs: Number(nowNs),
+      cpuNs: call.long(0),
+      calls: call.long(1),
+      loads: this.loadCounts[process.node.index] ?? 0,
+    };
     if (this.computations.length < CALL_LIMIT)
       this.computations.push({ node: process.node.index, thread: thread.tid, ...measured });
   }

@@ -12,13 +12,16 @@ export interface Computation {
   /** How many it had made. */
   calls: number;
   cpuNs: number;
+  /** How many modules its node had opened. */
+  loads: number;
 }
 
 const LONGEST_REST_NS = 1e9;
 /** A stall changes what its thread does next, so a long one that is far from the last could land on other code. */
-const LONG = { leastNs: 50e6, mostCallsAfter: 64 };
+const LONG = { leastNs: 25e6, mostCallsAfter: 64 };
 const MOST_STALLS = 48;
-const LEAST_STRETCH_NS = 8e6;
+/** Starting Node takes less, so a program that hardly computes gets the same schedule on every host. */
+const LEAST_STRETCH_NS = 50e6;
 /** Of the draws: those that may reach into a workload's boot, and so start cold. */
 const BOOT_SHARE = 0.3;
 
@@ -31,16 +34,26 @@ function stretchesIn(computations: Computation[]): Computation[][] {
     const thread = `${next.node}:${next.thread}`;
     const last = latest.get(thread)?.at(-1);
     const isFar = last && next.cpuNs >= LONG.leastNs && next.calls - last.calls > LONG.mostCallsAfter;
-    if (!last || isFar || next.calls <= last.calls || next.atNs - last.atNs > LONGEST_REST_NS) {
+    if (
+      !last ||
+      isFar ||
+      next.loads !== last.loads ||
+      next.calls <= last.calls ||
+      next.atNs - last.atNs > LONGEST_REST_NS
+    ) {
       latest.set(thread, stretches[stretches.push([]) - 1]!);
     }
     latest.get(thread)!.push(next);
   }
-  return stretches.filter((stretch) => cpuNsOf(stretch) >= LEAST_STRETCH_NS);
+  // Where a long gap ends is the same on every host, so those alone are used where they are most of it.
+  return stretches.flatMap((stretch) => {
+    const long = stretch.filter(({ cpuNs }) => cpuNs >= LONG.leastNs);
+    return 2 * cpuNsOf(long) > cpuNsOf(stretch) ? [long] : cpuNsOf(stretch) >= LEAST_STRETCH_NS ? [stretch] : [];
+  });
 }
 
-/** To half a power of two, so that the host's noise seldom shows. */
-const coarsely = (cpuNs: number) => BigInt(Math.round(2 ** (Math.round(2 * Math.log2(cpuNs / 1e6)) / 2))) * 1_000_000n;
+/** Up to a power of two, so that the host's noise seldom shows. */
+const coarsely = (cpuNs: number) => 2 ** Math.ceil(Math.log2(cpuNs / 1e6)) * 1e6;
 
 function stallsOf(stretch: Computation[], times: number): Stall[] {
   const leastNs = Math.min(LONG.leastNs, cpuNsOf(stretch) / MOST_STALLS);
@@ -49,7 +62,7 @@ function stallsOf(stretch: Computation[], times: number): Stall[] {
   let owedNs = 0;
   for (const { calls, cpuNs } of stretch) {
     if ((owedNs += cpuNs) < leastNs) continue;
-    stalls.push({ calls: calls - lastCalls, takesNs: coarsely(owedNs) * BigInt(times) });
+    stalls.push({ calls: calls - lastCalls, takesNs: BigInt(coarsely(owedNs) * times) });
     lastCalls = calls;
     owedNs = 0;
   }
@@ -65,8 +78,9 @@ export function drawComputation(
   const late = stretchesIn(inTime.filter(({ atNs }) => atNs >= startNs));
   const stretches =
     late.length === 0 || draw() < BOOT_SHARE ? [...late, ...stretchesIn(inTime.filter(drivesIn(scenario)))] : late;
-  let leftNs = draw() * cpuNsOf(stretches.flat());
-  const chosen = stretches.find((stretch) => (leftNs -= cpuNsOf(stretch)) < 0);
+  const weightOf = (stretch: Computation[]) => coarsely(cpuNsOf(stretch));
+  let left = draw() * stretches.reduce((sum, stretch) => sum + weightOf(stretch), 0);
+  const chosen = stretches.find((stretch) => (left -= weightOf(stretch)) < 0);
   if (!chosen) return undefined;
   const { node, thread, atNs } = chosen[0]!;
   return { atNs, actions: [{ type: 'compute', node, thread, stalls: stallsOf(chosen, times) }] };

@@ -1,5 +1,6 @@
 // On a healthy machine, now and then a call falls far behind its neighbours. Each seed picks which in a style of its
 // own, since any one distribution hides some races.
+import { layerWith } from '../disk/faults.ts';
 import { MILLISECOND } from '../timeline/time.ts';
 import { type Timeline, addEvent } from '../timeline/timeline.ts';
 import { holdBack } from '../kernel/scheduling/hold-back.ts';
@@ -63,9 +64,8 @@ function drawSendGap(pace: Pace): number {
   return gap + Math.min(THINNING.longestGap, Math.floor(pace.sends / THINNING.sends));
 }
 
-/** Whether its author has counted on how far the program has come at some time. */
-export const isTimed = ({ events }: Scenario) =>
-  events.some(({ drawn, trigger, action }) => !drawn && 'atNs' in trigger && action.type !== 'reseed');
+/** Whoever places an event counts on how far the program has come by then, and on how long its effects take. */
+export const isTimed = ({ events }: Scenario) => events.some(({ drawn, action }) => !drawn && action.type !== 'reseed');
 
 export interface PaceEvent {
   owner: 'pace';
@@ -89,14 +89,12 @@ export function paceOf(scenario: Scenario, seed: bigint, node: number): Pace | u
   const style = drawOne(next, STYLES);
   if (scenario.pace === 'even' || style === 'even') return undefined;
   const slowness = drawOne(next, SLOWNESSES);
+  const usefulLagsNs = LONGEST_LAGS_NS.filter((lagNs) => lagNs >= slowness * CALLS_TO_OVERTAKE * 1e3);
   const pace: Pace = {
     style,
     key,
     share: drawMagnitude(next, 0.2, 0.7),
-    longestNs: drawOne(
-      next,
-      LONGEST_LAGS_NS.filter((lagNs) => lagNs >= slowness * CALLS_TO_OVERTAKE * 1e3),
-    ),
+    longestNs: isTimed(scenario) ? LONGEST_LAGS_NS[0]! : drawOne(next, usefulLagsNs),
     slowness: isTimed(scenario) ? 1 : slowness,
     calls: 0,
     sends: 0,
@@ -150,7 +148,9 @@ export function paceCall(call: Call, log: CallLog | undefined): void {
   if (call.posted || (thread.tid === process.pid && !SEEN_BY_OTHERS.has(number))) return;
   const facts = factsOf(call);
   if (!facts || isLoading(facts)) return;
-  const isStated = facts.paths ? process.node.spec.disk.latency : facts.socket && call.world.schedule.network.latency;
+  const isStated = facts.paths
+    ? layerWith(process.node.files, 'latency')
+    : facts.socket && call.world.schedule.network.latency;
   const canLag = !isStated && (!facts.socket || facts.family === 'connect');
   if (canLag && isChosen(pace, call, facts)) lag(pace, call, undefined, log);
 }

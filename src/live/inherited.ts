@@ -5,8 +5,15 @@ import type { Inherited } from '../kernel/descriptors/console.ts';
 
 const CHUNK_BYTES = 65536;
 
-/** Call it before opening anything. Node's own descriptors are then no files, and it holds both ends of its pipes. */
-export function inheritedDescriptors(): Inherited[] {
+/** A shell's redirections go up to here. Above it lie its own descriptors, and those that a CI runner has leaked. */
+const HIGHEST_REDIRECTED = 9;
+
+/**
+ * Those that the user can have meant for this command. Call it before opening anything: Node's own descriptors are
+ * then no files, and it holds both ends of its pipes.
+ */
+export function inheritedDescriptors(command: string[]): Inherited[] {
+  const isMeant = (fd: number) => fd <= HIGHEST_REDIRECTED || new RegExp(`(/fd/|&)${fd}\\b`).test(command.join(' '));
   const open = readdirSync('/proc/self/fd').flatMap((name) => {
     try {
       const flags = parseInt(/^flags:\s*(\d+)/m.exec(readFileSync(`/proc/self/fdinfo/${name}`, 'utf8'))![1]!, 8);
@@ -20,7 +27,10 @@ export function inheritedDescriptors(): Inherited[] {
   const hasOtherEnd = (pipe: (typeof open)[number]) =>
     open.some(({ status, isInput }) => status.ino === pipe.status.ino && isInput !== pipe.isInput);
   return open
-    .filter((each) => each.fd > 2 && (each.status.isFile() || (each.status.isFIFO() && !hasOtherEnd(each))))
+    .filter(
+      (each) =>
+        each.fd > 2 && isMeant(each.fd) && (each.status.isFile() || (each.status.isFIFO() && !hasOtherEnd(each))),
+    )
     .map(({ fd, isInput }) => ({ fd, isInput }));
 }
 

@@ -84,16 +84,14 @@ function describe(
   const port = connection.attempts.port ? `:${connection.attempts.port}` : '';
   const what = isClient ? `a connection to ${remoteHost.name}${port}` : `a connection from ${remoteHost.name}`;
   const isOpen = state !== 'closed' && !finReceived;
+  const hasLeft = !peer || isGone(peer) || peer.orphan;
   const isPeerGone =
-    connection.blackholedBy !== undefined ||
-    !peer ||
-    isGone(peer) ||
-    (peer.orphan && end.lastHeardNs + REACTION_NS < world.timeline.nowNs);
+    connection.blackholedBy !== undefined || (hasLeft && end.back.lastArrivalNs < world.timeline.nowNs);
   return {
     sort: what,
     what,
     doubt: doubtAbout(end, world.timeline.nowNs),
-    isServed: isOpen && !isClient && remoteHost !== socket.host,
+    isServed: isOpen && !hasLeft && !isClient && remoteHost !== socket.host,
     isSilent: isOpen && isPeerGone,
   };
 }

@@ -141,7 +141,7 @@ t.test('a bad history names its line and the cause', async (t) => {
   const invoke = lines([[0, 'invoke', 'read', null]]);
   for (const [text, message] of [
     [`${invoke}\r\n\r\n{"process":0,"ty`, /^h:3: this line is not JSON/],
-    [`[${invoke}]`, /^h:1: this line is not an object/],
+    [`${invoke}\n[${invoke}]`, /^h:2: this line is not an object/],
     [lines([[0, 'ok', 'read', 1]]), /^h:1: process 0 has no call open/],
     [lines([[0, 'invok', 'read', 1]]), /did you mean "invoke"/],
     [lines([[0, 'invoke', 'get', null]]), /a register has no operation "get"/],

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import t from 'tap';
 import { drawChaos } from '../../src/faults/chaos.ts';
-import { CHAOS_KINDS } from '../../src/faults/chaos-kinds.ts';
+import { CHAOS_KINDS, drawOf } from '../../src/faults/chaos-kinds.ts';
 import { describeEvent } from '../../src/faults/describe.ts';
 import { scenarioToValue } from '../../src/scenario/keys/scenario.ts';
 import { scenarioFromValue } from '../../src/scenario/load.ts';
@@ -35,7 +35,15 @@ t.test('every drawn schedule is valid, begins while the workload works, and heal
     );
     const timesNs = Array.from({ length: 20 }, (_, index) => (workNs * index) / 20);
     const sites = families.flatMap((call) => nodes.map((_, node) => ({ node, filter: { call }, timesNs })));
-    const events = drawChaos(scenario, seed, { bootEndNs: BOOT_END_NS, endNs: workNs, sites, timeoutsNs }, BOOT_END_NS);
+    const profile = {
+      bootEndNs: BOOT_END_NS,
+      endNs: workNs,
+      sites,
+      timeoutsNs,
+      computations: [],
+      zones: { set: [], named: [] },
+    };
+    const { events, startNs } = drawChaos({ ...scenario, startTimeNs: 18n * 10n ** 17n }, seed, profile, BOOT_END_NS);
     const schedule = { ...scenario, chaos: undefined, events };
     const written = scenarioToValue(schedule);
 
@@ -43,12 +51,17 @@ t.test('every drawn schedule is valid, begins while the workload works, and heal
     const sound = events.every((event) => {
       const { trigger, action, forNs } = event;
       const atNs = 'atNs' in trigger ? Number(trigger.atNs) : timesNs[trigger.on.nth - 1];
-      const heals = forNs !== undefined || action.type === 'reset' || action.type === 'blackhole';
-      const spared = nodeCount === 1 || ![action.node, ...(action.nodes ?? [])].includes(0);
-      const inWindow = atNs >= BOOT_END_NS && atNs < Math.min(workNs, untilNs) && event.untilNs === BigInt(untilNs);
+      const isHealthy = drawOf(event.drawn).isHealthy;
+      const heals = isHealthy || forNs !== undefined || action.type === 'reset' || action.type === 'blackhole';
+      const spared = isHealthy || nodeCount === 1 || ![action.node, ...(action.nodes ?? [])].includes(0);
+      const inWindow = atNs >= startNs && atNs < Math.min(workNs, untilNs) && event.untilNs === BigInt(untilNs);
       return heals && spared && inWindow && !describeEvent(event, schedule).includes('undefined');
     });
-    return events.length > 0 && sound && isDeepStrictEqual(scenarioToValue(scenarioFromValue(written, '/')), written);
+    return (
+      (events.length > 0 || kinds.includes('slow-io')) &&
+      sound &&
+      isDeepStrictEqual(scenarioToValue(scenarioFromValue(written, '/')), written)
+    );
   });
   await t.resolves(fc.assert(property, { seed: 1, numRuns: 150 }));
   t.same([...kindsDrawn].sort(), [...CHAOS_KINDS].sort());

@@ -65,7 +65,18 @@ t.test('PostgreSQL is forked under chaos', needs('PostgreSQL', findPostgres()), 
 });
 
 t.test('a run that a fork would get wrong starts cold, and the hunt names the node and the reason', async (t) => {
-  const { summary, stderr } = await weftHunt(['--seeds', '4..6', '--boot-seed', '0', '--', memories, 'private-file']);
+  const { summary, stderr } = await weftHunt([
+    '--seeds',
+    '4..6',
+    '--boot-seed',
+    '0',
+    '--chaos',
+    'pause',
+    '--no-guide',
+    '--',
+    memories,
+    'private-file',
+  ]);
   t.match(summary, { verdict: 'passed', forked_runs: 0 });
   t.match(stderr, /starts cold: .*node0.* mapped privately/);
 });

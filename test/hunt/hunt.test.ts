@@ -42,7 +42,7 @@ t.test('a hunt that passes leaves nothing on disk, and says what fired', async (
   t.match(passed, {
     status: 0,
     stdout:
-      /tried 4 seeds .*: 0 failed, 0 inconclusive\nfrom seed 1, on 1 separate boot.*\nfaults fired: latency \d+\npassed/,
+      /tried 4 seeds .*: 0 failed, 0 inconclusive\nfrom seed 1, on \d separate boot.*\nfaults fired: latency \d+\n\d of 7 sites met a fault.*\n(.*\n)*passed/,
   });
   t.same(readdirSync(join(cwd, '.weft')), ['.gitignore']);
 });

@@ -76,7 +76,7 @@ t.test('nodes left out of a partition form a group, and an arrow leaves them alo
 
 t.test('chaos spares workloads, lying disks and the second half of the run by default', async (t) => {
   const { chaos } = load({ nodes: [nodes[0], { ...nodes[1], workload: true }], chaos: ['all'], until: '10s' });
-  t.strictSame([chaos.nodes, chaos.untilNs, chaos.kinds.length], [[0], 5_000_000_000n, 14]);
+  t.strictSame([chaos.nodes, chaos.untilNs, chaos.kinds.length], [[0], 5_000_000_000n, 15]);
   t.notOk(chaos.kinds.includes('fsync-lies'));
 });
 

@@ -44,7 +44,7 @@ export const execCommand = defineCommand({
       say(`repeat this run with --seed ${schedule.seed} --start-time ${formatStartTime(schedule.startTimeNs)}`);
     }
     const output = passOutputOn();
-    const attachment = { descriptors: inheritedDescriptors(), terminal: currentTerminal() };
+    const attachment = { descriptors: inheritedDescriptors(command), terminal: currentTerminal() };
     const { result, folder, disks, report, interruptedBy, wasLive } = await recordRun(
       schedule,
       { ...options, attachment, notice: say },

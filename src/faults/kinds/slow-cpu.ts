@@ -13,7 +13,7 @@ import { nodeAt } from '../stage.ts';
 
 /** A call costs 1 µs, where on Linux one and the work around it take about this many. */
 const USUAL_SLOWNESS = 8;
-const SLOWEST_TIMES = 4;
+const SLOWEST_TIMES = 3;
 
 const drawTimes = ({ draw, scenario }: Aim) =>
   Math.round(drawMagnitude(draw, 1, scenario.chaos?.atMost?.['slow-cpu'] ?? SLOWEST_TIMES));

@@ -1,0 +1,2 @@
+console.log(Date());
+setTimeout(() => console.log(Date()), 1000);
