@@ -18,6 +18,7 @@ import { type Alarm, livingIn } from './alarm.ts';
 const START_UP_NS = 400n * MILLISECOND;
 /** A peer's leaving takes a moment to act on. */
 const REACTION_NS = SECOND;
+const PROMPT_NS = 100n * MILLISECOND;
 const STREAMING_NS = MINUTE;
 
 export interface Holding {
@@ -35,6 +36,8 @@ export interface Holding {
   /** For a connection that it accepted from another node, and that is still open. */
   isServed?: boolean;
   isSilent?: boolean;
+  /** For a connection that it made, and that is still open: what became of its last request. */
+  unfinished?: 'unanswered' | 'streaming';
 }
 
 /** What the run without faults holds at its end, and the shapes of the files that each node has closed. */
@@ -45,14 +48,20 @@ export interface Usual {
 
 export const fileKey = (node: number, shape: string) => `${node} ${shape}`;
 
-function doubtAbout({ connection, socket, state, finReceived, lastHeardNs }: End, nowNs: bigint): string | undefined {
+/** A pool's connections are neither, however many it has grown to. */
+function unfinishedOn({ connection, socket }: End, nowNs: bigint): Holding['unfinished'] {
+  const { client, askedNs, answeredNs } = connection;
+  if (client !== socket) return undefined;
+  if (askedNs > answeredNs) return 'unanswered';
+  return answeredNs - askedNs > PROMPT_NS && nowNs - answeredNs < STREAMING_NS ? 'streaming' : undefined;
+}
+
+function doubtAbout(end: End, nowNs: bigint): string | undefined {
+  const { connection, state, finReceived, lastHeardNs } = end;
   if (state === 'closed' || finReceived)
     return nowNs - lastHeardNs > REACTION_NS ? 'its peer has closed it' : undefined;
-  const { client, askedNs, answeredNs, attempts } = connection;
-  // A pool opens a connection only while all that it has are in use.
-  const isPassedOver = client === socket && askedNs < attempts.lastConnectNs;
-  const isIdle = answeredNs < attempts.lastConnectNs;
-  return isPassedOver && (isIdle || nowNs - answeredNs < STREAMING_NS)
+  const isPassedOver = connection.askedNs < connection.attempts.lastConnectNs;
+  return isPassedOver && unfinishedOn(end, nowNs)
     ? 'it has made a newer one, and not written to this since'
     : undefined;
 }
@@ -93,6 +102,7 @@ function describe(
     doubt: doubtAbout(end, world.timeline.nowNs),
     isServed: isOpen && !hasLeft && !isClient && remoteHost !== socket.host,
     isSilent: isOpen && isPeerGone,
+    unfinished: isOpen ? unfinishedOn(end, world.timeline.nowNs) : undefined,
   };
 }
 
@@ -118,11 +128,16 @@ export function holdingsOn(node: GuestNode, world: World): Holding[] {
 
 const servedSort = ({ process }: Holding) => `${process.node.index} served`;
 
+const unfinishedSort = ({ sort }: Holding) => `${sort} unfinished`;
+
+function sortsOf(holding: Holding): string[] {
+  if (holding.isServed) return [holding.sort, servedSort(holding)];
+  return holding.unfinished ? [holding.sort, unfinishedSort(holding)] : [holding.sort];
+}
+
 export function countHoldings(holdings: Holding[]): Map<string, number> {
   const counts = new Map<string, number>();
-  for (const sort of holdings.flatMap((holding) =>
-    holding.isServed ? [holding.sort, servedSort(holding)] : holding.sort,
-  )) {
+  for (const sort of holdings.flatMap(sortsOf)) {
     counts.set(sort, (counts.get(sort) ?? 0) + 1);
   }
   return counts;
@@ -140,6 +155,7 @@ export function surplusAmong(holdings: Holding[], usual: Usual): Holding[] {
     const { sort, file, process, doubt } = holding;
     // What it holds for more clients is their doing.
     if (!exceeds(sort) || (exceeds(servedSort(holding)) && !doubt?.includes('peer'))) return false;
+    if (holding.unfinished && !exceeds(unfinishedSort(holding))) return false;
     // A file that it would keep anyway once it has needed it is a cache.
     return (
       !file || file.isRepeated || (!usual.counts.has(sort) && usual.closed.has(fileKey(process.node.index, file.shape)))

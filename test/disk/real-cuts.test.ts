@@ -81,6 +81,25 @@ const draw = fc.tuple(fc.constantFrom(...ACTIONS), fc.nat(), fc.constantFrom(...
 const draws = fc.array(draw, { minLength: 3, maxLength: 8, size: 'max' });
 const hasLoops = spawnSync('unshare', ['--mount', 'losetup', '--find']).status === 0;
 
+const [FIFTY, PAGE] = ['1'.repeat(50), '1'.repeat(4096)];
+/** Each kind of outcome that needs no luck on a real disk, and the file systems that give it. */
+const KINDS = [
+  ['an unsynced append is lost', 'ext4 xfs btrfs', /b=b.?100,/, `append b ${FIFTY}`],
+  ['a new name is lost', 'ext4 xfs btrfs', /^(?!.*c=)/, `append c ${FIFTY}`],
+  ['a removed file comes back', 'ext4 xfs btrfs', /, b=/, 'remove b'],
+  ['a name persists without its data', 'ext4 xfs btrfs', /c=,/, `append c ${FIFTY}; sync .`],
+  ['a rename persists before the data', 'xfs', /, b=,/, `append c ${PAGE}; rename c b; sync .`],
+  ['an older name is lost and a newer one kept', 'btrfs', /^(?!.*c=).*d\/b=/, `append c 1; append d/b 1; sync d/b`],
+  ['a moved file is in both folders', 'btrfs', /, b=.*d\/b=/, 'rename b d/b; sync d'],
+];
+
+async function cutForReal(format, histories) {
+  const cwd = temporaryFolder({ 'histories.json': JSON.stringify(histories) });
+  const native = [process.execPath, packagePath('test/disk/guests/history.cjs'), start, format];
+  succeeded(await runCommand(['unshare', '--mount', ...native], { cwd, timeoutMs: 900_000 }));
+  return readJson(cwd, 'outcomes.json');
+}
+
 for (const [type, format, models] of [
   ['ext4', 'mkfs.ext4 -q -b 4096', ['ext4', 'posix']],
   ['xfs', 'mkfs.xfs -q', ['posix']],
@@ -89,15 +108,21 @@ for (const [type, format, models] of [
   const skip = { ...needs(`mkfs.${type}`), ...needsPrivilege('the right to mount loop devices', hasLoops) };
   t.test(`what a power cut leaves on ${type}, it can leave under ${models.join(' and ')}`, skip, async (t) => {
     const histories = (await fc.sample(draws, { seed: 1, numRuns: sized(8, 200), unbiased: true })).map(historyOf);
-    const cwd = temporaryFolder({ 'histories.json': JSON.stringify(histories) });
-    const native = [process.execPath, packagePath('test/disk/guests/history.cjs'), start, format];
-    succeeded(await runCommand(['unshare', '--mount', ...native], { cwd, timeoutMs: 900_000 }));
-    const missed = readJson(cwd, 'outcomes.json').flatMap((tree, index) => {
+    const missed = (await cutForReal(format, histories)).flatMap((tree, index) => {
       const steps = histories[index].map((step) => step.map((word) => (word.length > 9 ? runLengths(word) : word)));
       return models
         .filter((model) => !canLeave(model, histories[index], describe(tree)))
         .map((model) => `${model}: ${steps.map((step) => step.join(' ')).join('; ')} => ${describe(tree)}`);
     });
     t.strictSame(missed, []);
+  });
+
+  t.test(`${type} really gives the kinds of outcome that the model gives for it`, skip, async (t) => {
+    const kinds = KINDS.filter(([, types]) => types.includes(type));
+    const histories = kinds.map(([, , , steps]) => steps.split('; ').map((step) => step.split(' ')));
+    for (const [at, tree] of (await cutForReal(format, histories)).entries()) {
+      t.match(describe(tree), kinds[at][2], kinds[at][0]);
+      t.ok(canLeave(models[0], histories[at], describe(tree)), 'and so does the model');
+    }
   });
 }

@@ -7,7 +7,7 @@ import t from 'tap';
 import { UsageError, WeftError } from '../../src/base/errors.ts';
 import { packagePath } from '../../src/base/package-path.ts';
 import { checkLinearizability } from '../../src/checks/linearizability/check.ts';
-import { parseHistory } from '../../src/checks/linearizability/history.ts';
+import { parseHistory } from '../../src/checks/history/operations.ts';
 import { keyValue } from '../../src/checks/linearizability/key-value.ts';
 import { register } from '../../src/checks/linearizability/register.ts';
 import { openStoredRun } from '../../src/folder/stored.ts';
