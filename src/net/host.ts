@@ -33,6 +33,8 @@ export interface Host {
   attempts: Map<number, Attempts>;
   /** How many segments of data its servers have received from other hosts. */
   requestsHeard: number;
+  /** How long its calls have been held back in all. That is no pause of the program's. */
+  laggedNs: bigint;
 }
 
 export function createHost(subnet: Subnet, node: number, name: string): Host {
@@ -55,5 +57,6 @@ export function createHost(subnet: Subnet, node: number, name: string): Host {
     abstractNames: new Map(),
     attempts: new Map(),
     requestsHeard: 0,
+    laggedNs: 0n,
   };
 }

@@ -45,7 +45,7 @@ const RUNNERS: [summary: RegExp, read: Reader][] = [
   [
     /^Test Suites: .*\d+ failed/m,
     matching(/^ {2}● (?!Console$)(?<name>.*)\n\n(?<message>.*)/gm, ({ name = '' }, text, at) => {
-      const file = /^ ?FAIL +(.*?)(?: \([\d.]+ m?s\))?$/m.exec(
+      const file = /^ ?FAIL +(?:\.\/)?(.*?)(?: \([\d.]+ m?s\))?$/m.exec(
         text.slice(Math.max(text.lastIndexOf('FAIL ', at) - 1, 0)),
       );
       return inFile(file?.[1], name.replaceAll(' › ', ' > '));

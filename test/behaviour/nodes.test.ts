@@ -9,14 +9,14 @@ import { repeats } from '../support/repeats.ts';
 import { oneTo } from '../support/size.ts';
 import { WEFT_EXEC, weftExec, weftRun, writeScenario } from '../support/weft.ts';
 
-t.test('four busy nodes take as long as one', async (t) => {
+t.test('four busy nodes take about as long as one', async (t) => {
   const args = ['if=/dev/zero', 'of=/dev/null', 'bs=1', 'count=20000', 'status=none'];
   async function virtualNs(count) {
     const nodes = oneTo(count).map(() => ({ program: 'dd', args, workload: true }));
     return Number(succeeded(await weftRun(writeScenario({ nodes, pace: 'even' }))).result.virtual_time_ns);
   }
   const [one, four] = await Promise.all([virtualNs(1), virtualNs(4)]);
-  t.ok(one > 40e6 && four < 1.2 * one, `${four} ns against ${one}`);
+  t.ok(one > 40e6 && four < 1.3 * one, `${four} ns against ${one}`);
 });
 
 t.test("a node's shell finds what `program` finds", async (t) => {

@@ -17,8 +17,11 @@ function run(habit, events, more = {}) {
 
 const reset = (port, at) => ({ at, action: { type: 'reset', port } });
 const outage = (length) => ({ at: '2s', for: length, action: { type: 'crash', node: 'store', mode: 'kill' } });
-const stop = (grace) => ({ at: '2s', for: '1s', action: { type: 'stop', node: 'service', grace } });
-const lostDownload = { on: { node: 'service', call: 'recv', port: 8000, nth: 4, when: 'after' }, action: { type: 'reset' } };
+const stop = (grace) => ({ at: '2s', for: '11s', action: { type: 'stop', node: 'service', grace } });
+const lostDownload = {
+  on: { node: 'service', call: 'recv', port: 8000, nth: 4, when: 'after' },
+  action: { type: 'reset' },
+};
 const resets = ['1s', '2s', '3s', '4s'].map((at) => reset(7000, at));
 
 for (const [habit, events, reason] of [

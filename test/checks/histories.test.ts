@@ -75,11 +75,13 @@ t.test('set', async (t) => {
 });
 
 t.test('counter', async (t) => {
-  const histories = fc.tuple(moves, fc.nat(12), fc.nat(12), fc.integer({ min: -2, max: 3 })).map(([moves, a, b, sum]) => {
-    const events = eventsOf(moves, (pick) => ({ f: 'add', value: pick % 3 ? 1 : -1 }));
-    const [invoke, ok] = lastCall('read', sum);
-    return events.toSpliced(Math.max(a, b), 0, ok).toSpliced(Math.min(a, b), 0, invoke);
-  });
+  const histories = fc
+    .tuple(moves, fc.nat(12), fc.nat(12), fc.integer({ min: -2, max: 3 }))
+    .map(([moves, a, b, sum]) => {
+      const events = eventsOf(moves, (pick) => ({ f: 'add', value: pick % 3 ? 1 : -1 }));
+      const [invoke, ok] = lastCall('read', sum);
+      return events.toSpliced(Math.max(a, b), 0, ok).toSpliced(Math.min(a, b, events.length), 0, invoke);
+    });
   const step = (sum, { f, value, result }) => (f === 'add' ? sum + value : sum === result ? sum : undefined);
   const checker = await loadChecker({ model: 'counter' });
   const sampled = await fc.sample(histories, SEEDED);
@@ -198,7 +200,8 @@ for (const isolation of ['serializable', 'strict-serializable']) {
       const finalLists = history.find(({ process }) => process === history.length - 1).result;
       for (const { operations, details } of flaws.filter(({ message }) => message.includes('before the next'))) {
         const cycle = operations.map((shown) => history.find(({ invokeLine }) => invokeLine === shown.invoke_line));
-        const leads = (first, second) => mustPrecede(first, second, finalLists) || (isStrict && isBefore(first, second));
+        const leads = (first, second) =>
+          mustPrecede(first, second, finalLists) || (isStrict && isBefore(first, second));
         if (!cycle.every((each, at) => leads(each, cycle[(at + 1) % cycle.length]))) throw new Error(`${details}`);
       }
       const ordered = history.map((each) => (isStrict ? each : { ...each, invokeLine: 0 }));

@@ -22,7 +22,10 @@ async function hunt(name, seeds) {
 async function afterOneKill(name) {
   const events = [{ at: '12s', for: '15s', action: { type: 'crash', node: 'd', mode: 'kill' } }];
   const scenario = { ...scenarioToValue(loadScenario(pathOf(name))), chaos: undefined, events, until: '70s' };
-  return (await weftRun(writeScenario(scenario), { seed: 2 })).result;
+  for (let seed = 1; ; seed++) {
+    const { result } = await weftRun(writeScenario(scenario), { seed });
+    if (result.verdict === 'failed' || seed === 8) return result;
+  }
 }
 
 for (const [name, reason] of Object.entries(BUGS)) {

@@ -32,7 +32,8 @@ t.test(
     t.equal(await replayFinding(session.out), 'same');
     t.equal(await replayFinding(session.out, '--transport', 'socket'), 'same');
     const page = readFileSync(join(session.out, 'report.html'), 'utf8');
-    t.match(page, `"lanes":["node0","localhost:${redis.port}","(outside)"]`);
+    const lanes = JSON.parse(/"lanes":(\[.*?\])/.exec(page)[1]);
+    t.strictSame(lanes.sort(), ['(outside)', `localhost:${redis.port}`, 'node0']);
     t.match(page, 'GET /bug');
     t.notMatch(page, 'very-secret', 'what is sent to a real service stays out of the report');
   },

@@ -7,6 +7,7 @@ import { reseedTimeNs } from '../../src/run/schedule.ts';
 import { Snapshot } from '../../src/run/snapshot.ts';
 import type { Schedule } from '../../src/spec/scenario.ts';
 import { drawOne, fate } from '../../src/timeline/fate.ts';
+import { earlier } from '../../src/timeline/time.ts';
 
 export interface ForkComparison {
   cold: RunResult;
@@ -16,14 +17,14 @@ export interface ForkComparison {
 /** A third fall anywhere, a third after the boot, and a third just after a fault. */
 function drawMoments(schedule: Schedule, { firings }: RunResult, lastNs: bigint, count: number): bigint[] {
   const draw = fate(schedule.seed, 'moments');
-  const fired = firings.filter(({ fired }) => fired);
+  const fired = firings.filter(({ fired, atNs }) => fired && atNs < lastNs);
   const moments = Array.from({ length: count }, (_, at) => {
     const bootNs = reseedTimeNs(schedule) ?? 0n;
-    const { atNs, healedNs = atNs + 1000n } = drawOne(draw, fired) ?? { atNs: 0n, healedNs: lastNs };
+    const { atNs, healedNs = lastNs } = drawOne(draw, fired) ?? { atNs: 0n, healedNs: lastNs };
     const spans = [
       [0n, 2n * bootNs || lastNs],
       [bootNs, lastNs],
-      [atNs, healedNs],
+      [atNs, earlier(healedNs, lastNs)],
     ];
     const [fromNs = 0n, toNs = 0n] = spans[at % 3] ?? [];
     return 1n + fromNs + BigInt(Math.floor(draw() * Number(toNs - fromNs)));
@@ -46,7 +47,7 @@ export async function compareForks(schedule: Schedule, count: number): Promise<F
     snapshot = new Snapshot(run, atNs);
     const { digest, verdict } = await snapshot.fork(schedule, observerOf(schedule)).complete(resultOf);
     const isMidFault = cold.firings.some(
-      (firing) => firing.fired && firing.atNs < atNs && atNs <= (firing.healedNs ?? 0n),
+      (firing) => firing.fired && firing.atNs < atNs && atNs <= (firing.healedNs ?? atNs),
     );
     forks.push({ atNs, isMidFault, isEqual: digest === cold.digest && verdict === cold.verdict });
   }

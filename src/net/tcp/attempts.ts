@@ -26,6 +26,8 @@ export interface Streak {
   failures: number;
   startNs: bigint;
   lastNs: bigint;
+  /** Its host's, at that time. */
+  laggedNs: bigint;
   /** When it reached each multiple of `STREAK_STEP`. */
   stepsNs: bigint[];
   /** The latest attempts in a row that came at once after a failure. */
@@ -50,9 +52,9 @@ export function attemptsAt(from: Host, to: Host, givenPort: number): Attempts {
   return from.attempts.get(key)!;
 }
 
-export function noteAttempt({ streak }: Attempts, nowNs: bigint): void {
+export function noteAttempt({ streak, from }: Attempts, nowNs: bigint): void {
   if (!streak) return;
-  if (nowNs - streak.lastNs < SHORTEST_PAUSE_NS) streak.hasty++;
+  if (nowNs - streak.lastNs - (from.laggedNs - streak.laggedNs) < SHORTEST_PAUSE_NS) streak.hasty++;
   else Object.assign(streak, { hasty: 0, hastySinceNs: nowNs });
 }
 
@@ -63,6 +65,7 @@ export function noteFailure({ timeline }: Network, attempts: Attempts, isRefusal
     failures: 0,
     startNs: nowNs,
     lastNs: nowNs,
+    laggedNs: 0n,
     stepsNs: [],
     hasty: 0,
     hastySinceNs: nowNs,
@@ -70,6 +73,7 @@ export function noteFailure({ timeline }: Network, attempts: Attempts, isRefusal
     isRefusal,
   });
   streak.lastNs = nowNs;
+  streak.laggedNs = attempts.from.laggedNs;
   streak.isRefusal = isRefusal;
   if (++streak.failures % STREAK_STEP > 0) return;
   streak.stepsNs.push(nowNs);
