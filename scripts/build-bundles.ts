@@ -22,10 +22,16 @@ export async function buildBundles(): Promise<Metafile[]> {
     external: ['@node-rs/xxhash'],
     plugins: [patchYargs],
   });
-  // Most runs need neither, and so do not even read them.
+  // Most runs need none of these, and so do not even read them.
   const apart = await build({
     ...shared,
-    entryPoints: { yaml: 'yaml', ws: 'ws' },
+    entryPoints: {
+      yaml: 'yaml',
+      ws: 'ws',
+      tar: 'tar',
+      dockerfile: 'dockerfile-ast',
+      'weft-stand-in': 'src/guest/stand-in.ts',
+    },
     external: ['bufferutil', 'utf-8-validate'],
     minify: true,
   });

@@ -5,12 +5,13 @@ import { buildBundles } from './build-bundles.ts';
 import { buildNative } from './build-native.ts';
 import { buildReportPage } from './build-report-page.ts';
 import { buildSchema } from './build-schema.ts';
+import { buildStandInKeys } from './build-stand-in-keys.ts';
 import { buildValidators } from './build-validators.ts';
 import { writeThirdPartyNotices } from './third-party-notices.ts';
 
 /** Runs record the build's id, since another build of Weft may order events differently. */
 function stampBuild(): void {
-  const built = ['weft.cjs', 'weft-shim', 'weft-door.so', 'weft-random.cjs'].map((name) =>
+  const built = ['weft.cjs', 'weft-shim', 'weft-door.so', 'weft-random.cjs', 'weft-stand-in.cjs'].map((name) =>
     readFileSync(`dist/${name}`),
   );
   const buildId = createHash('sha256').update(Buffer.concat(built)).digest('hex').slice(0, 16);
@@ -26,6 +27,7 @@ async function build(): Promise<void> {
   buildSchema();
   buildValidators();
   buildReportPage();
+  buildStandInKeys();
   writeThirdPartyNotices(await buildBundles());
   stampBuild();
 }

@@ -1,5 +1,6 @@
 // All of a run that changes, as plain data: a snapshot is a clone of it. Objects may refer to each other directly.
 // This file holds only types, so every layer may import it, and it may name the types of every layer.
+import type { ReadinessProbe, ReadinessEvent } from './run/readiness.ts';
 import type { WatchState } from './watch/alarm.ts';
 import type { StreakEvent } from './net/tcp/attempts.ts';
 import type { PaceEvent, Pace } from './faults/pace.ts';
@@ -131,6 +132,9 @@ export interface Life {
   startedNs: bigint;
   /** How often it has died by itself within moments of starting. */
   falseStarts: number;
+  /** It has once passed its `ready`. */
+  isReady: boolean;
+  probe: ReadinessProbe | undefined;
 }
 
 export type TimelineEvent =
@@ -139,6 +143,7 @@ export type TimelineEvent =
   | PaceEvent
   | StreakEvent
   | LifecycleEvent
+  | ReadinessEvent
   | InputEvent
   | VisitEvent
   | ObserverEvent

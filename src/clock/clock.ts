@@ -13,8 +13,8 @@ export interface Clock {
   askedDrift: number;
 }
 
-export function createClock(wallAtZeroNs: bigint): Clock {
-  return { bootNs: 0n, baseNs: 0n, wallBaseNs: wallAtZeroNs, driftPartsPerMillion: 0n, askedDrift: 0 };
+export function createClock(wallAtZeroNs: bigint, monotonicAtZeroNs = 0n): Clock {
+  return { bootNs: -monotonicAtZeroNs, baseNs: 0n, wallBaseNs: wallAtZeroNs, driftPartsPerMillion: 0n, askedDrift: 0 };
 }
 
 /** How long a stretch of the timeline seems to the node. */

@@ -15,6 +15,12 @@ export function readBytes(storage: Storage, file: RegularFile, offset: number, l
   );
 }
 
+export function readWhole(storage: Storage, file: RegularFile): Buffer {
+  const bytes = Buffer.alloc(file.sizeBytes);
+  for (let at = 0; at < bytes.length; at += CHUNK_BYTES) bytes.set(readBytes(storage, file, at, CHUNK_BYTES), at);
+  return bytes;
+}
+
 /** Whether its bytes are still those of the host's file. */
 function isHosts(file: RegularFile): boolean {
   return file.origin !== undefined && file.blob === undefined && (file.sizeBytes > 0 || !file.touched);

@@ -71,6 +71,23 @@ export function resolveOnHost(storage: Storage, path: string, linksLeft = MOST_S
   return resolved;
 }
 
+/** As `resolveOnHost`, in what a node sees. The kernel's own walk needs a living process. */
+export function resolveOnNode(storage: Storage, root: Directory, path: string, linksLeft = MOST_SYMLINKS): string {
+  const names = path.split('/').filter(Boolean);
+  let inode: Inode | undefined = root;
+  for (const [at, name] of names.entries()) {
+    inode = inode?.type === 'directory' ? lookup(storage, inode, name) : undefined;
+    if (inode?.type !== 'symlink' || linksLeft === 0) continue;
+    const target = resolve('/', ...names.slice(0, at), inode.target, ...names.slice(at + 1));
+    return resolveOnNode(storage, root, target, linksLeft - 1);
+  }
+  return `/${names.join('/')}`;
+}
+
+export function followToInode(storage: Storage, files: FileSystem, path: string): Inode | undefined {
+  return findInode(storage, files, resolveOnNode(storage, files.root, path));
+}
+
 /** Follows no symlink. */
 export function findInode(storage: Storage, files: FileSystem, path: string): Inode | undefined {
   let inode: Inode | undefined = files.root;

@@ -3,7 +3,7 @@ import type { InodeMarks } from '../world.ts';
 import type { Device } from './device.ts';
 import type { Extents } from './extents.ts';
 import type { SavedPages } from './saved-pages.ts';
-import type { BlobId, HostEntry } from './storage.ts';
+import type { BlobId, HostEntry, Owner } from './storage.ts';
 
 /** The date, 2020-01-01, of what has none of its own: the machine's files, and folders that the host lacks. */
 export const HOST_TIME_NS = 1_577_836_800n * SECOND;
@@ -20,6 +20,10 @@ export interface InodeBase extends Place, InodeMarks {
   number: number;
   /** Permission bits only. */
   mode: number;
+  /** Absent for what belongs to whoever looks, as the host's files do. */
+  owner: Owner | undefined;
+  /** Its origin is elsewhere than its parent's would have it, though no guest has moved it. */
+  isMounted?: boolean;
   links: number;
   opens: number;
   /** How many uncommitted journal entries mention it. A power cut may bring it back while there are any. */
@@ -107,6 +111,7 @@ export function createInode<S extends Shape>(device: Device, identity: string, s
     device,
     number: inodeNumber(identity),
     mode: given.type === 'symlink' ? 0o777 : given.mode,
+    owner: 'owner' in given ? given.owner : undefined,
     parent: undefined,
     name: '',
     links: 0,

@@ -1,10 +1,18 @@
 // What the disk model asks of the host. Paths are guest paths, one character for each byte, with no symlink in them.
 
-export type HostFile = { type: 'file'; mode: number; sizeBytes: number; modifiedNs?: bigint };
+export interface Owner {
+  uid: number;
+  gid: number;
+}
+
+/** Only an image's files have owners. */
+type Marks = { modifiedNs?: bigint; owner?: Owner };
+export type HostFile = Marks & { type: 'file'; mode: number; sizeBytes: number };
 export type HostEntry =
-  | HostFile
-  | { type: 'directory'; mode: number; modifiedNs?: bigint }
-  | { type: 'symlink'; target: string; modifiedNs?: bigint };
+  HostFile | (Marks & ({ type: 'directory'; mode: number } | { type: 'symlink'; target: string }));
+
+/** An image's paths start with this and its digest, where the host's start with a slash. */
+export const IMAGE_PREFIX = 'image:';
 
 /** Names a run of bytes that is kept outside the world. */
 export type BlobId = number;

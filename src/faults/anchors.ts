@@ -19,7 +19,7 @@ export function updateAnchoring({ faults }: Stage, node: GuestNode, logged: bool
   let isCounted = logged || faults.awaitingReturn.length > 0;
   for (const { anchor, left } of faults.armed) {
     // A server's calls are named for what its client sent.
-    isCounted ||= anchor.role === 'server';
+    isCounted ||= anchor.role === 'server' || (anchor.role === undefined && anchor.request !== undefined);
     if (anchor.node !== node.index) continue;
     isCounted = true;
     if (anchor.call === 'clock') anchoring.clockCountdown = Math.min(anchoring.clockCountdown, left);

@@ -18,10 +18,12 @@ import { type CallFacts, factsOf, isLoading } from './families.ts';
 const STYLES = ['even', 'tail', 'tail', 'tail', 'thread', 'site', 'site', 'few', 'few'] as const;
 const LONGEST_LAGS_NS = [3e6, 15e6, 60e6, 60e6, 60e6];
 /** Code that has not run before is this much slower than a call's usual cost allows for. */
-const SLOWNESSES = [1, 8, 60, 100];
+const SLOWNESSES = [4, 20, 30, 45];
 /** A lag is of use only if its neighbours can make this many calls meanwhile. */
 const CALLS_TO_OVERTAKE = 600;
 export const SLOW_START_NS = 150n * MILLISECOND;
+/** From a cold start it begins somewhere here, or loading Node would use it all up. */
+const SLOW_FROM_NS = { least: 2e6, most: 12e6 };
 /** Lags take a fifth of the time at most, once they have used up this many of the longest. */
 const ALLOWANCE = { longestLags: 3, repaymentTimes: 5 };
 /** A starved thread or site is one in so many. */
@@ -35,7 +37,10 @@ export interface Pace {
   /** Of the calls that could lag. */
   share: number;
   longestNs: number;
+  /** Of its slow stretch, whether that is under way, and when it begins after a cold start. */
   slowness: number;
+  isSlow: boolean;
+  slowFromNs: bigint;
   calls: number;
   sends: number;
   /** The send that takes this to 0 lags. */
@@ -71,17 +76,24 @@ export interface PaceEvent {
   owner: 'pace';
   node: GuestNode;
   pace: Pace;
+  isSlow: boolean;
 }
 
-export function endSlowStart({ node, pace }: Omit<PaceEvent, 'owner'>): void {
-  node.slowness /= pace.slowness;
-  pace.slowness = 1;
+function setSlow(node: GuestNode, pace: Pace, isSlow: boolean): void {
+  if (isSlow !== pace.isSlow) node.slowness = isSlow ? node.slowness * pace.slowness : node.slowness / pace.slowness;
+  pace.isSlow = isSlow;
+}
+
+export function runPaceEvent({ node, pace, isSlow }: PaceEvent): void {
+  if (node.pace === pace) setSlow(node, pace, isSlow);
 }
 
 export function evenOut(node: GuestNode): void {
-  if (node.pace) endSlowStart({ node, pace: node.pace });
+  if (node.pace) setSlow(node, node.pace, false);
   node.pace = undefined;
 }
+
+export const slowStartNs = ({ slowFromNs }: Pace, drawnAtNs: bigint) => (drawnAtNs === 0n ? slowFromNs : drawnAtNs);
 
 export function paceOf(scenario: Scenario, seed: bigint, node: number): Pace | undefined {
   const key = keyOf(`${seed}:pace:${node}`);
@@ -96,6 +108,8 @@ export function paceOf(scenario: Scenario, seed: bigint, node: number): Pace | u
     share: drawMagnitude(next, 0.2, 0.7),
     longestNs: isTimed(scenario) ? LONGEST_LAGS_NS[0]! : drawOne(next, usefulLagsNs),
     slowness: isTimed(scenario) ? 1 : slowness,
+    isSlow: false,
+    slowFromNs: toNs(drawMagnitude(next, SLOW_FROM_NS.least, SLOW_FROM_NS.most)),
     calls: 0,
     sends: 0,
     sendsLeft: 0,
@@ -111,8 +125,9 @@ export function drawPace(node: GuestNode, scenario: Scenario, timeline: Timeline
   evenOut(node);
   const pace = (node.pace = paceOf(scenario, timeline.seed, node.index));
   if (!pace || pace.slowness === 1) return;
-  node.slowness *= pace.slowness;
-  addEvent(timeline, timeline.nowNs + SLOW_START_NS, { owner: 'pace', node, pace });
+  const fromNs = slowStartNs(pace, timeline.nowNs);
+  addEvent(timeline, fromNs, { owner: 'pace', node, pace, isSlow: true });
+  addEvent(timeline, fromNs + SLOW_START_NS, { owner: 'pace', node, pace, isSlow: false });
 }
 
 function isChosen(pace: Pace, { thread, number }: Call, { paths, service }: CallFacts): boolean {
@@ -126,7 +141,8 @@ function lag(pace: Pace, call: Call, socket: object | undefined, log: CallLog | 
   const nowNs = Number(call.nowNs);
   const { longestLags, repaymentTimes } = ALLOWANCE;
   if (nowNs < pace.laggingUntilNs || pace.repaidNs - nowNs > longestLags * repaymentTimes * pace.longestNs) return;
-  const shortestNs = pace.longestNs / (pace.style === 'tail' ? 12 : 3);
+  const usefulNs = (pace.isSlow ? pace.slowness : 1) * CALLS_TO_OVERTAKE * 1e3;
+  const shortestNs = Math.max(usefulNs, pace.longestNs / (pace.style === 'tail' ? 12 : 3));
   const lagNs = toNs(drawMagnitude(drawsOf(subkey(pace.key, nowNs)), shortestNs, pace.longestNs));
   pace.laggingUntilNs = nowNs + Number(lagNs);
   pace.repaidNs = Math.max(pace.repaidNs, nowNs) + repaymentTimes * Number(lagNs);

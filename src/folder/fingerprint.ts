@@ -29,7 +29,11 @@ export function sightingsIn({ storage, schedule: { checks } }: Run): Sightings {
 
 /** Users try a fix by changing a node's arguments or variables in `schedule.json`. */
 export function hashCommands({ nodes }: Scenario): string {
-  return hashText(JSON.stringify(nodes.map(({ program, args, env, cwd }) => [program, args, env, cwd])));
+  return hashText(
+    JSON.stringify(
+      nodes.map(({ program, args, env, cwd, image }) => [program, args, env, cwd, ...(image ? [image.digest] : [])]),
+    ),
+  );
 }
 
 export function machineDifferences(here: Machine, other: Machine): string[] {

@@ -5,7 +5,11 @@ import type { Scenario } from '../spec/scenario.ts';
 
 /** The folder that would move as a whole: the one with the nodes' code and the packages that it loads. */
 export function projectRoot({ nodes }: Scenario): string {
-  const shared = ancestorsOf(nodes[0]!.cwd).filter((folder) => nodes.every((node) => isInside(node.cwd, folder)));
+  const folders = nodes.flatMap(({ cwd, image, mounts, isStandIn }) => {
+    const mounted = mounts?.find(({ at, from }) => from && isInside(cwd, at))?.from;
+    return mounted ?? (image || isStandIn ? [] : cwd);
+  });
+  const shared = ancestorsOf(folders[0] ?? '/').filter((folder) => folders.every((each) => isInside(each, folder)));
   const holding = (name: string) => shared.find((folder) => existsSync(join(folder, name)));
   return holding('node_modules') ?? holding('package.json') ?? shared[0] ?? '/';
 }

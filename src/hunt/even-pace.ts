@@ -1,6 +1,6 @@
 // Writes what a seed's pace did as events, so that it can be shrunk and told as faults are.
+import { slowStartNs, SLOW_START_NS, paceOf } from '../faults/pace.ts';
 import { earlier, NEVER } from '../timeline/time.ts';
-import { SLOW_START_NS, paceOf } from '../faults/pace.ts';
 import type { CallLog } from '../faults/call-log.ts';
 import { filterOf } from '../faults/sites/sites.ts';
 import { unusedId } from '../spec/defaults.ts';
@@ -13,11 +13,12 @@ function slowCalls(schedule: Schedule): Omit<EventSpec, 'id'>[] {
   const spans = schedule.seed === schedule.bootSeed ? [{ atNs: 0n, seed: schedule.seed }, ...reseeds] : reseeds;
   return spans.flatMap(({ atNs, seed }, position) =>
     [...schedule.nodes.keys()].flatMap((node) => {
-      const times = paceOf(schedule, seed, node)?.slowness ?? 1;
-      const forNs = earlier(SLOW_START_NS, (spans[position + 1]?.atNs ?? NEVER) - atNs);
-      return times > 1
-        ? { drawn: 'slow-cpu', trigger: { atNs }, action: { type: 'slow_cpu', node, times }, forNs }
-        : [];
+      const pace = paceOf(schedule, seed, node);
+      if (!pace || pace.slowness === 1) return [];
+      const fromNs = slowStartNs(pace, atNs);
+      const forNs = earlier(SLOW_START_NS, (spans[position + 1]?.atNs ?? NEVER) - fromNs);
+      const action = { type: 'slow_cpu', node, times: pace.slowness } as const;
+      return forNs > 0n ? { drawn: 'slow-cpu', trigger: { atNs: fromNs }, action, forNs } : [];
     }),
   );
 }

@@ -1,4 +1,5 @@
 // Starting, stopping and pausing a whole node.
+import { O_RDWR, O_RDONLY } from './descriptors/flags.ts';
 import { EACCES, ENOENT, ENOEXEC, ENOTDIR } from '../base/errno.ts';
 import { toBytePath } from '../disk/path-text.ts';
 import { setNodeUp } from '../net/network.ts';
@@ -6,7 +7,6 @@ import { record, RECORD_KINDS } from '../timeline/digest.ts';
 import type { GuestNode, Kernel } from '../world.ts';
 import { CallFailure } from './call.ts';
 import { openStream } from './descriptors/console.ts';
-import { O_RDONLY } from './descriptors/flags.ts';
 import { install } from './descriptors/table.ts';
 import { runProgram } from './exec/exec.ts';
 import { findProgram, type Program } from './exec/program.ts';
@@ -40,19 +40,25 @@ function whyNotStarted(errno: number, program: string): string {
   return errno === ENOEXEC ? 'it is neither an x86-64 program nor a script with a #! line' : `errno ${errno}`;
 }
 
+/** Returns why it cannot be run, if it cannot. */
+function prepare(kernel: Kernel, node: GuestNode, argv: string[], variables: Record<string, string>) {
+  const { cwd } = node.spec;
+  const files = createFileContext(kernel, node, toBytePath(cwd));
+  if (!files) return `its working directory ${cwd} does not exist`;
+  const process = createProcess(kernel.world, node, files);
+  const found = searchPath(kernel, process, argv.map(toBytePath), toBytePath(variables.PATH ?? ''));
+  const environment = Object.entries(variables).map(([name, value]) => toBytePath(`${name}=${value}`));
+  if (typeof found !== 'number') return { process, run: () => runProgram(kernel, process, found, environment, 0n) };
+  node.processes.delete(process.pid);
+  return `cannot run ${argv[0]}: ${whyNotStarted(found, argv[0]!)}`;
+}
+
 /** Returns why the node's program could not be started, if it could not. */
 export function startNode(kernel: Kernel, node: GuestNode, variables: Record<string, string>): string | undefined {
   const { world } = kernel;
-  const { program, args, cwd } = node.spec;
-  const files = createFileContext(kernel, node, toBytePath(cwd));
-  if (!files) return `its working directory ${cwd} does not exist`;
-  const process = createProcess(world, node, files);
-  const found = searchPath(kernel, process, [program, ...args].map(toBytePath), toBytePath(variables.PATH ?? ''));
-  if (typeof found === 'number') {
-    node.processes.delete(process.pid);
-    return `cannot run ${program}: ${whyNotStarted(found, program)}`;
-  }
-
+  const prepared = prepare(kernel, node, [node.spec.program, ...node.spec.args], variables);
+  if (typeof prepared === 'string') return prepared;
+  const { process } = prepared;
   node.boots++;
   node.main = process;
   setNodeUp(world.network, node.index, true);
@@ -60,9 +66,17 @@ export function startNode(kernel: Kernel, node: GuestNode, variables: Record<str
   for (const stream of [1, 2] as const) install(process, openStream(world, node, stream), false);
   for (const { fd } of world.console.inherited) install(process, openStream(world, node, fd), false, fd);
   record(world.digest, world.timeline.nowNs, node.index, process.pid, RECORD_KINDS.start);
-  const environment = Object.entries(variables).map(([name, value]) => toBytePath(`${name}=${value}`));
-  runProgram(kernel, process, found, environment, 0n);
+  prepared.run();
   return undefined;
+}
+
+/** One more process in a running node, whose output goes nowhere. Text says why it could not be started. */
+export function startBeside(kernel: Kernel, node: GuestNode, argv: string[], variables: Record<string, string>) {
+  const prepared = prepare(kernel, node, argv, variables);
+  if (typeof prepared === 'string') return prepared;
+  for (let fd = 0; fd < 3; fd++) install(prepared.process, openDevice(kernel.world, 'null', O_RDWR), false);
+  prepared.run();
+  return prepared.process;
 }
 
 export function setPaused({ world }: Kernel, node: GuestNode, paused: boolean): void {

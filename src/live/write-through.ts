@@ -9,6 +9,8 @@ export function writeThrough(): Extension {
   let lastMs = performance.now();
   const copy = () => {
     for (const { spec, files } of run.state.world.nodes) {
+      // Its paths are not the host's.
+      if (spec.image ?? spec.mounts) continue;
       for (const undone of run.storage.writeThrough({ name: spec.name, files }, run.schedule.writeThrough)) {
         run.notice(`${undone}; what it wrote is in the run folder`);
       }

@@ -1,3 +1,4 @@
+import type { NodeSpec } from '../spec/scenario.ts';
 import type { Attempts } from './tcp/attempts.ts';
 import { addressIn, sizeOf, type Subnet } from '../spec/subnet.ts';
 import { nodeAddress } from './address.ts';
@@ -31,6 +32,7 @@ export interface Host {
   chosenPorts: number[];
   abstractNames: Map<string, UnixSocket>;
   attempts: Map<number, Attempts>;
+  forwards: NonNullable<NodeSpec['forwards']>;
   /** How many segments of data its servers have received from other hosts. */
   requestsHeard: number;
   /** How long its calls have been held back in all. That is no pause of the program's. */
@@ -56,6 +58,7 @@ export function createHost(subnet: Subnet, node: number, name: string): Host {
     chosenPorts: [],
     abstractNames: new Map(),
     attempts: new Map(),
+    forwards: [],
     requestsHeard: 0,
     laggedNs: 0n,
   };

@@ -33,6 +33,8 @@ export interface Network {
   listenersChanged: number;
   /** Destinations outside the world that guests asked for, until the kernel has told the user. */
   unreachable: string[];
+  /** Those that it has told of. */
+  missed: Set<string>;
   /** While this is an array, every packet is added to it. */
   packets: Packet[] | undefined;
 }
@@ -47,7 +49,10 @@ export interface ListenerSummary {
 
 export function createNetwork(scenario: Scenario, timeline: Timeline): Network {
   const subnet = subnetOf(scenario.network);
-  const hosts = scenario.nodes.map((node, index) => createHost(subnet, index, node.name));
+  const hosts = scenario.nodes.map(({ name, forwards = [] }, index) => ({
+    ...createHost(subnet, index, name),
+    forwards,
+  }));
   const links = scenario.network.partition;
   return {
     timeline,
@@ -63,6 +68,7 @@ export function createNetwork(scenario: Scenario, timeline: Timeline): Network {
     staticLosses: 0,
     listenersChanged: 0,
     unreachable: [],
+    missed: new Set(),
     packets: undefined,
   };
 }

@@ -8,7 +8,7 @@ import { hostPathOf } from '../host/root-map.ts';
 import type { Run } from '../run/run.ts';
 import { later, NEVER, SECOND } from '../timeline/time.ts';
 import type { GuestNode } from '../world.ts';
-import { capturedText, isCutOff } from './capture.ts';
+import { capturedText, isCutOff } from '../base/capture.ts';
 import { startCommand, stopCommand } from './command.ts';
 import { isFileDamaged, readNodeFile } from './read-file.ts';
 import { openRound, timeOutRound } from './rounds.ts';

@@ -1,4 +1,6 @@
 // Commands on the observer's machine. Each is a container of its own there: it ends with its first process.
+import type { NodeSpec } from '../spec/scenario.ts';
+import { trustVariables } from '../run/trust.ts';
 import { UsageError } from '../base/errors.ts';
 import { startNode } from '../kernel/node.ts';
 import { endAllProcesses } from '../kernel/process/exit.ts';
@@ -6,7 +8,7 @@ import { environmentOf } from '../run/environment.ts';
 import type { Run } from '../run/run.ts';
 import { firstPid } from '../run/state.ts';
 import type { GuestNode } from '../world.ts';
-import { type Capture, createCapture } from './capture.ts';
+import { type Capture, createCapture } from '../base/capture.ts';
 
 export interface Command {
   container: GuestNode;
@@ -19,15 +21,21 @@ export interface Command {
 /** It has the working directory and the variables of the node that it is about. */
 export function startCommand(run: Run, [program, ...args]: string[], about: GuestNode): Command {
   const machine = run.state.observerMachine!;
+  // The folders and the PATH of a container mean nothing on the observer's machine.
+  const isPlain = ({ image, mounts }: NodeSpec) => !image && !mounts;
+  const like = [about.spec, ...run.schedule.nodes].find(isPlain) ?? { ...machine.spec, cwd: '/', env: {} };
   const container: GuestNode = {
     ...machine,
-    spec: { ...machine.spec, program: program!, args, cwd: about.spec.cwd },
+    spec: { ...machine.spec, program: program!, args, cwd: like.cwd },
     boots: machine.boots++,
     lastPid: firstPid(machine.index + about.index),
     processes: new Map(),
     segments: new Map(),
   };
-  const problem = startNode(run.kernel, container, environmentOf(about.spec, run.setup.environment));
+  const problem = startNode(run.kernel, container, {
+    ...trustVariables(run.schedule),
+    ...environmentOf(like, run.setup.environment),
+  });
   if (problem) throw new UsageError(`checks: ${problem}`);
   return { container, stdout: createCapture(), stderr: createCapture() };
 }

@@ -9,7 +9,7 @@ import type { Run } from '../run/run.ts';
 import type { Extension } from '../run/setup.ts';
 import type { Schedule } from '../spec/scenario.ts';
 import type { ChecksSpec, GuestNode, TimelineEvent } from '../world.ts';
-import { capture } from './capture.ts';
+import { capture } from '../base/capture.ts';
 import { closeDown } from './closing.ts';
 import type { Command } from './command.ts';
 import { failedOutcome, withFindings } from './outcome.ts';

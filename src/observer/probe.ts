@@ -5,9 +5,9 @@ import type { EventWaiter } from '../kernel/scheduling/blocking.ts';
 import { lastWords } from '../run/outcome.ts';
 import type { Run } from '../run/run.ts';
 import type { GuestNode } from '../world.ts';
-import { capturedText, isCutOff } from './capture.ts';
+import { capturedText, isCutOff } from '../base/capture.ts';
 import { type Command, startCommand, stopCommand } from './command.ts';
-import { advanceRequest, closeRequest, type Reply, startRequest } from './http.ts';
+import { advanceRequest, closeRequest, type Reply, startRequest } from '../net/http-request.ts';
 import type { Answer, Probe } from './state.ts';
 
 export function startProbe(run: Run, source: SampleSpec['source'], node: GuestNode): Probe {

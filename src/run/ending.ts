@@ -1,4 +1,5 @@
 // The outcome of a run that no node ended.
+import { isMet, describeWait } from './readiness.ts';
 import { likeness, type Outcome } from './outcome.ts';
 import { shortList } from '../base/words.ts';
 import { describeWaiting } from '../kernel/waiting.ts';
@@ -11,8 +12,9 @@ import { tailLines } from './tail.ts';
 const PROCESSES_SHOWN = 20;
 
 export function whyNotStarted(world: World, { spec }: GuestNode): string {
-  const ports = spec.startAfter.map((listener) => `${world.nodes[listener.node]!.spec.name}:${listener.port}`);
-  return `${spec.name}: has not started${ports.length > 0 ? `, since it waits for ${ports.join(' and ')} to listen` : ''}`;
+  const unmet = spec.startAfter.filter((awaited) => !isMet(world, awaited));
+  const waits = (unmet.length > 0 ? unmet : spec.startAfter).map((awaited) => describeWait(world, awaited));
+  return `${spec.name}: has not started${waits.length > 0 ? `, since it waits for ${waits.join(' and ')}` : ''}`;
 }
 
 export function describeNodes({ world }: RunState): string[] {

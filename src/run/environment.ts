@@ -33,7 +33,10 @@ export function findUserProgram(name: string, userPath: string): string | undefi
 
 /** Only those of the user's folders that supply a program, so that the rest of their PATH cannot change a run. */
 export function fixedPath({ nodes, checks }: Scenario, userPath: string): string {
-  const programs = [...nodes.map((node) => node.program), ...observerCommands(checks).map(([program]) => program!)];
+  const programs = [
+    ...nodes.flatMap(({ program, image }) => (image ? [] : program)),
+    ...observerCommands(checks).map(([program]) => program!),
+  ];
   const names = new Set(['node', ...programs.filter((program) => !program.includes('/'))]);
   const supplying = [...names].flatMap((name) => supplierOf(name, userPath) ?? []);
   return [...new Set([...supplying, USER_PATH_FOLDER, ...STANDARD_PATH])].join(delimiter);
@@ -49,5 +52,7 @@ export function baseEnvironment(scenario: Scenario, user: NodeJS.ProcessEnv): Re
 
 export function environmentOf(node: NodeSpec, base: Record<string, string>): Record<string, string> {
   const own = { PWD: node.cwd, WEFT_NODE_ID: `${node.id}`, WEFT_NODE_NAME: node.name };
-  return { ...base, PATH: base.PATH ?? STANDARD_PATH.join(delimiter), ...own, ...node.env };
+  const usual = base.PATH ?? STANDARD_PATH.join(delimiter);
+  const PATH = node.env.PATH?.replaceAll('$PATH', () => usual) ?? usual;
+  return Object.assign({ ...base, PATH, ...own }, node.env, { PATH });
 }

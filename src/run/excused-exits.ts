@@ -34,7 +34,7 @@ export function stoppedOnDiskError({ files }: GuestNode, state: Life, waitStatus
   return files.timeline.nowNs - files.lastErrorNs <= SHUTDOWN_NS || DISK_ERROR.test(lastWords(lines));
 }
 
-export function stoppedInOrder(state: Life, waitStatus: number): boolean {
-  if (waitStatus === 0 || diedOf([SIGTERM], waitStatus)) return true;
+export function stoppedInOrder({ life: state, spec }: GuestNode, waitStatus: number): boolean {
+  if (waitStatus === 0 || diedOf([spec.stopSignal ?? SIGTERM], waitStatus)) return true;
   return !hasCrashed(waitStatus, tailLines(state, state.printedBytes - state.printedBeforeStopBytes));
 }

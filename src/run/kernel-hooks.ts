@@ -1,5 +1,6 @@
 // Answers the kernel's questions to the host and to the layers above it.
-import { endSlowStart, paceCall } from '../faults/pace.ts';
+import { runPaceEvent, paceCall } from '../faults/pace.ts';
+import { runReadinessEvent, noticeReadyLine } from './readiness.ts';
 import { findUserProgram } from './environment.ts';
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
@@ -19,8 +20,9 @@ const builtFiles: Record<string, Uint8Array> = {};
 
 function runEvent(run: Run, event: TimelineEvent): void {
   if (event.owner === 'fault') runFaultEvent(run, event);
-  else if (event.owner === 'pace') endSlowStart(event);
+  else if (event.owner === 'pace') runPaceEvent(event);
   else if (event.owner === 'lifecycle') runLifecycleEvent(run, event);
+  else if (event.owner === 'readiness') runReadinessEvent(run, event);
   else if (event.owner === 'input') runInputEvent(run, event);
   else if (event.owner === 'visit') runVisitEvent(run, event);
   else for (const extension of run.extensions) extension.runEvent?.(event);
@@ -42,6 +44,7 @@ export function outsideOf(run: Run): Outside {
     output(node, stream, bytes) {
       if (isCommand(node)) return extensions.forEach((extension) => extension.commandOutput?.(node, stream, bytes));
       addToTail(node, bytes);
+      if (node.life.probe) noticeReadyLine(run, node, bytes.length);
       run.log?.addOutput(node.index, bytes, state.world.timeline.nowNs);
       countOutput(run, node, bytes.length);
       for (const extension of extensions) extension.output?.(node, stream, bytes);

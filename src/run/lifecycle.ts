@@ -1,4 +1,6 @@
 // When nodes start and stop, and what an exit means for the run.
+import { isMet, beginProbing } from './readiness.ts';
+import { trustVariables } from './trust.ts';
 import { SLOW_START_NS } from '../faults/pace.ts';
 import { failedTests, testsOutcome } from './test-runners.ts';
 import { WORKLOAD_TAIL_BYTES, tailLines } from './tail.ts';
@@ -11,7 +13,7 @@ import type { Firing } from '../faults/stage.ts';
 import { ASSERTIONS_PATH } from '../kernel/machine/dev.ts';
 import { startNode } from '../kernel/node.ts';
 import { endAllProcesses } from '../kernel/process/exit.ts';
-import { isListening, setNodeUp } from '../net/network.ts';
+import { setNodeUp } from '../net/network.ts';
 import { MILLISECOND, SECOND } from '../timeline/time.ts';
 import { addEvent } from '../timeline/timeline.ts';
 import type { GuestNode, RunState } from '../world.ts';
@@ -48,11 +50,19 @@ export function startWaitingNodes(run: Run): void {
   const { world } = run.state;
   run.state.listenersSeen = world.network.listenersChanged;
   for (const node of world.nodes) {
-    const ready = node.spec.startAfter.every((listener) => isListening(world.network, listener.node, listener.port));
-    if (node.life.phase !== 'waiting' || !ready) continue;
+    if (node.life.phase !== 'waiting' || !node.spec.startAfter.every((awaited) => isMet(world, awaited))) continue;
     node.life.phase = 'down';
     plan(run, 'start', node, node.spec.startAfter.length > 0 ? 1n : 0n);
   }
+}
+
+export function variablesOf({ schedule, setup, state: { world } }: Run, { spec }: GuestNode): Record<string, string> {
+  const inherited = { ...setup.environment, ...trustVariables(schedule) };
+  const variables = environmentOf(spec, spec.image ? trustVariables(schedule) : inherited);
+  if (world.timeZone !== undefined) variables.TZ ??= world.timeZone;
+  if (schedule.checks?.assertions) variables.ANTITHESIS_SDK_LOCAL_OUTPUT = ASSERTIONS_PATH;
+  if (world.hasChannel) variables.WEFT_HISTORY = ASSERTIONS_PATH;
+  return variables;
 }
 
 export function start(run: Run, node: GuestNode, always: boolean): void {
@@ -70,13 +80,12 @@ export function start(run: Run, node: GuestNode, always: boolean): void {
     tailBytes: 0,
   });
   node.files.lastErrorNs = undefined;
-  const variables = environmentOf(node.spec, run.setup.environment);
-  const { timeZone } = run.state.world;
-  if (timeZone !== undefined) variables.TZ ??= timeZone;
-  if (run.schedule.checks?.assertions) variables.ANTITHESIS_SDK_LOCAL_OUTPUT = ASSERTIONS_PATH;
-  if (run.state.world.hasChannel) variables.WEFT_HISTORY = ASSERTIONS_PATH;
-  const problem = startNode(run.kernel, node, variables);
-  if (!problem) return announce(run, node, true, node.boots > 1 ? 'started again' : 'started');
+  const problem = startNode(run.kernel, node, variablesOf(run, node));
+  if (!problem) {
+    beginProbing(run, node);
+    startWaitingNodes(run);
+    return announce(run, node, true, node.boots > 1 ? 'started again' : 'started');
+  }
   const reason = run.setup.attached ? problem : `${node.spec.name}: ${problem}`;
   if (node.boots === 0) throw new UsageError(reason);
   run.end({ reason, end: 'exit', signature: reason, details: [] });
@@ -124,6 +133,7 @@ function hasStartPending({ state }: Run, node: GuestNode): boolean {
 function endIfOver(run: Run): void {
   const { world } = run.state;
   const workloads = world.nodes.filter((node) => node.spec.workload);
+  startWaitingNodes(run);
   const isOver = (node: GuestNode) => !node.main && !hasStartPending(run, node);
   const end = (reason: string) => run.end({ reason, end: 'exit', details: [] });
   if (workloads.length === 0) {
@@ -160,18 +170,20 @@ export function startEvidence(state: RunState, node: GuestNode): true | string {
 export function nodeExited(run: Run, node: GuestNode, waitStatus: number): void {
   const state = node.life;
   const { workload, restartNs, name } = node.spec;
-  const ordered = state.phase === 'stopping' && stoppedInOrder(state, waitStatus);
+  const ordered = state.phase === 'stopping' && stoppedInOrder(node, waitStatus);
   announce(run, node, false, describeExit(waitStatus));
   run.log?.addSign(node.index, describeExit(waitStatus), run.state.world.timeline.nowNs);
   state.lastWaitStatus = waitStatus;
   state.phase = ordered || waitStatus !== 0 ? 'down' : 'exited';
 
-  if (ordered || waitStatus === 0) return plan(run, 'review', node, 0n);
+  const comesBack = node.spec.restartsAlways && !ordered && !workload;
+  if (waitStatus === 0 && comesBack) state.phase = 'down';
+  else if (ordered || waitStatus === 0) return plan(run, 'review', node, 0n);
   const tests = workload ? failedTests(tailLines(state, WORKLOAD_TAIL_BYTES)) : [];
   if (tests.length > 0) return run.end(testsOutcome(tests, run.schedule.checks?.known));
 
   if (isJustStarted(run.state, node)) state.falseStarts++;
-  const restarts = !workload && (restartNs !== undefined || stoppedOnDiskError(node, state, waitStatus));
+  const restarts = !workload && (comesBack || restartNs !== undefined || stoppedOnDiskError(node, state, waitStatus));
   if (restarts) plan(run, 'start', node, restartNs ?? DEFAULT_RESTART_NS);
   else run.end(exitFailure(name, waitStatus, tailLines(state)));
 }

@@ -1,4 +1,5 @@
 // Joins a world to the host: its guests, its files and the loop that drives it.
+import { requireImage } from '../host/images/find.ts';
 import type { Firing, FaultState, Stage } from '../faults/stage.ts';
 import { setImmediate } from 'node:timers/promises';
 import { present } from '../base/assert.ts';
@@ -53,6 +54,7 @@ export class Run implements Stage, Bounds {
   }
 
   static start(schedule: Schedule, setup: RunSetup, extensions: Extension[], log?: CallLog): Run {
+    for (const { image } of schedule.nodes) if (image) requireImage(image);
     const hiddenPaths = [...setup.hiddenPaths, scratchRoot()];
     const storage = createStorage({
       scratchDir: nameScratch(),
@@ -62,6 +64,7 @@ export class Run implements Stage, Bounds {
     });
     const state = createRunState(schedule, storage, setup);
     const run = new Run(state, setup, extensions, new HostGuests(setup.transport), storage, log);
+    for (const remark of schedule.remarks ?? []) run.notice(remark);
     armEvents(run, schedule.events, undefined, log !== undefined);
     return run;
   }

@@ -1,4 +1,5 @@
 // The state in which a run starts.
+import { trustStandIns } from './trust.ts';
 import { hasChannel, observerCommands } from '../checks/kinds/index.ts';
 import type { RunSetup } from './setup.ts';
 import { drawInteger, fate } from '../timeline/fate.ts';
@@ -28,7 +29,14 @@ export const OBSERVER_NAME = '_observer';
 
 function withObserverMachine(schedule: Schedule): Schedule {
   if (observerCommands(schedule.checks).length === 0) return schedule;
-  const spec = { ...schedule.nodes[0]!, name: OBSERVER_NAME, skewNs: 0n, disk: { model: DEFAULT_DISK_MODEL } };
+  const plain = { image: undefined, user: undefined, mounts: undefined, forwards: undefined };
+  const spec = {
+    ...schedule.nodes[0]!,
+    ...plain,
+    name: OBSERVER_NAME,
+    skewNs: 0n,
+    disk: { model: DEFAULT_DISK_MODEL },
+  };
   return { ...schedule, nodes: [...schedule.nodes, spec] };
 }
 
@@ -36,8 +44,9 @@ export function createRunState(schedule: Schedule, storage: Storage, setup: RunS
   const timeline = createTimeline(schedule.bootSeed);
   const machines = withObserverMachine(schedule);
   // A machine's two clocks do not pass their milliseconds together, so a timer can seem one of them early.
-  const phaseNs = BigInt(drawInteger(fate(schedule.bootSeed, 'phase'), Number(MILLISECOND)));
-  const clocks = machines.nodes.map((spec) => createClock(schedule.startTimeNs + spec.skewNs + phaseNs));
+  const draw = fate(schedule.bootSeed, 'phase');
+  const [wallNs, uptimeNs] = [0, 1].map(() => BigInt(drawInteger(draw, Number(MILLISECOND))));
+  const clocks = machines.nodes.map((spec) => createClock(schedule.startTimeNs + spec.skewNs + wallNs!, uptimeNs));
   const fileSystems = createFileSystems(machines, timeline, clocks, storage);
   const nodes = machines.nodes.map((spec, index): GuestNode => ({
     index,
@@ -53,6 +62,8 @@ export function createRunState(schedule: Schedule, storage: Storage, setup: RunS
       lastWaitStatus: undefined,
       startedNs: 0n,
       falseStarts: 0,
+      isReady: false,
+      probe: undefined,
     },
     clock: clocks[index]!,
     files: fileSystems[index]!,
@@ -67,6 +78,7 @@ export function createRunState(schedule: Schedule, storage: Storage, setup: RunS
     segments: new Map(),
     semaphoreSets: new Map(),
   }));
+  for (const node of nodes) trustStandIns(schedule, storage, node);
   const network = createNetwork(machines, timeline);
   expectServiceCalls(network);
   const [observerMachine] = nodes.splice(schedule.nodes.length);

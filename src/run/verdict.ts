@@ -51,6 +51,7 @@ const DEMANDS: Record<keyof Scenario, ((scenario: Scenario) => string[]) | 'a se
   checks: ({ checks }) => (checks ? checkDemands(checks) : []),
   name: 'a setting',
   description: 'a setting',
+  remarks: 'a setting',
   seed: 'a setting',
   bootSeed: 'a setting',
   threadOrder: 'a setting',

@@ -12,7 +12,7 @@ export function defaultChaosUntilNs(untilNs: bigint | undefined): bigint {
 }
 
 export function defaultChaosNodes(nodes: NodeNames): number[] {
-  const servers = nodes.flatMap((node, index) => (node.workload ? [] : [index]));
+  const servers = nodes.flatMap((node, index) => (node.workload || node.isStandIn ? [] : [index]));
   return servers.length > 0 ? servers : [...nodes.keys()];
 }
 

@@ -3,7 +3,7 @@ import { UsageError } from '../base/errors.ts';
 import { suggest } from '../base/suggest.ts';
 import type { NodeSpec } from './scenario.ts';
 
-export type NodeNames = readonly Pick<NodeSpec, 'id' | 'name' | 'workload'>[];
+export type NodeNames = readonly Pick<NodeSpec, 'id' | 'name' | 'workload' | 'isStandIn'>[];
 
 export const nameAt = (index: number, nodes: NodeNames) => present(nodes[index], 'a node').name;
 

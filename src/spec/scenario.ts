@@ -36,6 +36,8 @@ export interface Scenario {
   events: EventSpec[];
   chaos?: ChaosSpec;
   checks?: ChecksSpec;
+  /** What a translation left out or did its own way, to be said before each run. */
+  remarks?: string[];
 }
 
 /** A scenario with nothing left to draw. */
@@ -45,6 +47,40 @@ export interface PublishedPort {
   node: number;
   port: number;
   hostPort: number;
+}
+
+export interface NodePort {
+  node: number;
+  port: number;
+}
+
+/** Without a port: until it is ready. */
+export interface Awaited {
+  node: number;
+  port?: number | 'started';
+}
+
+export interface Readiness {
+  command?: string[];
+  http?: { port: number; path: string };
+  log?: string;
+  everyNs?: bigint;
+}
+
+export interface User {
+  uid: number;
+  gid: number;
+  groups: number[];
+}
+
+/** With neither `from` nor `text`, a folder that starts as what the node has there. */
+export interface Mount {
+  at: string;
+  /** A host file or folder. */
+  from?: string;
+  text?: string;
+  /** Nodes that give one name share the folder. */
+  shared?: string;
 }
 
 export interface NodeSpec {
@@ -57,8 +93,26 @@ export interface NodeSpec {
   env: Record<string, string>;
   cwd: string;
   workload: boolean;
-  startAfter: { node: number; port: number }[];
+  startAfter: Awaited[];
   restartNs?: bigint;
+  /** It starts again even after a clean exit. */
+  restartsAlways?: boolean;
+  /** It is done, and so ready, once it has exited with 0. */
+  isJob?: boolean;
+  ready?: Readiness;
+  stopSignal?: number;
+  stopGraceNs?: bigint;
+  /** Its root file system, in place of the host's. Without a digest it has not been looked for. */
+  image?: { source: string; digest?: string };
+  /** Who runs an image's program, as Docker takes it. `user` is what that came to. */
+  userName?: string;
+  /** Absent for the one user of a plain node. */
+  user?: User;
+  mounts?: Mount[];
+  /** Where connections to ports of its `localhost` go, while it has no listener of its own there. */
+  forwards?: (NodePort & { from: number })[];
+  /** It answers for a third party's address, with a certificate that all nodes then trust. */
+  isStandIn?: boolean;
   skewNs: bigint;
   disk: DiskSpec;
 }

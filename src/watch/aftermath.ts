@@ -23,7 +23,9 @@ function healedNs(run: Run): bigint | undefined {
   return lasts || isCut ? undefined : pending.reduce((lastNs, { atNs }) => later(lastNs, atNs), reachedNs(run));
 }
 
-async function findLeaks(run: Run, usual: Usual, fromNs: bigint): Promise<Alarm[]> {
+type TwinAfter = (waitNs?: bigint) => Promise<Twin>;
+
+async function findLeaks(run: Run, usual: Usual, fromNs: bigint, twin: TwinAfter): Promise<Alarm[]> {
   const { world } = run.state;
   const look = () =>
     world.nodes
@@ -39,10 +41,15 @@ async function findLeaks(run: Run, usual: Usual, fromNs: bigint): Promise<Alarm[
       surplus: surplus.filter(({ identity }) => doubted.has(identity)),
     }));
   }
+  if (found.every(({ surplus }) => surplus.length === 0)) return [];
+  // What time alone makes it open is no leak.
+  const { usual: usualLater } = await twin(WAITS_NS.at(-1));
   const faultsNs = faultsIn(run).map(({ atNs }) => atNs);
-  return found.flatMap(({ holdings, surplus }) =>
-    surplus.length > 0 ? leakAlarm(surplus, holdings, usual, reachedNs(run), faultsNs) : [],
-  );
+  return found.flatMap(({ holdings, surplus }) => {
+    const stillSurplus = new Set(usualLater && surplusAmong(holdings, usualLater));
+    const leaked = surplus.filter((holding) => stillSurplus.has(holding));
+    return leaked.length > 0 ? leakAlarm(leaked, holdings, usual, reachedNs(run), faultsNs) : [];
+  });
 }
 
 async function findMultiplied(run: Run, usual: Map<string, number>, fromNs: bigint): Promise<Alarm[]> {
@@ -67,7 +74,7 @@ async function findMultiplied(run: Run, usual: Map<string, number>, fromNs: bigi
   return alarms.flatMap(({ alarm }) => alarm ?? []);
 }
 
-export async function judgeAftermath(run: Run, twin: () => Promise<Twin>): Promise<Alarm[]> {
+export async function judgeAftermath(run: Run, twin: TwinAfter): Promise<Alarm[]> {
   const { world } = run.state;
   const mayLeak = isOn(run, 'leak') && world.nodes.some((node) => doubtfulAmong(holdingsOn(node, world)).length > 0);
   const mayMultiply = isOn(run, 'retry_storm') && reconnectedRoutes(run).length > 0;
@@ -75,5 +82,5 @@ export async function judgeAftermath(run: Run, twin: () => Promise<Twin>): Promi
   const { usual } = (mayLeak || mayMultiply) && fromNs !== undefined ? await twin() : {};
   if (!usual || fromNs === undefined) return [];
   const multiplied = mayMultiply ? await findMultiplied(run, usual.quietRequests, fromNs) : [];
-  return [...(mayLeak ? await findLeaks(run, usual, later(fromNs, reachedNs(run))) : []), ...multiplied];
+  return [...(mayLeak ? await findLeaks(run, usual, later(fromNs, reachedNs(run)), twin) : []), ...multiplied];
 }

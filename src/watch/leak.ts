@@ -1,4 +1,5 @@
 // After faults have healed, a process holds files, sockets or children that it does not hold without them.
+import { isNode, type Alarm, livingIn } from './alarm.ts';
 import { MILLISECOND, SECOND, MINUTE } from '../timeline/time.ts';
 import { isStorageDevice } from '../disk/device.ts';
 import { fileShape } from '../faults/families.ts';
@@ -12,7 +13,6 @@ import { roughDuration } from '../spec/duration.ts';
 import type { Description } from '../kernel/descriptors/description.ts';
 import type { Process } from '../kernel/process/process.ts';
 import type { GuestNode, World } from '../world.ts';
-import { type Alarm, livingIn } from './alarm.ts';
 
 /** What a program opens this soon after its start, it means to keep. */
 const START_UP_NS = 400n * MILLISECOND;
@@ -156,10 +156,9 @@ export function surplusAmong(holdings: Holding[], usual: Usual): Holding[] {
     // What it holds for more clients is their doing.
     if (!exceeds(sort) || (exceeds(servedSort(holding)) && !doubt?.includes('peer'))) return false;
     if (holding.unfinished && !exceeds(unfinishedSort(holding))) return false;
-    // A file that it would keep anyway once it has needed it is a cache.
-    return (
-      !file || file.isRepeated || (!usual.counts.has(sort) && usual.closed.has(fileKey(process.node.index, file.shape)))
-    );
+    if (!file || file.isRepeated) return true;
+    // A file that it would keep anyway once it has needed it is a cache, and databases keep many.
+    return isNode(process) && !usual.counts.has(sort) && usual.closed.has(fileKey(process.node.index, file.shape));
   });
 }
 

@@ -50,11 +50,11 @@ function twinOf(schedule: Schedule): Schedule {
   return { ...schedule, bootSeed, seed: bootSeed ^ 1n, events: starts };
 }
 
-async function observe(run: Run, habits: Set<string>): Promise<Twin> {
+async function observe(run: Run, habits: Set<string>, waitNs: bigint): Promise<Twin> {
   await run.advance();
   if (run.outcome.end === 'stuck' || isFailure(run.outcome)) return { habits };
   const { world } = run.state;
-  await passTime(run, reachedNs(run) + SETTLING_NS);
+  await passTime(run, reachedNs(run) + waitNs);
   const counts = countHoldings(world.nodes.flatMap((node) => holdingsOn(node, world)));
   const closes = (run.log?.calls ?? []).flatMap(({ family, node, paths, cwd }) =>
     family === 'close' && paths ? fileKey(node, fileShape(paths[0]!, cwd)) : [],
@@ -63,11 +63,11 @@ async function observe(run: Run, habits: Set<string>): Promise<Twin> {
 }
 
 export class Twins {
-  private readonly byBoot = new Map<bigint, Promise<Twin>>();
+  private readonly byBoot = new Map<string, Promise<Twin>>();
 
   constructor(private readonly start: StartTwin) {}
 
-  private async run(schedule: Schedule): Promise<Twin> {
+  private async run(schedule: Schedule, waitNs: bigint): Promise<Twin> {
     const habits = new Set<string>();
     // It gets the benefit of the doubt, since the host's speed varies.
     const spins = new SpinWatch(SPIN_NS / 2);
@@ -83,15 +83,17 @@ export class Twins {
       },
     };
     const run = this.start(schedule, [noting]);
-    return observe(run, habits).finally(() => {
+    return observe(run, habits, waitNs).finally(() => {
       for (const { gist } of spins.parked(run)) habits.add(gist);
       run.dispose();
     });
   }
 
-  of(given: Schedule): Promise<Twin> {
+  /** `waitNs` is how long after its end it is looked at. */
+  of(given: Schedule, waitNs = SETTLING_NS): Promise<Twin> {
     const schedule = twinOf(given);
-    if (!this.byBoot.has(schedule.bootSeed)) this.byBoot.set(schedule.bootSeed, this.run(schedule));
-    return this.byBoot.get(schedule.bootSeed)!;
+    const key = `${schedule.bootSeed} ${waitNs}`;
+    if (!this.byBoot.has(key)) this.byBoot.set(key, this.run(schedule, waitNs));
+    return this.byBoot.get(key)!;
   }
 }

@@ -92,7 +92,7 @@ export class Watchman implements Extension {
     if (spin) state.outcome = spin;
     else if (!isFailure(ended) && !wasCutShort(ended) && (this.watches('leak') || this.watches('retry_storm'))) {
       state.outcome = { ...ended, digest: digestText(state.world.digest), endNs: state.world.digest.lastNs };
-      for (const alarm of await judgeAftermath(run, () => this.twins.of(run.schedule))) {
+      for (const alarm of await judgeAftermath(run, (waitNs) => this.twins.of(run.schedule, waitNs))) {
         if (!isFailure(run.outcome)) state.outcome = { ...run.outcome, ...outcomeOf(run, alarm) };
       }
     }

@@ -159,7 +159,7 @@ export const SYSCALLS = {
   setfsgid: forbidden(123),
   getsid: broker(124),
   capget: broker(125),
-  capset: forbidden(126),
+  capset: broker(126),
   rt_sigpending: broker(127),
   rt_sigtimedwait: broker(128),
   rt_sigqueueinfo: broker(129),

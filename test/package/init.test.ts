@@ -29,6 +29,16 @@ t.test('a server that listens only on localhost shares its node with the client'
   t.match(written(cwd).nodes, [{ program: 'sh', args: ['-c', /^node server.js & .* http:..localhost:81/] }]);
 });
 
+t.test('a server that answers every request with an error is not called good', async (t) => {
+  const cwd = temporaryFolder({
+    'server.js': `require('http').createServer((_, r) => r.writeHead(404).end()).listen(81)`,
+  });
+  t.match(await weft(['init'], { cwd }), {
+    status: 1,
+    stdout: /does not pass yet.*every request .* got an error, such as 404/,
+  });
+});
+
 t.test('a command that fails still gets a scenario, which is never overwritten', async (t) => {
   const cwd = temporaryFolder();
   const failing = ['sh', '-c', 'echo Error: no DATABASE_URL; exit 1'];

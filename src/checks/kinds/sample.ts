@@ -18,7 +18,7 @@ export interface SampleSpec {
 const URL_PATH = refined(text('The path to GET, such as "/status"'), (path, field) =>
   /^\/[!-~]*$/.test(path) ? path : field.fail(`"${path}" is not a URL path; start it with "/" and escape spaces`),
 );
-const HTTP = objectOf({ port: requiredKey('port', PORT), path: keyWithDefault('path', URL_PATH, '/') });
+export const HTTP = objectOf({ port: requiredKey('port', PORT), path: keyWithDefault('path', URL_PATH, '/') });
 const SOURCES = { http: optionalKey('http', HTTP), command: optionalKey('command', COMMAND) };
 const EVERY = keyWithDefault('every', positiveDelay('The time between samples'), 5n * SECOND);
 

@@ -12,7 +12,7 @@ export const validateCommand = defineCommand({
   accepts: SCENARIO,
   examples: [['weft validate cluster.yaml']],
   perform({ scenario: path }) {
-    print(JSON.stringify(scenarioToValue(loadScenario(path), dirname(path)), null, 2));
+    print(JSON.stringify(scenarioToValue(loadScenario(path, { mayLackImages: true }), dirname(path)), null, 2));
     return EXIT.passed;
   },
 });

@@ -28,7 +28,7 @@ export const workerCommand = defineCommand({
       throw new UsageError("--project-path: name the absolute path that this folder has on the hunt's machine");
     }
     // A mistake in one is better told now than when a hunt comes.
-    scenarios.forEach(loadScenario);
+    for (const path of scenarios) loadScenario(path);
     const folder = process.cwd();
     const rootMap = projectPath === undefined ? undefined : { guest: resolve(projectPath), host: folder };
     await work({

@@ -1,4 +1,5 @@
 // Finds the command that most likely starts the project in a folder.
+import { COMPOSE_FILES } from '../../scenario/compose/project.ts';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '../../base/errors.ts';
@@ -6,6 +7,7 @@ import { readText } from '../../base/read-text.ts';
 
 const SERVER_FILES = ['server.js', 'server.mjs', 'server.cjs', 'app.js', 'app.mjs', 'app.cjs'];
 const NEEDS_NO_SHELL = /^[\w-]+( +[\w@%+=:,./-]+)*$/;
+const INTEGRATION_TESTS = /^(tests?[:-])?(integration|e2e|int)([:-]tests?)?$/;
 const NPM_PLACEHOLDER = 'no test specified';
 
 interface PackageFile {
@@ -30,6 +32,23 @@ function withoutNpm(script: string, folder: string): string[] | undefined {
   if (name === 'node') return [name, ...args];
   const program = `./node_modules/.bin/${name}`;
   return existsSync(join(folder, program)) ? [program, ...args] : undefined;
+}
+
+/** What a scenario is to be about: a command, a Compose stack, or a command that uses one. */
+export interface Subject {
+  command?: string[];
+  compose?: string;
+}
+
+export function subjectIn(folder: string, given: string[]): Subject {
+  const compose = COMPOSE_FILES.find((name) => existsSync(join(folder, name)));
+  if (given.length > 0 || !compose) return { compose, command: given.length > 0 ? given : projectCommand(folder) };
+  const { scripts = {} } = readPackage(join(folder, 'package.json'));
+  const tests = Object.keys(scripts).find((name) => INTEGRATION_TESTS.test(name));
+  return {
+    compose,
+    command: tests === undefined ? undefined : (withoutNpm(`${scripts[tests]}`, folder) ?? ['npm', 'run', tests]),
+  };
 }
 
 export function projectCommand(folder: string): string[] {

@@ -9,7 +9,7 @@ import { TARGET } from '../../spec/targets.ts';
 import { drawMagnitude } from '../../timeline/fate.ts';
 import { after, SECOND } from '../../timeline/time.ts';
 import { addEvent } from '../../timeline/timeline.ts';
-import { type Aim, type DrawnFault, NS_PER_SECOND, toNs } from '../aim.ts';
+import { type Aim, type DrawnFault, toNs } from '../aim.ts';
 import type { Fault } from '../fault.ts';
 import { drawVictim, noteHit, RESTART_SKEW, restartStillHit, withOffset } from '../on-nodes.ts';
 import { nodeAt } from '../stage.ts';
@@ -18,9 +18,9 @@ export const DEFAULT_GRACE_NS = 10n * SECOND;
 
 export function drawRestart(aim: Aim, restartSkewNs?: bigint): DrawnFault {
   const { node, spot, forNs } = drawVictim(aim);
-  const fullNs = Number(DEFAULT_GRACE_NS);
+  const fullNs = Number(aim.scenario.nodes[node]!.stopGraceNs ?? DEFAULT_GRACE_NS);
   // Only a full grace shows whether a process would ever have left.
-  const graceNs = aim.first || aim.draw() < 0.5 ? fullNs : drawMagnitude(aim.draw, NS_PER_SECOND / 10, fullNs);
+  const graceNs = aim.first || aim.draw() < 0.5 ? fullNs : drawMagnitude(aim.draw, fullNs / 100, fullNs);
   const skew = restartSkewNs ? { restartSkewNs } : {};
   return { spot, action: { type: 'stop', node, graceNs: toNs(graceNs), ...skew }, forNs: graceNs + forNs };
 }
@@ -38,7 +38,7 @@ export const stop: Fault<{ node: number; graceNs: bigint; restartSkewNs?: bigint
     const node = nodeAt(stage, action.node);
     if (!stage.stopNode(node, 'graceful')) return false;
     addEvent(timeline, after(timeline.nowNs, action.graceNs), { owner: 'fault', step: 'endGrace', firing });
-    sendSignal(stage.kernel, node.main!, { signal: SIGTERM, code: SI_USER, pid: INIT_PID });
+    sendSignal(stage.kernel, node.main!, { signal: node.spec.stopSignal ?? SIGTERM, code: SI_USER, pid: INIT_PID });
     noteHit(firing, node);
     return true;
   },

@@ -19,10 +19,12 @@ export interface Written {
   inode: Inode;
   /** It was moved or marked, but the user may not read it, so there is nothing to copy. */
   isUnreadable: boolean;
+  /** It has the origin that its place gives it. */
+  isAtHome: boolean;
 }
 
 function isReadable(storage: Storage, view: HostView, inode: Inode): boolean {
-  if (inode.type !== 'directory' || inode.origin === undefined) return openBacking(storage, inode);
+  if (inode.type !== 'directory' || !inode.origin?.startsWith('/')) return openBacking(storage, inode);
   try {
     accessSync(fsPath(view.hostPath(inode.origin)), constants.R_OK | constants.X_OK);
     return true;
@@ -32,15 +34,21 @@ function isReadable(storage: Storage, view: HostView, inode: Inode): boolean {
 }
 
 /** All that differs from the host at or below `inode`, parents first. */
-export function writtenBelow(storage: Storage, view: HostView, inode: Inode, path: string): Written[] {
+export function writtenBelow(storage: Storage, view: HostView, inode: Inode, path: string, home = path): Written[] {
   if (inode.device.kind === 'memory' || inode.device.kind === 'machine' || path.length > LONGEST_PATH_BYTES) return [];
-  const moved = inode.origin !== undefined && inode.origin !== path;
+  const due = inode.isMounted ? (inode.origin ?? home) : home;
+  const moved = inode.origin !== undefined && inode.origin !== due;
   const differs = moved || inode.touched;
-  const own = { path, inode, isUnreadable: differs && !isReadable(storage, view, inode) };
+  const own = {
+    path,
+    inode,
+    isAtHome: inode.origin === due,
+    isUnreadable: differs && !isReadable(storage, view, inode),
+  };
   if (inode.type !== 'directory') return differs && (inode.type === 'file' || inode.type === 'symlink') ? [own] : [];
   const below = (moved ? listNames(storage, inode) : [...inode.entries.keys()]).flatMap((name) => {
     const child = lookup(storage, inode, name);
-    return child ? writtenBelow(storage, view, child, joinPath(path, name)) : [];
+    return child ? writtenBelow(storage, view, child, joinPath(path, name), joinPath(due, name)) : [];
   });
   return differs || below.length > 0 ? [own, ...below] : [];
 }
@@ -53,8 +61,8 @@ export function exportDisk(
   dir: string,
 ): boolean {
   const written = writtenBelow(storage, view, files.root, '/').slice(1);
-  const isContent = ({ inode, path, isUnreadable }: Written) =>
-    !isUnreadable && (inode.type !== 'directory' || inode.origin !== path);
+  const isContent = ({ inode, isAtHome, isUnreadable }: Written) =>
+    !isUnreadable && (inode.type !== 'directory' || !isAtHome);
   const content = written.filter(isContent);
   for (const { path, inode } of content) {
     const hostPath = toBytePath(dir) + path;

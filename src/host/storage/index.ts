@@ -1,3 +1,4 @@
+import { ImageView } from '../images/image-view.ts';
 import type { FileSystem } from '../../disk/file-system.ts';
 import { type BlobId, CHUNK_BYTES, type Storage } from '../../disk/storage.ts';
 import { BlobStore, type MappedBlobs } from './blob-store.ts';
@@ -32,27 +33,31 @@ export function createStorage({ scratchDir, hiddenPaths, ...options }: StorageOp
   return assemble(new HostView({ ...options, hiddenPaths: [...hiddenPaths, scratchDir] }), new BlobStore(scratchDir));
 }
 
+// An image never changes, so all runs share one view.
+const images = new ImageView();
+
 function assemble(view: HostView, blobs: BlobStore): HostStorage {
   let following: WriteThrough | undefined;
+  const viewOf = (path: string) => (path.startsWith('/') ? view : images);
   const storage: HostStorage = {
-    inspect: (path) => view.inspect(path),
-    list: (path) => view.list(path),
-    statHost: (path) => view.stat(path),
-    openHost: (path) => view.open(path),
-    readHost: (path, offset, lengthBytes, sizeBytes) => view.read(path, offset, lengthBytes, sizeBytes),
-    exposeHost: (path) => view.expose(path),
+    inspect: (path) => viewOf(path).inspect(path),
+    list: (path) => viewOf(path).list(path),
+    statHost: (path) => viewOf(path).stat(path),
+    openHost: (path) => viewOf(path).open(path),
+    readHost: (path, offset, lengthBytes, sizeBytes) => viewOf(path).read(path, offset, lengthBytes, sizeBytes),
+    exposeHost: (path) => viewOf(path).expose(path),
     createBlob(hostFile) {
-      const entry = hostFile === undefined ? undefined : view.inspect(hostFile);
+      const entry = hostFile === undefined ? undefined : storage.inspect(hostFile);
       if (entry?.type !== 'file') return blobs.create();
       const { sizeBytes } = entry;
       if (sizeBytes > CHUNK_BYTES && !view.sights.get(hostFile!)?.bytes) {
-        const copy = blobs.createFromFile(view.expose(hostFile!), sizeBytes);
+        const copy = blobs.createFromFile(storage.exposeHost(hostFile!), sizeBytes);
         // An empty read, which throws if the file is no longer the one that guests saw.
-        view.read(hostFile!, 0, 0, sizeBytes);
+        storage.readHost(hostFile!, 0, 0, sizeBytes);
         return copy;
       }
       const blob = blobs.create();
-      blobs.write(blob, 0, view.read(hostFile!, 0, sizeBytes, sizeBytes));
+      blobs.write(blob, 0, storage.readHost(hostFile!, 0, sizeBytes, sizeBytes));
       return blob;
     },
     readBlob: (blob, offset, lengthBytes) => blobs.read(blob, offset, lengthBytes),
@@ -71,6 +76,7 @@ function assemble(view: HostView, blobs: BlobStore): HostStorage {
     writeThrough: (writer, paths) => (following ??= new WriteThrough(storage, blobs, view)).follow(writer, paths),
     dispose() {
       view.closeFiles();
+      images.closeFiles();
       blobs.dispose();
     },
   };

@@ -114,7 +114,8 @@ export const streamOperations: Operations<Stream> = {
   },
   ioctl: (self, call, request, address) => storeUnreadCount(call, request, address, inflowOf(self, call.world).queue),
   credit({ stream, inflow }, { schedule }) {
-    // A write that may end the run is never posted, or the guest would have gone on past that end.
+    // A write that may end the run or start a node is never posted, or the guest would have gone on past that.
+    if (schedule.nodes.some(({ ready }) => ready?.log)) return undefined;
     const judged = stream === ASSERTION_STREAM || schedule.checks?.logs?.some(({ expect }) => expect === 'never');
     return inflow || judged ? undefined : OUTPUT_CREDIT;
   },

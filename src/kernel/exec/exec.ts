@@ -11,7 +11,6 @@ import { type Call, fail, type Handlers } from '../call.ts';
 import { closeFd } from '../descriptors/table.ts';
 import { AT_EMPTY_PATH, AT_FDCWD, AT_SYMLINK_NOFOLLOW } from '../files/constants.ts';
 import { readLong } from '../integers.ts';
-import { GUEST_GID, GUEST_UID } from '../machine/identity.ts';
 import { resetForExec } from '../machine/settings.ts';
 import { createSpace, createThread, drawForProcess, sendKeys } from '../process/create.ts';
 import { leaveSpace } from '../process/exit.ts';
@@ -51,6 +50,7 @@ export function runProgram(kernel: Kernel, process: Process, program: Program, e
   const base = mapElf(link, elf, PROGRAM_BASE);
   const interpreterBase = interpreter ? mapElf(link, interpreter, INTERPRETER_BASE) : 0;
   const draw = drawForProcess(world, process, 'canary');
+  const { real, effective } = process.settings.ids;
   // No vDSO is named, so libc makes real syscalls for its clocks.
   const stack = buildStack(link, argv, withPreload(world, elf.file.path, argv, environment), [
     [AT.PHDR, base + elf.headersAddress],
@@ -59,10 +59,10 @@ export function runProgram(kernel: Kernel, process: Process, program: Program, e
     [AT.PAGESZ, PAGE_BYTES],
     [AT.BASE, interpreterBase],
     [AT.ENTRY, base + elf.entry],
-    [AT.UID, GUEST_UID],
-    [AT.EUID, GUEST_UID],
-    [AT.GID, GUEST_GID],
-    [AT.EGID, GUEST_GID],
+    [AT.UID, real.uid],
+    [AT.EUID, effective.uid],
+    [AT.GID, real.gid],
+    [AT.EGID, effective.gid],
     [AT.CLKTCK, 100],
     [AT.SECURE, 0],
     [AT.EXECFN, path],

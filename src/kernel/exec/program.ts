@@ -43,7 +43,8 @@ export function findProgram(
     name = runner!;
   }
 
-  if (file.mode & SETS_IDS) {
+  const changesNothing = process.settings.ids.effective.uid === 0 && file.owner.uid === 0;
+  if (file.mode & SETS_IDS && !changesNothing) {
     kernel.outside.notice(`${file.path} is a setuid or setgid program, which Weft cannot run`);
     fail(EPERM);
   }

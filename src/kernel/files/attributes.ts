@@ -1,14 +1,13 @@
 // Calls that change an inode's mode, owner or times. A power cut never undoes them.
+import { mayChange, ownerOf } from './permission.ts';
 import { EFAULT, EINVAL, ENOENT, EPERM } from '../../base/errno.ts';
 import { timeOf } from '../../disk/file-system.ts';
 import { type Inode, markChanged } from '../../disk/inode.ts';
 import { MICROSECOND, SECOND } from '../../timeline/time.ts';
 import { type Call, fail, type Handlers } from '../call.ts';
-import { GUEST_GID, GUEST_UID } from '../machine/identity.ts';
 import { AT_EMPTY_PATH, AT_FDCWD, AT_SYMLINK_NOFOLLOW } from './constants.ts';
 import { takeDiskTime } from './latency.ts';
 import { usableAt } from './open-file.ts';
-import { isOwned } from './permission.ts';
 import { type Found, orFail, resolveAt } from './resolve.ts';
 import { announce, IN_ATTRIB } from './watch.ts';
 
@@ -30,7 +29,7 @@ export function byFd(call: Call): Found {
 export function changeInode(call: Call, found: Found, change: (inode: Inode) => void): number {
   const { inode } = found;
   if (!inode) return 0;
-  if (!isOwned(inode)) return -EPERM;
+  if (!mayChange(call, inode)) return -EPERM;
   change(inode);
   markChanged(inode, timeOf(call.process.node.files));
   announce(found, inode, IN_ATTRIB);
@@ -43,8 +42,12 @@ function chmod(call: Call, found: Found, mode: number): number {
 }
 
 function chown(call: Call, found: Found, uid: number, gid: number): number {
-  if ((uid !== -1 && uid !== GUEST_UID) || (gid !== -1 && gid !== GUEST_GID)) return -EPERM;
+  const { effective, groups, isCapable } = call.process.settings.ids;
+  if (!isCapable && !([-1, effective.uid].includes(uid) && [-1, effective.gid, ...groups].includes(gid))) return -EPERM;
   return changeInode(call, found, (inode) => {
+    const before = ownerOf(call, inode);
+    if (call.process.node.spec.user)
+      inode.owner = { uid: uid === -1 ? before.uid : uid, gid: gid === -1 ? before.gid : gid };
     // The file loses its setuid bit, and its setgid bit too if its group may run it.
     if (inode.type === 'file') inode.mode &= inode.mode & 0o010 ? 0o1777 : 0o3777;
   });

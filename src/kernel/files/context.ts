@@ -1,4 +1,4 @@
-import { findInode, pathOf, resolveOnHost } from '../../disk/file-system.ts';
+import { followToInode, pathOf } from '../../disk/file-system.ts';
 import type { Directory } from '../../disk/inode.ts';
 import type { GuestNode, Kernel } from '../../world.ts';
 import type { Process } from '../process/process.ts';
@@ -10,7 +10,7 @@ export interface FileContext {
 
 /** `cwd` is absolute, with one character for each byte. Returns nothing if the node has no such folder. */
 export function createFileContext({ outside }: Kernel, node: GuestNode, cwd: string): FileContext | undefined {
-  const directory = findInode(outside.storage, node.files, resolveOnHost(outside.storage, cwd));
+  const directory = followToInode(outside.storage, node.files, cwd);
   return directory?.type === 'directory' ? { cwd: directory, umask: 0o022 } : undefined;
 }
 

@@ -26,7 +26,7 @@ export function vacant(call: Call, { parent, name, inode }: Found): Name {
     fail(EEXIST);
   }
   if (parent.links === 0) fail(ENOENT);
-  requireAccess(parent, W_OK);
+  requireAccess(call, parent, W_OK);
   if (parent.device.names >= MOST_NAMES) fail(ENOSPC);
   return { parent, name };
 }
@@ -47,7 +47,9 @@ export function masked(call: Call, mode: number): number {
 }
 
 export function create<S extends Shape>(call: Call, place: Name, shape: S) {
-  const inode = makeInode(call.process.node.files, place, shape);
+  const { node, settings } = call.process;
+  const inode = makeInode(node.files, place, shape);
+  if (node.spec.user) inode.owner = settings.ids.effective;
   enter(call, place, inode);
   return inode;
 }

@@ -59,7 +59,7 @@ function getdents(call: Call): number {
 
 function changeDirectory(call: Call, inode: Inode | undefined): number {
   if (inode?.type !== 'directory') return -ENOTDIR;
-  requireAccess(inode, X_OK);
+  requireAccess(call, inode, X_OK);
   call.process.files.cwd = inode;
   return 0;
 }

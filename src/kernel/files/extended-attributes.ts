@@ -24,17 +24,17 @@ function reply(call: Call, text: string, address: number, roomBytes: number): nu
   return text.length;
 }
 
-function writableAttributes({ inode }: Found, name: string): Map<string, string> {
+function writableAttributes(call: Call, { inode }: Found, name: string): Map<string, string> {
   if (!name.startsWith('user.')) fail(/^(trusted|security)\./.test(name) ? EPERM : EOPNOTSUPP);
   if (inode?.type !== 'file' && inode?.type !== 'directory') fail(EPERM);
-  requireAccess(inode, W_OK);
+  requireAccess(call, inode, W_OK);
   return (inode.attributes ??= new Map<string, string>());
 }
 
 function get(call: Call, { inode }: Found): number {
   const value = inode?.attributes?.get(loadName(call));
   if (!inode || value === undefined) return -ENODATA;
-  requireAccess(inode, R_OK);
+  requireAccess(call, inode, R_OK);
   return reply(call, value, call.long(2), call.long(3));
 }
 
@@ -49,7 +49,7 @@ function set(call: Call, found: Found): number {
   const flags = call.int(4);
   if (flags & ~(XATTR_CREATE | XATTR_REPLACE)) return -EINVAL;
   if (sizeBytes < 0 || sizeBytes > LARGEST_VALUE_BYTES) return -E2BIG;
-  const attributes = writableAttributes(found, name);
+  const attributes = writableAttributes(call, found, name);
   if (flags & (attributes.has(name) ? XATTR_CREATE : XATTR_REPLACE)) return attributes.has(name) ? -EEXIST : -ENODATA;
   const value = sizeBytes === 0 ? '' : call.load(call.long(2), sizeBytes).toString('latin1');
   if ([...new Map(attributes).set(name, value)].flat().join('').length > ROOM_BYTES) return -ENOSPC;
@@ -58,7 +58,7 @@ function set(call: Call, found: Found): number {
 
 function remove(call: Call, found: Found): number {
   const name = loadName(call);
-  const attributes = writableAttributes(found, name);
+  const attributes = writableAttributes(call, found, name);
   return attributes.has(name) ? changeInode(call, found, () => attributes.delete(name)) : -ENODATA;
 }
 

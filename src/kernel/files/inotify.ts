@@ -68,7 +68,7 @@ export const inotifyCalls: Handlers = {
     if (!(mask & IN_ALL_EVENTS)) return -EINVAL;
     const { inode } = existingAt(call, AT_FDCWD, call.long(1), mask & IN_DONT_FOLLOW ? AT_SYMLINK_NOFOLLOW : 0);
     if (mask & IN_ONLYDIR && inode.type !== 'directory') return -ENOTDIR;
-    requireAccess(inode, R_OK);
+    requireAccess(call, inode, R_OK);
     let watch = inode.watches?.find((watch) => watch.inotify === inotify);
     if (watch && mask & IN_MASK_CREATE) return -EEXIST;
     if (!watch) {

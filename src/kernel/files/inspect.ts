@@ -34,7 +34,7 @@ function stat(call: Call, dirFd: number, path: string, flags: number, address: n
   const found = look(call, dirFd, path, flags);
   if (typeof found === 'number') return found;
   if (found.inode) noteStat(call.outside.storage, found.inode);
-  const status = found.inode ? statusOfInode(found.inode) : statusOfDescription(found.description!);
+  const status = found.inode ? statusOfInode(call, found.inode) : statusOfDescription(call, found.description!);
   call.store(address, extended ? encodeStatx(status) : encodeStat(status));
   return 0;
 }
@@ -43,7 +43,7 @@ function access(call: Call, dirFd: number, path: string, wanted: number, flags: 
   if (wanted & ~(R_OK | W_OK | X_OK) || flags & ~ACCESS_FLAGS) return -EINVAL;
   const found = look(call, dirFd, path, flags);
   if (typeof found === 'number') return found;
-  return (found.inode ? permits(found.inode, wanted) : !(wanted & X_OK)) ? 0 : -EACCES;
+  return (found.inode ? permits(call, found.inode, wanted) : !(wanted & X_OK)) ? 0 : -EACCES;
 }
 
 function readlink(call: Call, dirFd: number, path: string, address: number, roomBytes: number): number {

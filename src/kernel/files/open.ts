@@ -87,7 +87,7 @@ function openExisting(call: Call, found: Existing, flags: number, mode: number):
   if (inode.type === 'directory' && flags & O_TMPFILE) return openNameless(call, inode, flags, mode);
   if (inode.type === 'directory' && (writes || flags & O_CREAT)) return -EISDIR;
   const wanted = ((flags & O_ACCMODE) === O_WRONLY ? 0 : R_OK) | (writes ? W_OK : 0);
-  if (!permits(inode, wanted) || !openBacking(call.outside.storage, inode)) return -EACCES;
+  if (!permits(call, inode, wanted) || !openBacking(call.outside.storage, inode)) return -EACCES;
   if (synthetic?.type === 'device') return synthetic.open(statusFlags(flags));
   if (inode.type === 'fifo') return openFifo(call, (inode.endpoint ??= createPipe()) as Pipe, statusFlags(flags));
   if (inode.type === 'socket' || inode.type === 'device') return -ENXIO;
@@ -102,7 +102,7 @@ function openExisting(call: Call, found: Existing, flags: number, mode: number):
 }
 
 function openNameless(call: Call, parent: Directory, flags: number, mode: number): Description {
-  requireAccess(parent, W_OK | X_OK);
+  requireAccess(call, parent, W_OK | X_OK);
   const place = { parent, name: `#${parent.created}` };
   const inode = makeInode(call.process.node.files, place, { type: 'file', mode: masked(call, mode), sizeBytes: 0 });
   inode.linkable = !(flags & O_EXCL);

@@ -15,8 +15,8 @@ export function nameAt(call: Call, dirFd: number, pathAddress: number): Found {
 }
 
 /** Checks that the name may go, given whether the caller expects a directory. */
-export function requireRemovable(parent: Directory, inode: Inode, asDirectory: boolean): void {
-  requireAccess(parent, W_OK);
+export function requireRemovable(call: Call, parent: Directory, inode: Inode, asDirectory: boolean): void {
+  requireAccess(call, parent, W_OK);
   if (asDirectory !== (inode.type === 'directory')) fail(asDirectory ? ENOTDIR : EISDIR);
   if (inode.device !== parent.device) fail(EBUSY);
 }
@@ -35,7 +35,7 @@ function remove(call: Call, dirFd: number, pathAddress: number, flags: number): 
     return -ENOENT;
   }
   if (trailingSlash && inode.type !== 'directory') return -ENOTDIR;
-  requireRemovable(parent, inode, asDirectory);
+  requireRemovable(call, parent, inode, asDirectory);
   requireEmpty(call, inode);
   removeName(call.process.node.files, call.outside.storage, { parent, name });
   announceUnlinked(inode);

@@ -42,11 +42,11 @@ function rename(
   if (isWithin(to.parent, moved)) return -EINVAL;
   if (isWithin(from.parent, replaced)) return exchange ? -EINVAL : -ENOTEMPTY;
   if (moved === replaced) return 0;
-  requireRemovable(from.parent, moved, movesDirectory);
-  if (replaced) requireRemovable(to.parent, replaced, arrivesAsDirectory);
+  requireRemovable(call, from.parent, moved, movesDirectory);
+  if (replaced) requireRemovable(call, to.parent, replaced, arrivesAsDirectory);
   else vacant(call, target);
   // Its `..` entry changes.
-  if (movesDirectory && from.parent !== to.parent) requireAccess(moved, W_OK);
+  if (movesDirectory && from.parent !== to.parent) requireAccess(call, moved, W_OK);
   if (replaced && !exchange) requireEmpty(call, replaced);
 
   moveName(call.process.node.files, call.outside.storage, from, to, exchange);

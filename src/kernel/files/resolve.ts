@@ -59,7 +59,7 @@ function walk(viewer: Viewer, start: Directory, path: string, follow: Follow): F
     at = skipSlashes(path, end);
     const isLast = at === path.length;
     const trailingSlash = slash >= 0;
-    if (!permits(directory, X_OK)) return -EACCES;
+    if (!permits(viewer, directory, X_OK)) return -EACCES;
     if (name.length > NAME_MAX) return -ENAMETOOLONG;
 
     if (name === '.' || name === '..') {

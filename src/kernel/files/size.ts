@@ -43,7 +43,7 @@ export const sizeCalls: Handlers = {
     const found = existingAt(call, AT_FDCWD, call.long(0));
     const { inode } = found;
     if (inode.type !== 'file') return inode.type === 'directory' ? -EISDIR : -EINVAL;
-    if (!permits(inode, W_OK) || !openBacking(call.outside.storage, inode)) return -EACCES;
+    if (!permits(call, inode, W_OK) || !openBacking(call.outside.storage, inode)) return -EACCES;
     return truncate(call, found, inode, call.long(1));
   },
   ftruncate(call) {

@@ -23,6 +23,6 @@ export function lookupSocketPath(call: Call, path: string): object | number {
   if (typeof found === 'number') return found;
   const { inode } = found;
   if (!inode) return -ENOENT;
-  if (!permits(inode, W_OK)) return -EACCES;
+  if (!permits(call, inode, W_OK)) return -EACCES;
   return (inode.type === 'socket' && inode.endpoint) || -ECONNREFUSED;
 }

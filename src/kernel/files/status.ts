@@ -1,4 +1,7 @@
 // What `stat` and `statx` show, and their x86-64 layouts.
+import type { Owner } from '../../disk/storage.ts';
+import type { Viewer } from '../machine/tree.ts';
+import { ownerOf } from './permission.ts';
 import { PAGE_BYTES, pagesIn } from '../../base/pages.ts';
 import { allocatedBytes } from '../../disk/bytes.ts';
 import type { DeviceKind } from '../../disk/device.ts';
@@ -7,9 +10,7 @@ import { SECOND } from '../../timeline/time.ts';
 import type { Description } from '../descriptors/description.ts';
 import { operationsOf } from '../descriptors/kinds.ts';
 import { DEVICE_MINORS, deviceNumber } from '../machine/devices.ts';
-import { GUEST_GID, GUEST_UID } from '../machine/identity.ts';
 import { TYPE_BITS } from './constants.ts';
-import { isOwned } from './permission.ts';
 
 const STAT_BYTES = 144;
 const STATX_BYTES = 256;
@@ -24,14 +25,14 @@ export interface Status {
   number: number;
   mode: number;
   links: number;
-  owned: boolean;
+  owner: Owner;
   rdev: number;
   sizeBytes: number;
   pages: number;
   times: Pick<Inode, 'accessedNs' | 'modifiedNs' | 'changedNs' | 'bornNs'>;
 }
 
-export function statusOfInode(inode: Inode): Status {
+export function statusOfInode(viewer: Viewer, inode: Inode): Status {
   const otherBytes = inode.type === 'directory' ? PAGE_BYTES : 0;
   return {
     device: DEVICE_NUMBERS[inode.device.kind],
@@ -39,7 +40,7 @@ export function statusOfInode(inode: Inode): Status {
     mode: TYPE_BITS[inode.type] | inode.mode,
     // A directory shows 1, as on btrfs. Counting its subdirectories would mean listing the host's.
     links: inode.links,
-    owned: isOwned(inode),
+    owner: ownerOf(viewer, inode),
     rdev: inode.type === 'device' ? inode.deviceNumber! : 0,
     sizeBytes: inode.type === 'file' ? inode.sizeBytes : inode.type === 'symlink' ? inode.target.length : otherBytes,
     pages: pagesIn(inode.type === 'file' ? allocatedBytes(inode) : otherBytes),
@@ -47,13 +48,13 @@ export function statusOfInode(inode: Inode): Status {
   };
 }
 
-export function statusOfDescription(description: Description): Status {
+export function statusOfDescription({ process }: Viewer, description: Description): Status {
   return {
     device: ANONYMOUS_DEVICE,
     number: description.id,
     mode: operationsOf(description).mode,
     links: 1,
-    owned: true,
+    owner: process.settings.ids.effective,
     rdev:
       description.kind === 'device' && description.name !== 'seed'
         ? deviceNumber(1, DEVICE_MINORS[description.name])
@@ -96,8 +97,8 @@ export function encodeStat(status: Status): Uint8Array {
   putLong(words, 2, status.number);
   words[4] = status.links;
   words[6] = status.mode;
-  words[7] = status.owned ? GUEST_UID : 0;
-  words[8] = status.owned ? GUEST_GID : 0;
+  words[7] = status.owner.uid;
+  words[8] = status.owner.gid;
   words[10] = status.rdev;
   putLong(words, 12, status.sizeBytes);
   words[14] = PAGE_BYTES;
@@ -114,8 +115,8 @@ export function encodeStatx(status: Status): Uint8Array {
   words[0] = STATX_BASIC_STATS_AND_BTIME;
   words[1] = PAGE_BYTES;
   words[4] = status.links;
-  words[5] = status.owned ? GUEST_UID : 0;
-  words[6] = status.owned ? GUEST_GID : 0;
+  words[5] = status.owner.uid;
+  words[6] = status.owner.gid;
   words[7] = status.mode;
   putLong(words, 8, status.number);
   putLong(words, 10, status.sizeBytes);

@@ -1,4 +1,5 @@
 // The files of /etc that tell one machine from another. The rest of it is the host's.
+import { STAND_IN_PATH, STAND_IN_KEYS_PATH } from '../../wire/stand-in.ts';
 import { USER_PATH_FOLDER } from './user-path.ts';
 import { folder, type Entries, lines, symlink, text } from './tree.ts';
 import { basename } from 'node:path';
@@ -18,7 +19,8 @@ export const etcEntries: Entries = {
     '::1\tlocalhost ip6-localhost ip6-loopback',
     `${nodeAddress(subnetOf(world.network.spec), node.index)}\t${node.spec.name}`,
   ]),
-  'resolv.conf': text('nameserver 127.0.0.53'),
+  // Otherwise a node whose name has dots would look for others in its own domain first.
+  'resolv.conf': text('nameserver 127.0.0.53', 'options ndots:0'),
   'nsswitch.conf': text(
     'hosts: files dns',
     ...['passwd', 'group', 'shadow', 'networks', 'protocols', 'services'].map((database) => `${database}: files`),
@@ -41,6 +43,8 @@ export const etcEntries: Entries = {
   'ld.so.preload': text(DOOR_PATH),
   [basename(DOOR_PATH)]: ({ outside }) => ({ type: 'file', bytes: outside.builtFile(DOOR_PATH) }),
   [basename(PRELOAD_PATH)]: ({ outside }) => ({ type: 'file', bytes: outside.builtFile(PRELOAD_PATH) }),
+  [basename(STAND_IN_PATH)]: ({ outside }) => ({ type: 'file', bytes: outside.builtFile(STAND_IN_PATH) }),
+  [basename(STAND_IN_KEYS_PATH)]: ({ outside }) => ({ type: 'file', bytes: outside.builtFile(STAND_IN_KEYS_PATH) }),
   [basename(SEED_PATH)]: ({ world }) => ({
     type: 'device',
     rdev: deviceNumber(10, 241),

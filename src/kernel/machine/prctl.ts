@@ -1,4 +1,4 @@
-import { EINVAL } from '../../base/errno.ts';
+import { EPERM, EINVAL } from '../../base/errno.ts';
 import type { Call, Handler } from '../call.ts';
 import type { Process } from '../process/process.ts';
 import { LAST_SIGNAL } from '../signals/numbers.ts';
@@ -10,10 +10,14 @@ const PR_SET_PDEATHSIG = 1;
 const PR_GET_PDEATHSIG = 2;
 const PR_GET_DUMPABLE = 3;
 const PR_SET_DUMPABLE = 4;
+const PR_GET_KEEPCAPS = 7;
+const PR_SET_KEEPCAPS = 8;
 const PR_SET_NAME = 15;
 const PR_GET_NAME = 16;
 const PR_GET_SECCOMP = 21;
 const PR_CAPBSET_READ = 23;
+const PR_CAPBSET_DROP = 24;
+const PR_GET_SECUREBITS = 27;
 const PR_SET_TIMERSLACK = 29;
 const PR_GET_TIMERSLACK = 30;
 const PR_SET_CHILD_SUBREAPER = 36;
@@ -57,6 +61,14 @@ export const prctl: Handler = (call) => {
     case PR_GET_NAME:
       call.reserve(argument, LONGEST_NAME_BYTES + 1).write(threadName(call.process, call.thread.tid), 'latin1');
       return 0;
+    case PR_GET_KEEPCAPS:
+      return Number(settings.ids.keepsCapabilities);
+    case PR_SET_KEEPCAPS:
+      settings.ids = { ...settings.ids, keepsCapabilities: argument !== 0 };
+      return 0;
+    case PR_CAPBSET_DROP:
+      return settings.ids.isCapable ? 0 : -EPERM;
+    case PR_GET_SECUREBITS:
     case PR_GET_SECCOMP:
       return 0;
     case PR_CAPBSET_READ:

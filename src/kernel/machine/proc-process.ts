@@ -1,11 +1,12 @@
 // /proc/PID.
+import { threeOf } from './ids.ts';
 import { PAGE_BYTES } from '../../base/pages.ts';
 import { monotonicNs } from '../../clock/clock.ts';
 import { STACK_SIZE_BYTES, STACK_TOP } from '../../wire/layout.ts';
 import { PIECE_BYTES } from '../../wire/wire.ts';
 import { currentDirectory } from '../files/context.ts';
 import { firstThread, type Process } from '../process/process.ts';
-import { GUEST_GID, GUEST_UID, RESIDENT_BYTES, VIRTUAL_BYTES } from './identity.ts';
+import { RESIDENT_BYTES, VIRTUAL_BYTES } from './identity.ts';
 import { threadName } from './prctl.ts';
 import { networkFolder } from './proc-net.ts';
 import { RESOURCES, UNLIMITED } from './settings.ts';
@@ -49,6 +50,7 @@ function statLine(process: Process, tid: number, viewer: Viewer): string {
 }
 
 function statusLines(process: Process, tid: number, viewer: Viewer): string[] {
+  const { ids } = process.settings;
   return [
     `Name:\t${threadName(process, tid)}`,
     `State:\t${state(process, viewer)}`,
@@ -56,9 +58,9 @@ function statusLines(process: Process, tid: number, viewer: Viewer): string[] {
     `Pid:\t${tid}`,
     `PPid:\t${process.parent?.pid ?? 0}`,
     'TracerPid:\t0',
-    `Uid:${`\t${GUEST_UID}`.repeat(4)}`,
-    `Gid:${`\t${GUEST_GID}`.repeat(4)}`,
-    `Groups:\t${GUEST_GID} `,
+    `Uid:\t${[...threeOf(ids, 'uid'), ids.effective.uid].join('\t')}`,
+    `Gid:\t${[...threeOf(ids, 'gid'), ids.effective.gid].join('\t')}`,
+    `Groups:\t${ids.groups.join(' ')} `,
     ...['VmPeak', 'VmSize'].map((name) => sizeLine(name, VIRTUAL_BYTES)),
     ...['VmHWM', 'VmRSS'].map((name) => sizeLine(name, RESIDENT_BYTES)),
     `Threads:\t${process.threads.size}`,

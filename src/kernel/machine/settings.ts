@@ -1,3 +1,5 @@
+import { type Ids, idsOf, idsAfterExec } from './ids.ts';
+import type { User } from '../../spec/scenario.ts';
 import { basename } from 'node:path';
 import { STACK_SIZE_BYTES } from '../../wire/layout.ts';
 
@@ -33,6 +35,7 @@ const RLIMIT_NOFILE = 7;
 
 /** What a process can set about itself. Priority, policy and affinity are only remembered: the seed schedules. */
 export interface Settings {
+  ids: Ids;
   limits: Limit[];
   nice: number;
   schedulerPolicy: number;
@@ -52,8 +55,9 @@ export interface Settings {
   randomReads: number;
 }
 
-export function createSettings(): Settings {
+export function createSettings(user: User | undefined): Settings {
   return {
+    ids: idsOf(user),
     limits: RESOURCES.map(({ soft, hard }) => ({ soft, hard })),
     nice: 0,
     schedulerPolicy: 0,
@@ -78,6 +82,7 @@ export function resetForExec(settings: Settings, executable: string): void {
   settings.name = basename(executable).slice(0, LONGEST_NAME_BYTES);
   settings.threadNames.clear();
   settings.dumpable = true;
+  settings.ids = idsAfterExec(settings.ids);
 }
 
 export function openFileLimit(settings: Settings): number {

@@ -9,6 +9,11 @@ import { folder, type Synthetic, type Viewer } from './tree.ts';
 const SYNTHETIC_ROOTS = /^\/(?:proc|sys|dev|etc)(?:\/|$)/;
 const root = folder({ proc, sys, dev, etc: folder(etcEntries) });
 
+function isImagesOwn({ process, world }: Viewer, name: string): boolean {
+  const isZone = (name === 'localtime' || name === 'timezone') && world.timeZone === undefined;
+  return process.node.spec.image !== undefined && (isZone || name === 'passwd' || name === 'group');
+}
+
 export function mayBeSynthetic(absolutePath: string): boolean {
   return SYNTHETIC_ROOTS.test(absolutePath);
 }
@@ -20,6 +25,7 @@ export function lookupSynthetic(viewer: Viewer, absolutePath: string): Synthetic
   if (target !== undefined) return { type: 'symlink', target };
   const names = absolutePath.split('/').filter((name) => name !== '');
   if (names[0] === 'etc' && !Object.hasOwn(etcEntries, names[1] ?? '')) return undefined;
+  if (names[0] === 'etc' && isImagesOwn(viewer, names[1]!)) return undefined;
   if (names[0] === 'dev' && names[1] === 'shm') return undefined;
 
   let found = root(viewer);

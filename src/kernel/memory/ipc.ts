@@ -1,7 +1,6 @@
 // What System V's shared memory and semaphores have in common.
 import { EEXIST, ENOENT } from '../../base/errno.ts';
 import { type Call, fail } from '../call.ts';
-import { GUEST_GID, GUEST_UID } from '../machine/identity.ts';
 
 export const IPC_PRIVATE = 0;
 export const IPC_RMID = 0;
@@ -32,6 +31,7 @@ export function loadMode(call: Call, address: number): number {
 /** Fills in the `struct ipc_perm` with which every status begins. */
 export function reserveStatus(call: Call, address: number, sizeBytes: number, { ipcKey, mode }: IpcObject): Buffer {
   const status = call.reserve(address, sizeBytes);
-  [ipcKey, GUEST_UID, GUEST_GID, GUEST_UID, GUEST_GID, mode].forEach((value, at) => status.writeInt32LE(value, at * 4));
+  const { uid, gid } = call.process.settings.ids.effective;
+  [ipcKey, uid, gid, uid, gid, mode].forEach((value, at) => status.writeInt32LE(value, at * 4));
   return status;
 }

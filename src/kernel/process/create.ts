@@ -34,7 +34,7 @@ export function createProcess(world: World, node: GuestNode, files: FileContext)
     threads: new Map(),
     slots: [],
     files,
-    settings: createSettings(),
+    settings: createSettings(node.spec.user),
     signalActions: new Map(),
     pendingSignals: [],
     signalArrived: { waiters: [] },

@@ -5,7 +5,6 @@ import type { Span } from '../descriptors/buffers.ts';
 import type { Description } from '../descriptors/description.ts';
 import { descriptionAt, install, release } from '../descriptors/table.ts';
 import { int32, readLong } from '../integers.ts';
-import { GUEST_GID, GUEST_UID } from '../machine/identity.ts';
 import { openFileLimit } from '../machine/settings.ts';
 import { SOL_SOCKET } from './constants.ts';
 import type { Receipt } from './protocol.ts';
@@ -19,8 +18,9 @@ const LARGEST_CONTROL_BYTES = 20_480;
 const aligned = (sizeBytes: number) => Math.ceil(sizeBytes / 8) * 8;
 
 /** `struct ucred`. */
-export function encodeCredentials(pid: number): Buffer {
-  return Buffer.concat([pid, GUEST_UID, GUEST_GID].map(int32));
+export function encodeCredentials({ process }: Call, pid: number): Buffer {
+  const { uid, gid } = (process.node.processes.get(pid) ?? process).settings.ids.effective;
+  return Buffer.concat([pid, uid, gid].map(int32));
 }
 
 export function loadRights(call: Call, control: Span): Description[] | undefined {
@@ -62,7 +62,7 @@ export function storeControl(call: Call, receipt: Receipt, control: Span, closeO
   };
 
   if (receipt.senderPid !== undefined) {
-    const credentials = encodeCredentials(receipt.senderPid);
+    const credentials = encodeCredentials(call, receipt.senderPid);
     if (credentials.length <= roomBytes()) append(SCM_CREDENTIALS, credentials);
     else stored.truncated = true;
   }

@@ -83,9 +83,9 @@ const linger: Option = {
 };
 
 const peerCredentials: Option = {
-  get: (socket) =>
+  get: (socket, call) =>
     socket.protocol === 'unix' && socket.peer
-      ? encodeCredentials(socket.peer.pid)
+      ? encodeCredentials(call, socket.peer.pid)
       : Buffer.concat([0, -1, -1].map(int32)),
 };
 

@@ -6,7 +6,7 @@ import { int32 } from '../integers.ts';
 import type { Socket } from './protocol.ts';
 
 export interface Option {
-  get?(socket: Socket): Uint8Array;
+  get?(socket: Socket, call: Call): Uint8Array;
   /** Returns 0 or a negated errno. */
   set?(socket: Socket, value: Buffer, call: Call): number;
 }
@@ -83,7 +83,7 @@ export function unmodelled(name: string, initial: Uint8Array = int32(0)): Option
 export function forDatagrams(name: string): Option {
   const onStream = inertFlag(name);
   return {
-    get: (socket) => onStream.get?.(socket) ?? int32(0),
+    get: (socket, call) => onStream.get?.(socket, call) ?? int32(0),
     set: (socket, value, call) =>
       (socket.protocol === 'tcp' ? onStream : unmodelled(name)).set?.(socket, value, call) ?? 0,
   };

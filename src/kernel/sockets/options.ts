@@ -39,7 +39,7 @@ export const optionCalls: Handlers = {
   getsockopt(call) {
     const { socket } = socketAt(call);
     const roomBytes = loadRoom(call, call.long(4));
-    const value = optionAt(call, socket).get?.(socket);
+    const value = optionAt(call, socket).get?.(socket, call);
     if (!value) return -ENOPROTOOPT;
     storeName(call, value.subarray(0, roomBytes), call.long(3), call.long(4), roomBytes);
     return 0;

@@ -1,8 +1,8 @@
+import { isPrivateLoopback, familyOf, type Endpoint } from '../address.ts';
 import { noteAttempt, attemptsAt } from './attempts.ts';
 import { NO_BYTES } from '../../base/bytes.ts';
 import { EADDRNOTAVAIL } from '../../base/errno.ts';
 import { notify } from '../../timeline/timeline.ts';
-import type { Endpoint } from '../address.ts';
 import type { Host } from '../host.ts';
 import { type Link, linkBetween } from '../link.ts';
 import type { Network } from '../network.ts';
@@ -17,8 +17,22 @@ import { sendControl, sendSegment, tapHandshake } from './packets.ts';
 import { awaitRetransmit, resetBackOff } from './retransmit.ts';
 import { flush } from './send.ts';
 
+/** As with a port that Docker publishes, though the socket then shows its real peer. */
+function forwarded({ hosts }: Network, { host }: TcpSocket, asked: Endpoint): Endpoint {
+  const forward = host.forwards.find(({ from }) => from === asked.port);
+  if (
+    !forward ||
+    !isPrivateLoopback(host, asked.address) ||
+    familyOf(asked.address) === 6 ||
+    host.listeners.has(asked.port)
+  )
+    return asked;
+  return { address: hosts[forward.node]!.address, port: forward.port };
+}
+
 /** Starts the handshake. Returns 0 or a negated errno. */
-export function connect(network: Network, socket: TcpSocket, destination: Endpoint): number {
+export function connect(network: Network, socket: TcpSocket, asked: Endpoint): number {
+  const destination = forwarded(network, socket, asked);
   const route = findServiceRoute(network, socket, destination) ?? findRoute(network, socket, destination);
   if (typeof route === 'number') return route;
   if (!ensurePort(network, socket)) return -EADDRNOTAVAIL;

@@ -20,7 +20,7 @@ export function plain(value: unknown, fail: Failure, path: KeyPath = []): unknow
 
 /** What reaches a guest keeps its spelling. */
 function isVerbatim(path: KeyPath): boolean {
-  if (path[0] === 'checks') return path.at(-2) === 'command';
+  if (path.at(-2) === 'command') return true;
   return path[0] === 'nodes' && path.length === 4 && (path[2] === 'args' || path[2] === 'env');
 }
 

@@ -6,7 +6,7 @@ import { mapSchema, oneOrMore } from '../../spec/notations.ts';
 import type { Scenario } from '../../spec/scenario.ts';
 import { nodeList } from '../../spec/targets.ts';
 
-type WrittenNames = { node_id?: number; name?: string; workload?: boolean };
+type WrittenNames = { node_id?: number; name?: string; workload?: boolean; stand_in?: boolean };
 
 /** A node's name is also a file name in the run folder and a word in partition specs. */
 function readHostName(field: Field<string>, taken: string[]): string {
@@ -23,12 +23,17 @@ function readHostName(field: Field<string>, taken: string[]): string {
 export function readNodeNames(file: Field<unknown>): NodeNames {
   const nodes: NodeNames[number][] = [];
   for (const [index, field] of (file as Field<{ nodes: WrittenNames[] }>).get('nodes').items().entries()) {
-    const { node_id: id = index, workload = false } = field.value;
+    const { node_id: id = index, workload = false, stand_in: isStandIn } = field.value;
     if (nodes.some((other) => other.id === id)) {
       (field.get('node_id') ?? field).fail(`two nodes have the id ${id}; give each its own "node_id"`);
     }
     const taken = nodes.map((other) => other.name);
-    nodes.push({ id, name: readHostName(field.get('name') ?? field.with(`node${id}`), taken), workload });
+    nodes.push({
+      id,
+      name: readHostName(field.get('name') ?? field.with(`node${id}`), taken),
+      workload,
+      ...(isStandIn && { isStandIn }),
+    });
   }
   return nodes;
 }

@@ -1,20 +1,12 @@
+import { AWAITED, CONTAINER_KEYS } from './container.ts';
 import { isAbsolute, resolve } from 'node:path';
 import { present } from '../../base/assert.ts';
-import { UsageError } from '../../base/errors.ts';
 import { DISK_KEYS } from '../../spec/conditions.ts';
 import { DEFAULT_DISK_MODEL } from '../../spec/defaults.ts';
 import { formatDuration } from '../../spec/duration.ts';
 import type { Field } from '../../spec/field.ts';
-import {
-  type Key,
-  type Keys,
-  keyWithDefault,
-  objectOf,
-  optionalKey,
-  requiredKey,
-  type WrittenObject,
-} from '../../spec/keys.ts';
-import { findNode, nameAt } from '../../spec/node-reference.ts';
+import { type Key, type Keys, keyWithDefault, objectOf, optionalKey, type WrittenObject } from '../../spec/keys.ts';
+import { nameAt } from '../../spec/node-reference.ts';
 import {
   type Context,
   delay,
@@ -25,9 +17,7 @@ import {
   offset,
   readPath,
   refined,
-  scalar,
   text,
-  textSchema,
   truth,
   whole,
   WORD,
@@ -36,6 +26,7 @@ import {
 import type { NodeSpec } from '../../spec/scenario.ts';
 
 const MOST_NODES = 250;
+export const NODES_HINT = 'The machines, such as [{ "program": "node", "args": ["app.js"] }]';
 
 type WrittenNode = Omit<NodeSpec, 'id' | 'name' | 'skewNs' | 'disk'> & Partial<Pick<NodeSpec, 'id' | 'name'>>;
 
@@ -51,38 +42,43 @@ const ENVIRONMENT: Notation<Record<string, string>> = {
   write: (variables) => variables,
 };
 
-const LISTENER = scalar(
-  textSchema('"NODE:PORT"'),
-  (written, { nodes }) => {
-    const [, host = '', digits] = /^(.+):\s*(\d+)\s*$/.exec(written) ?? [];
-    const port = Number(digits);
-    if (port >= 1 && port <= 65535) return { node: findNode(host, nodes), port };
-    throw new UsageError(`"${written}" is not a node and a port; write it like "db:6379"`);
-  },
-  ({ node, port }, { nodes }) => `${nameAt(node, nodes)}:${port}`,
-);
-
 const NODE_KEYS: Keys<WrittenNode> = {
   id: optionalKey('node_id', whole('Its number; by default its position', 0)),
   name: optionalKey('name', text('Its host name')),
-  program: requiredKey('program', text('The program to run, such as "node"')),
+  program: keyWithDefault('program', text('The program to run, such as "node"'), (_, node) =>
+    node.get('image')
+      ? ''
+      : node.fail('"program" is missing; add it (the program to run, such as "node"), or an "image"'),
+  ),
   args: keyWithDefault('args', listOf(WORD, 'Its arguments, such as ["server.js"]'), []),
   env: keyWithDefault('env', ENVIRONMENT, {}),
   cwd: keyWithDefault('cwd', text('Its working directory'), '.'),
   workload: keyWithDefault('workload', truth('It drives and judges the run'), false),
-  startAfter: keyWithDefault('start_after', listOf(LISTENER, 'Ports that must listen first, such as ["db:6379"]'), []),
+  startAfter: keyWithDefault(
+    'start_after',
+    listOf(AWAITED, 'Nodes that must be ready or ports that must listen, such as ["db:6379"]'),
+    [],
+  ),
   restartNs: optionalKey('restart', delay('The delay before it starts again after dying by itself')),
+  ...CONTAINER_KEYS,
 };
 
 const isRelativePath = (program: string) => program.includes('/') && !isAbsolute(program);
 
 /** Beside an absolute `cwd` the program stays as written, which is how a `weft-exec` schedule keeps its argv[0]. */
-function withPathsRead({ program, cwd, ...node }: WrittenNode, _: unknown, context: Context): WrittenNode {
+function withPathsRead(
+  { program, cwd, ...node }: WrittenNode,
+  field: Field<WrittenObject>,
+  context: Context,
+): WrittenNode {
+  if (node.image) return { ...node, program, cwd: resolve('/', cwd) };
+  field.get('user')?.fail('only a node with an "image" has users to choose from; remove this');
   const isResolved = isRelativePath(program) && !isAbsolute(cwd);
   return { ...node, program: isResolved ? readPath(program, context) : program, cwd: readPath(cwd, context) };
 }
 
 function withPathsWritten({ program, ...node }: WrittenNode, context: Context): WrittenNode {
+  if (node.image ?? node.mounts) return { ...node, program };
   const cwd = isRelativePath(program) ? node.cwd : writePath(node.cwd, context);
   const canMove = !isAbsolute(cwd) && isAbsolute(program) && resolve(program) === program;
   return { ...node, program: canMove ? writePath(program, context) : program, cwd };
@@ -90,7 +86,7 @@ function withPathsWritten({ program, ...node }: WrittenNode, context: Context): 
 
 const NODE_LIST = listOf(
   refined(objectOf(NODE_KEYS, 'One simulated machine'), withPathsRead, withPathsWritten),
-  'The machines, such as [{ "program": "node", "args": ["app.js"] }]',
+  NODES_HINT,
   1,
 );
 const DISK = objectOf(DISK_KEYS);
@@ -123,7 +119,6 @@ function refuseStartCycles(nodes: NodeSpec[], fields: Field<WrittenObject>[]): v
 
 /** A file gives the nodes' disks and clocks in maps of their own. */
 export const NODES: Key<NodeSpec[]> = {
-  required: 'nodes',
   schemas: {
     nodes: { ...NODE_LIST.schema, maxItems: MOST_NODES },
     filesystem: mapSchema(DISK, 'Disk settings by node, or "*" for all'),

@@ -1,5 +1,9 @@
 // The one definition of the file format. The build derives schema/scenario.schema.json and the validator from it.
 import {
+  listOf,
+  type Schema,
+  oneOrMore,
+  mapSchema,
   seedNotation,
   oneOf,
   delay,
@@ -13,6 +17,7 @@ import {
   truth,
   whole,
 } from '../../spec/notations.ts';
+import { NODE_PORT } from './container.ts';
 import { PACES, type NetworkSpec, type Scenario } from '../../spec/scenario.ts';
 import { resolve } from 'node:path';
 import { ifDefined } from '../../base/defined.ts';
@@ -83,10 +88,23 @@ const SCENARIO_KEYS: Keys<Scenario> = {
   events: keyWithDefault('events', EVENTS, []),
   chaos: chaosKey(UNTIL),
   checks: optionalKey('checks', CHECKS_NOTATION),
+  remarks: optionalKey('remarks', listOf(text('A remark'), 'What Weft says before each run')),
 };
 
-export const SCENARIO = objectOf<Scenario & { $schema?: undefined }>(
-  { $schema: refinedKey(optionalKey('$schema', text('For editors')), () => undefined), ...SCENARIO_KEYS },
+/** A key that is written, and of which nothing is left once the file is loaded. */
+const passingKey = (name: string, schema: Schema) =>
+  optionalKey(
+    name,
+    scalar(schema, () => undefined),
+  );
+
+export const SCENARIO = objectOf<Scenario & { $schema?: undefined; compose?: undefined; standIns?: undefined }>(
+  {
+    $schema: passingKey('$schema', textSchema('For editors')),
+    compose: passingKey('compose', oneOrMore(listOf(text('A Compose file'), 'Compose files, in order', 1)).schema),
+    standIns: passingKey('stand_ins', mapSchema(NODE_PORT, 'Such as { "https://api.example.com": "fake:8080" }')),
+    ...SCENARIO_KEYS,
+  },
   'A Weft scenario',
 );
 
