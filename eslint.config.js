@@ -18,7 +18,7 @@ const layers = [
   ['debugger', 'report'],
   ['record'],
   ['hunt'],
-  ['queue', 'replay'],
+  ['queue', 'replay', 'explain'],
   ['cli', 'library'],
 ];
 const pure = ['timeline', 'net', 'disk', 'clock', 'kernel', 'faults'];

@@ -14,6 +14,7 @@ export async function buildBundles(): Promise<Metafile[]> {
       library: 'src/library/index.ts',
       record: 'src/guest/record.ts',
       'weft-random': 'src/guest/seeded-random.ts',
+      'weft-notes': 'src/guest/notes.ts',
     },
     // yargs is an ES module, and looks for its translations beside itself.
     define: { ...bundleOptions.define, 'import.meta.url': '"file:///"' },

@@ -1,10 +1,10 @@
 // Checks a folder of histories against its expected.json: { "NAME.jsonl": { "model": "kv", "valid": true } }.
 // "linearizable" may stand for "valid".
-import { loadChecker } from '../src/checks/history/load-checker.ts';
-import { parseHistory } from '../src/checks/history/operations.ts';
 import { join } from 'node:path';
 import { UsageError } from '../src/base/errors.ts';
 import { readText } from '../src/base/read-text.ts';
+import { loadChecker } from '../src/checks/history/load-checker.ts';
+import { parseHistory } from '../src/checks/history/operations.ts';
 
 type Expectations = Record<string, { model: string; linearizable?: boolean; valid?: boolean }>;
 

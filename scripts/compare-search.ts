@@ -20,7 +20,15 @@ const { values, positionals } = parseArgs({
 async function medianSeconds(scenario: string, core: number, flags: string[]) {
   const searches = [];
   for (let count = 0; count < Number(values.seeds); count++) {
-    const args = [scenario, '--seeds', `${1 + count * SEED_STEP}..`, '--budget', values.budget, '--no-shrink', ...flags];
+    const args = [
+      scenario,
+      '--seeds',
+      `${1 + count * SEED_STEP}..`,
+      '--budget',
+      values.budget,
+      '--no-shrink',
+      ...flags,
+    ];
     const { summary, stderr } = await weftHunt(args, { through: ['taskset', '-c', `${core}`], timeoutMs: 3_600_000 });
     if (!summary) throw new Error(stderr);
     searches.push({ seconds: summary.search_ms / 1000, runs: summary.runs, isFound: !!summary.failure });

@@ -1,15 +1,12 @@
 // All of a run that changes, as plain data: a snapshot is a clone of it. Objects may refer to each other directly.
 // This file holds only types, so every layer may import it, and it may name the types of every layer.
-import type { ReadinessProbe, ReadinessEvent } from './run/readiness.ts';
-import type { WatchState } from './watch/alarm.ts';
-import type { StreakEvent } from './net/tcp/attempts.ts';
-import type { PaceEvent, Pace } from './faults/pace.ts';
 import type { Evidence } from './checks/check.ts';
 import type { Clock } from './clock/clock.ts';
 import type { Device } from './disk/device.ts';
 import type { FileSystem } from './disk/file-system.ts';
 import type { Discarded } from './disk/power-cut.ts';
 import type { FaultEvent } from './faults/fire.ts';
+import type { Pace, PaceEvent } from './faults/pace.ts';
 import type { FaultState } from './faults/stage.ts';
 import type { Console, Stream } from './kernel/descriptors/console.ts';
 import type { EventFd } from './kernel/descriptors/eventfd.ts';
@@ -31,14 +28,17 @@ import type { SignalTimer } from './kernel/timers/signal-timers.ts';
 import type { TimerFd } from './kernel/timers/timerfd.ts';
 import type { NetEvent } from './net/events.ts';
 import type { Network } from './net/network.ts';
+import type { StreakEvent } from './net/tcp/attempts.ts';
 import type { ObserverEvent, ObserverState } from './observer/state.ts';
 import type { InputEvent } from './run/input/inputs.ts';
 import type { Visit, VisitEvent } from './run/input/visits.ts';
 import type { LifecycleEvent } from './run/lifecycle.ts';
 import type { Outcome } from './run/outcome.ts';
+import type { ReadinessEvent, ReadinessProbe } from './run/readiness.ts';
 import type { NodeSpec, Schedule } from './spec/scenario.ts';
 import type { Digest } from './timeline/digest.ts';
 import type { Timeline, Waitable } from './timeline/timeline.ts';
+import type { WatchState } from './watch/alarm.ts';
 
 export type { ChecksSpec } from './checks/keys.ts';
 export type { Action, ActionType } from './faults/kinds/index.ts';

@@ -1,7 +1,7 @@
 // A scenario's `checks`: a key for each kind, and the failures that are known.
-import { type BuiltInName, BUILT_IN_KEYS } from './built-in.ts';
 import { type Keys, keyWithDefault, objectOf, optionalKey, requiredKey } from '../spec/keys.ts';
 import { listOf, oneOf, refined, text } from '../spec/notations.ts';
+import { BUILT_IN_KEYS, type BuiltInName } from './built-in.ts';
 import { CHECK_NAMES, type CheckName, CHECKS, checksIn } from './kinds/index.ts';
 import { regularExpression } from './notations.ts';
 

@@ -17,6 +17,7 @@ import { replayCommand } from './commands/replay.ts';
 import { reportCommand } from './commands/report.ts';
 import { runCommand } from './commands/run.ts';
 import { shrinkCommand } from './commands/shrink.ts';
+import { explainCommand } from './commands/explain.ts';
 import { traceCommand } from './commands/trace.ts';
 import { validateCommand } from './commands/validate.ts';
 import { workerCommand } from './commands/worker.ts';
@@ -27,6 +28,7 @@ const COMMANDS = [
   huntCommand,
   replayCommand,
   shrinkCommand,
+  explainCommand,
   reportCommand,
   pcapCommand,
   traceCommand,

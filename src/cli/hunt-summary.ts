@@ -1,8 +1,10 @@
-import type { FlakyTest } from '../hunt/save.ts';
-import { percent } from '../faults/probability.ts';
-import { faultsNeededBy, type Hunt, type HuntOptions } from '../hunt/hunt.ts';
+import { describeExplanation } from '../report/diagnosis.ts';
+import type { Explanation } from '../folder/format.ts';
 import { shown } from '../base/quote.ts';
 import { counted, indented, listed, section, shortList } from '../base/words.ts';
+import { percent } from '../faults/probability.ts';
+import { faultsNeededBy, type Hunt, type HuntOptions } from '../hunt/hunt.ts';
+import type { FlakyTest } from '../hunt/save.ts';
 import { type Cause, Tally } from '../hunt/tally.ts';
 import type { Scenario } from '../spec/scenario.ts';
 import { formatStartTime } from '../spec/start-time.ts';
@@ -86,6 +88,7 @@ export function summariseHunt(
   { tally, firstSeed, verdict, lacks, startTimeNs, earlier, searchMs, failure, flakyTests }: Hunt,
   scenario: Scenario,
   options: Pick<HuntOptions, 'crashPoints' | 'keepGoing'>,
+  explanation?: Explanation,
 ): string[] {
   const fired = [...tally.fired].map(([kind, count]) => `${kind} ${count}`).join(', ');
   const hint = scenario.chaos || options.crashPoints ? '' : ' (--chaos KINDS asks for some)';
@@ -107,7 +110,7 @@ export function summariseHunt(
     ...describeUnrepeatable(tally),
     ...listed('kept from an earlier hunt', earlier.map(shown)),
     ...section('causes:', options.keepGoing ? causes : []),
-    ...(failure ? ['', ...summariseShrunk(failure)] : [nothingFound]),
+    ...(failure ? ['', ...summariseShrunk(failure, explanation && describeExplanation(explanation))] : [nothingFound]),
     ...section(
       'tests that failed in every run:',
       tally.alwaysFailing.map(({ reports }) => reports[0].tests![0]!.name),

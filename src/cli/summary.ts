@@ -20,7 +20,7 @@ function describeFirings({ schedule, result }: RecordedRun): string[] {
   return fired.length > lines.length ? [`(${counted(fired.length - lines.length, 'earlier fault')})`, ...lines] : lines;
 }
 
-export function summarise(recorded: RecordedRun, offerReplay = true): string[] {
+export function summarise(recorded: RecordedRun, offerReplay = true, diagnosis: string[] = []): string[] {
   const { schedule, result, folder, disks, report } = recorded;
   const failed = result.verdict === 'failed';
   const faults = failed ? describeFirings(recorded) : [];
@@ -32,6 +32,7 @@ export function summarise(recorded: RecordedRun, offerReplay = true): string[] {
     ),
     ...section('faults:', faults),
     ...section('the last power cut:', failed ? shortList(recorded.losses, LOSSES_SHOWN) : []),
+    ...diagnosis,
     `seed ${result.seed}, start time ${formatStartTime(schedule.startTimeNs)}, ${roughDuration(result.virtualTimeNs)} of virtual time, ${counted(result.faultsFired, 'fault')} fired, digest ${result.digest}`,
     ...(result.exactlyReplayable ? [] : ['a busy guest was parked, so this run cannot be replayed exactly']),
     `logs${disks.length > 0 ? ` and the files written by ${disks.join(', ')}` : ''} are in ${shown(folder)}`,
@@ -40,11 +41,11 @@ export function summarise(recorded: RecordedRun, offerReplay = true): string[] {
   ].map(printable);
 }
 
-export function summariseShrunk(shrunk: ShrunkRun): string[] {
+export function summariseShrunk(shrunk: ShrunkRun, diagnosis?: string[]): string[] {
   const left = shrunk.schedule.events.filter(isFault).length;
   const { tries = 0, faultsBefore = 0 } = shrunk.effort ?? {};
   const change =
     left > faultsBefore ? `to ${counted(left, 'fault')}` : `from ${counted(faultsBefore, 'fault')} to ${left}`;
   const effort = `shrunk ${change} in ${counted(tries, 'run')}`;
-  return [...(tries > 0 ? [effort] : shrunk.effort ? [] : ['shrinking: none']), ...summarise(shrunk)];
+  return [...(tries > 0 ? [effort] : shrunk.effort ? [] : ['shrinking: none']), ...summarise(shrunk, true, diagnosis)];
 }

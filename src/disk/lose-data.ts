@@ -3,6 +3,7 @@ import { PAGE_BYTES, pageOf, pagesIn, roundUpToPage } from '../base/pages.ts';
 import { drawInteger, drawOne, type Fate } from '../timeline/fate.ts';
 import { putZeros, setSize } from './bytes.ts';
 import type { RegularFile } from './inode.ts';
+import { type Loss, lossFrom, type Range } from './loss.ts';
 import { changedPages, restorePage } from './saved-pages.ts';
 import type { Storage } from './storage.ts';
 import { SECTOR_BYTES, type Unsynced } from './unsynced.ts';
@@ -12,15 +13,12 @@ export type Kept = 'nothing' | 'all' | 'prefix' | 'reordered' | 'torn';
 /** What is left of a file: its size, and the ranges below that size which did not reach the disk. */
 interface Remains {
   sizeBytes: number;
-  lost: [start: number, end: number][];
+  lost: Range[];
 }
 
-const rangeOf = (page: number): [number, number] => [page * PAGE_BYTES, (page + 1) * PAGE_BYTES];
+export const rangeOf = (page: number): Range => [page * PAGE_BYTES, (page + 1) * PAGE_BYTES];
 
-/**
- * Returns how many bytes differ from what the cache held, counting whole pages.
- * `journalEnd` is the last journal sequence that survived.
- */
+/** `journalEnd` is the last journal sequence that survived. */
 export function loseData(
   storage: Storage,
   file: RegularFile,
@@ -28,14 +26,14 @@ export function loseData(
   kept: Kept,
   draw: Fate,
   journalEnd: number,
-): number {
+): Loss {
   const { saved, durableBytes, floorBytes } = unsynced;
-  const cachedBytes = file.sizeBytes;
   const overwritten = changedPages(storage, saved, file, floorBytes);
   if (floorBytes < durableBytes && unsynced.truncatedAt > journalEnd) {
-    setSize(storage, file, durableBytes);
-    for (const page of saved.slots.keys()) restorePage(storage, saved, file, page, durableBytes);
-    return Math.max(cachedBytes, durableBytes) - floorBytes + overwritten.length * PAGE_BYTES;
+    return lossFrom(storage, file, [...overwritten.map(rangeOf), [floorBytes, durableBytes]], () => {
+      setSize(storage, file, durableBytes);
+      for (const page of saved.slots.keys()) restorePage(storage, saved, file, page, durableBytes);
+    });
   }
 
   const remains = drawRemains(file, unsynced, overwritten, kept, draw);
@@ -45,8 +43,11 @@ export function loseData(
     remains.lost.push([remains.sizeBytes, tailBytes]);
     remains.sizeBytes = tailBytes;
   }
+  return lossFrom(storage, file, remains.lost, () => leave(storage, file, unsynced, remains));
+}
+
+function leave(storage: Storage, file: RegularFile, { saved, floorBytes }: Unsynced, remains: Remains): void {
   setSize(storage, file, remains.sizeBytes);
-  let lostBytes = cachedBytes - remains.sizeBytes;
   for (const [start, limit] of remains.lost) {
     const end = Math.min(limit, remains.sizeBytes);
     const oldEnd = Math.min(end, floorBytes);
@@ -54,9 +55,7 @@ export function loseData(
       if (saved.slots.has(page)) restorePage(storage, saved, file, page, oldEnd, start);
     }
     putZeros(storage, file, Math.max(start, floorBytes), end);
-    lostBytes += Math.max(0, end - start);
   }
-  return lostBytes;
 }
 
 function drawRemains(file: RegularFile, unsynced: Unsynced, overwritten: number[], kept: Kept, draw: Fate): Remains {

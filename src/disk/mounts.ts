@@ -1,17 +1,17 @@
 // Builds each node's file system as it is at time zero.
-import { IMAGE_PREFIX, type Storage } from './storage.ts';
-import { resolveOnNode, type FileSystem, resolveOnHost } from './file-system.ts';
-import type { Mount, Scenario } from '../spec/scenario.ts';
-import { ifDefined } from '../base/defined.ts';
 import { basename, dirname } from 'node:path';
+import { ifDefined } from '../base/defined.ts';
 import { UsageError } from '../base/errors.ts';
 import type { Clock } from '../clock/clock.ts';
+import type { Mount, Scenario } from '../spec/scenario.ts';
 import type { Timeline } from '../timeline/timeline.ts';
 import { createDevice, type Device } from './device.ts';
 import { joinPath, lookup, setEntry } from './directory.ts';
 import { createLayer } from './faults.ts';
+import { type FileSystem, resolveOnHost, resolveOnNode } from './file-system.ts';
 import { createInode, type Directory, type Inode } from './inode.ts';
 import { fromBytePath, toBytePath } from './path-text.ts';
+import { IMAGE_PREFIX, type Storage } from './storage.ts';
 
 export const GUEST_HOME = '/home/weft';
 
@@ -55,8 +55,9 @@ export function createFileSystems(
     for (const path of ['/tmp', '/var/tmp']) provideDirectory(files, storage, path).mode = 0o1777;
     provideDirectory(files, storage, image ? '/etc' : GUEST_HOME);
     const volumes = volumePaths.map(fromBytePath).map((path) => ({ at: path, from: path, shared: path }));
-    for (const each of [...volumes, ...mounts.toSorted((a, b) => a.at.length - b.at.length)])
+    for (const each of [...volumes, ...mounts.toSorted((a, b) => a.at.length - b.at.length)]) {
       addMount(files, storage, each, shared);
+    }
     if (image) provideDirectory(files, storage, toBytePath(cwd));
     files.startFolder = resolveOnNode(storage, files.root, toBytePath(cwd));
     return files;

@@ -1,5 +1,6 @@
 // Keeps what is durable and a seeded choice of the rest.
-import { PAGE_BYTES } from '../base/pages.ts';
+import { type Loss, lossFrom } from './loss.ts';
+import { rangeOf, type Kept, loseData } from './lose-data.ts';
 import type { DiskModel } from '../spec/scenario.ts';
 import { drawInteger, drawOne, type Fate, fate } from '../timeline/fate.ts';
 import { isReachable } from './bytes.ts';
@@ -11,7 +12,6 @@ import { type FileSystem, pathOf } from './file-system.ts';
 import type { Directory, Inode, RegularFile } from './inode.ts';
 import { commitAged, type NameOperation, retire } from './journal.ts';
 import { settle } from './lifetime.ts';
-import { type Kept, loseData } from './lose-data.ts';
 import { fromBytePath } from './path-text.ts';
 import { discardPages, restorePage } from './saved-pages.ts';
 import type { Storage } from './storage.ts';
@@ -24,7 +24,8 @@ export interface Discarded {
   model: DiskModel;
   /** Changes to directories that were undone, oldest first. */
   names: { operation: NameOperation; path: string; to?: string }[];
-  files: { path: string; kept: Kept; lostBytes: number }[];
+  /** Format 1 has only the path, and a bound on the bytes. */
+  files: ({ path: string; lostBytes: number; cause?: 'unsynced' | 'lie' | 'failed fsync' } & Partial<Loss>)[];
 }
 
 type Extent = 'nothing' | 'all' | 'some';
@@ -57,10 +58,9 @@ export function powerCut(files: FileSystem, storage: Storage): Discarded {
       completeFlushes(storage, unsynced, journalEnd);
       const draw = fateOfInode(file);
       const kept = drawKept(files, unsynced, extent, draw);
-      const lostBytes = loseData(storage, file, unsynced, kept, draw, journalEnd);
-      if (lostBytes > 0) {
-        discarded.files.push({ path: shownPath(file), kept: kept === 'all' ? 'prefix' : kept, lostBytes });
-      }
+      const loss = loseData(storage, file, unsynced, kept, draw, journalEnd);
+      if (loss.lostBytes > 0)
+        discarded.files.push({ path: shownPath(file), cause: unsynced.liedAbout ? 'lie' : 'unsynced', ...loss });
     }
     discardPages(storage, unsynced.saved);
   }
@@ -68,8 +68,8 @@ export function powerCut(files: FileSystem, storage: Storage): Discarded {
 
   for (const inode of inodesBelow(files.root)) {
     if (inode.type === 'fifo' || inode.type === 'socket') inode.endpoint = undefined;
-    const lostBytes = inode.type === 'file' ? revealDroppedPages(storage, inode) : 0;
-    if (lostBytes > 0) discarded.files.push({ path: shownPath(inode), kept: 'nothing', lostBytes });
+    const loss = inode.type === 'file' ? revealDroppedPages(storage, inode) : undefined;
+    if (loss?.lostBytes) discarded.files.push({ path: shownPath(inode), cause: 'failed fsync', ...loss });
   }
   empty(storage, files.sharedMemory);
   return discarded;
@@ -97,13 +97,14 @@ function drawKept(files: FileSystem, unsynced: Unsynced, extent: Extent, draw: F
   return extent === 'some' ? drawOne<Kept>(draw, ['nothing', 'all', 'prefix', 'reordered']) : extent;
 }
 
-function revealDroppedPages(storage: Storage, file: RegularFile): number {
+function revealDroppedPages(storage: Storage, file: RegularFile): Loss | undefined {
   const { dropped } = file;
-  if (!dropped) return 0;
-  for (const page of dropped.slots.keys()) restorePage(storage, dropped, file, page, file.sizeBytes);
-  discardPages(storage, dropped);
+  if (!dropped) return undefined;
   file.dropped = undefined;
-  return Math.min(file.sizeBytes, dropped.slots.size * PAGE_BYTES);
+  return lossFrom(storage, file, [...dropped.slots.keys()].map(rangeOf), () => {
+    for (const page of dropped.slots.keys()) restorePage(storage, dropped, file, page, file.sizeBytes);
+    discardPages(storage, dropped);
+  });
 }
 
 function inodesBelow(top: Directory): Inode[] {

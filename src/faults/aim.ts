@@ -1,10 +1,10 @@
 // The draws that every kind of chaos shares: where a fault lands, and how long it lasts.
-import type { CallFilter } from './families.ts';
-import { later, earlier } from '../timeline/time.ts';
 import { countBelow } from '../base/numbers.ts';
 import type { Anchor, CallFamily, EventSpec, Scenario } from '../spec/scenario.ts';
 import { drawInteger, drawMagnitude, drawOne, type Fate } from '../timeline/fate.ts';
+import { earlier, later } from '../timeline/time.ts';
 import type { Action } from '../world.ts';
+import type { CallFilter } from './families.ts';
 import type { Profile } from './profile.ts';
 import { anchorAt, type Site } from './sites/sites.ts';
 

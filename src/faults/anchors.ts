@@ -48,6 +48,7 @@ export function beforeCall(stage: Stage, call: Call, log: CallLog | undefined): 
     1,
     (anchor) => anchor.node === node.index && matches(anchor, facts, workingFolderOf(node)),
   )) {
+    stage.faults.anchoringCalls.set(event.id, { pid: call.process.pid, fd: call.int(0), atNs: call.nowNs, facts });
     if (anchor.when === 'before') fire(stage, event, facts.socket);
     else stage.faults.awaitingReturn.push({ thread: call.thread, event, socket: facts.socket });
   }

@@ -1,12 +1,12 @@
-import { isLoading, type CallFacts, type CallFilter, matches } from './families.ts';
-import type { Computation } from './computations.ts';
-import { SHIM_CALLS } from '../wire/frames.ts';
-import { mask } from './sites/mask.ts';
 import { fromBytePath } from '../disk/path-text.ts';
 import type { Call } from '../kernel/call.ts';
 import type { Anchor } from '../spec/scenario.ts';
+import { SHIM_CALLS } from '../wire/frames.ts';
 import { SYSCALLS } from '../wire/syscalls.ts';
 import type { GuestNode } from '../world.ts';
+import type { Computation } from './computations.ts';
+import { type CallFacts, type CallFilter, isLoading, matches } from './families.ts';
+import { mask } from './sites/mask.ts';
 
 const CALL_LIMIT = 200_000;
 const SIGN_LIMIT = 400;
@@ -116,8 +116,9 @@ export class CallLog {
       calls: call.long(1),
       loads: this.loadCounts[process.node.index] ?? 0,
     };
-    if (this.computations.length < CALL_LIMIT)
+    if (this.computations.length < CALL_LIMIT) {
       this.computations.push({ node: process.node.index, thread: thread.tid, ...measured });
+    }
   }
 
   /** Only a crossing for a call gets a time, since others may happen by chance. */

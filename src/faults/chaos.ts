@@ -1,10 +1,10 @@
 // Turns a scenario's `chaos` into explicit events.
-import { type ChaosDraw, type Aim, type DrawnFault, NS_PER_MINUTE, sitesFor, toNs } from './aim.ts';
-import { faultOf } from './kinds/index.ts';
 import { unusedId } from '../spec/defaults.ts';
 import type { ChaosSpec, EventSpec, Scenario } from '../spec/scenario.ts';
 import { drawMagnitude, drawOne, fate } from '../timeline/fate.ts';
+import { type Aim, type ChaosDraw, type DrawnFault, NS_PER_MINUTE, sitesFor, toNs } from './aim.ts';
 import { drawOf, withinBounds } from './chaos-kinds.ts';
+import { faultOf } from './kinds/index.ts';
 import type { Profile } from './profile.ts';
 
 const MOST_OF_A_KIND = 2000;

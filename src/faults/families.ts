@@ -1,5 +1,4 @@
 // Sorts a guest's calls into the families that anchors name.
-import { SHIM_CALLS } from '../wire/frames.ts';
 import { isInside } from '../base/paths.ts';
 import { fromBytePath } from '../disk/path-text.ts';
 import { type Call, CallFailure } from '../kernel/call.ts';
@@ -10,6 +9,7 @@ import { absolutePath } from '../kernel/files/resolve.ts';
 import { AF_INET, AF_INET6 } from '../kernel/sockets/constants.ts';
 import { loadHeader } from '../kernel/sockets/messages.ts';
 import type { Anchor, CallFamily } from '../spec/scenario.ts';
+import { SHIM_CALLS } from '../wire/frames.ts';
 import { type SyscallName, SYSCALLS } from '../wire/syscalls.ts';
 import { fitsShape, mask } from './sites/mask.ts';
 import { type Sent, socketFacts } from './sites/sockets.ts';

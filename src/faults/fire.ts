@@ -1,10 +1,10 @@
 // Fires and heals a schedule's events.
-import { digestText, record, RECORD_KINDS } from '../timeline/digest.ts';
-import { stillHit, killStillHit } from './on-nodes.ts';
 import type { EventSpec } from '../spec/scenario.ts';
+import { digestText, record, RECORD_KINDS } from '../timeline/digest.ts';
 import { after, earlier, NEVER } from '../timeline/time.ts';
 import { addEvent } from '../timeline/timeline.ts';
 import { faultOf } from './kinds/index.ts';
+import { killStillHit, stillHit } from './on-nodes.ts';
 import type { Firing, Stage } from './stage.ts';
 
 export type FaultEvent =
@@ -22,8 +22,9 @@ export function fire(stage: Stage, event: EventSpec, socket?: object): void {
   if (atNs >= untilNs || (stage.faults.ceased && !faultOf(action).benign)) return;
   const firing: Firing = { event, atNs, hit: [] };
   if (!faultOf(action).fire(stage, action, firing, socket)) return;
-  if (!faultOf(action).benign && !stage.faults.firings.some(({ digest }) => digest))
+  if (!faultOf(action).benign && !stage.faults.firings.some(({ digest }) => digest)) {
     firing.digest = digestText(stage.kernel.world.digest);
+  }
   stage.faults.firings.push(firing);
   note(stage, RECORD_KINDS.fault, firing);
   if (forNs !== undefined) {

@@ -1,13 +1,13 @@
 // On a healthy machine, now and then a call falls far behind its neighbours. Each seed picks which in a style of its
 // own, since any one distribution hides some races.
 import { layerWith } from '../disk/faults.ts';
-import { MILLISECOND } from '../timeline/time.ts';
-import { type Timeline, addEvent } from '../timeline/timeline.ts';
-import { holdBack } from '../kernel/scheduling/hold-back.ts';
 import type { Call } from '../kernel/call.ts';
+import { holdBack } from '../kernel/scheduling/hold-back.ts';
 import type { Scenario } from '../spec/scenario.ts';
 import { draw, type DrawKey, drawsOf, keyOf, subkey } from '../timeline/draw.ts';
 import { drawMagnitude, drawOne } from '../timeline/fate.ts';
+import { MILLISECOND } from '../timeline/time.ts';
+import { addEvent, type Timeline } from '../timeline/timeline.ts';
 import { SHIM_CALLS } from '../wire/frames.ts';
 import { type SyscallName, SYSCALLS } from '../wire/syscalls.ts';
 import type { GuestNode } from '../world.ts';

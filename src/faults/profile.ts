@@ -1,12 +1,12 @@
 // What a fault-free rehearsal shows about where faults are worth putting.
-import { isLoading } from './families.ts';
-import type { Computation } from './computations.ts';
-import { isInside } from '../base/paths.ts';
 import { resolve } from 'node:path';
-import { sitesSeenIn } from './sites/aftermath.ts';
+import { isInside } from '../base/paths.ts';
 import { NAME_SERVER } from '../net/dns.ts';
 import type { Scenario } from '../spec/scenario.ts';
 import type { CallLog, LoggedCall } from './call-log.ts';
+import type { Computation } from './computations.ts';
+import { isLoading } from './families.ts';
+import { sitesSeenIn } from './sites/aftermath.ts';
 import { DISK_CHANGES, isObserved, type Site, sitesIn } from './sites/sites.ts';
 
 const LONG_WAIT_MS = 10;

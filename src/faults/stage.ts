@@ -1,3 +1,4 @@
+import type { CallFacts } from './families.ts';
 import type { Thread } from '../kernel/process/process.ts';
 import type { Anchor, EventSpec } from '../spec/scenario.ts';
 import type { GuestNode, Kernel } from '../world.ts';
@@ -25,6 +26,8 @@ export interface FaultState {
   triggered: Set<string>;
   /** Faults anchored after a call that has begun and not yet returned. */
   awaitingReturn: { thread: Thread; event: EventSpec; socket: object | undefined }[];
+  /** By event: the call that set it off. */
+  anchoringCalls: Map<string, { pid: number; fd: number; atNs: bigint; facts: CallFacts }>;
   firings: Firing[];
   /** Once the run has its outcome, faults still heal but no new one fires. */
   ceased: boolean;
@@ -43,7 +46,7 @@ export interface Stage {
 }
 
 export function createFaultState(): FaultState {
-  return { armed: [], triggered: new Set(), awaitingReturn: [], firings: [], ceased: false };
+  return { armed: [], triggered: new Set(), awaitingReturn: [], anchoringCalls: new Map(), firings: [], ceased: false };
 }
 
 export function nodeAt({ kernel }: Stage, index: number): GuestNode {

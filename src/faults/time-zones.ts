@@ -4,7 +4,7 @@ export const DAY_MS = 86_400_000;
 
 export function isTimeZone(name: string): boolean {
   try {
-    return /^[a-z][\w/+-]*$/i.test(name) && new Intl.DateTimeFormat('en', { timeZone: name }) !== undefined;
+    return /^[a-z][\w/+-]*$/i.test(name) && new Intl.DateTimeFormat('en', { timeZone: name }).format() !== '';
   } catch {
     return false;
   }

@@ -1,9 +1,9 @@
 // The JSON in a run folder. What a release has written must stay readable by every later one.
-import { PACES, DISK_MODELS } from '../spec/scenario.ts';
 import { type Static, type TProperties, Type } from '@sinclair/typebox';
 import type { Verdict } from '../../types/index.d.ts';
 import { LAST_SIGNAL } from '../kernel/signals/numbers.ts';
 import type { Outcome } from '../run/outcome.ts';
+import { DISK_MODELS, PACES } from '../spec/scenario.ts';
 
 const text = Type.String();
 const texts = Type.Record(text, text);
@@ -145,7 +145,16 @@ const discarded = Type.Object({
     Type.Object({ operation: oneOf('create', 'remove', 'rename'), path: text, to: Type.Optional(text) }),
   ),
   files: Type.Array(
-    Type.Object({ path: text, kept: oneOf('nothing', 'all', 'prefix', 'reordered', 'torn'), lostBytes: Type.Number() }),
+    Type.Object({
+      path: text,
+      lostBytes: Type.Number(),
+      cause: Type.Optional(oneOf('unsynced', 'lie', 'failed fsync')),
+      wasBytes: Type.Optional(Type.Number()),
+      sizeBytes: Type.Optional(Type.Number()),
+      changed: Type.Optional(
+        Type.Array(Type.Object({ start: Type.Number(), end: Type.Number(), isZeros: Type.Boolean() })),
+      ),
+    }),
   ),
 });
 
@@ -160,10 +169,20 @@ const detailEvents = Type.Object({
   untilNs: Type.Optional(Type.Number({ minimum: 0 })),
 });
 
+/** explanation.json. */
+const explanation = Type.Object({
+  places: Type.Array(Type.Object({ fault: Type.Optional(text), what: text, line: text, frames: Type.Array(text) })),
+  differences: Type.Array(text),
+  decided_ns: Type.Optional(nanoseconds),
+  /** The time ran out before all was tried. */
+  is_partial: Type.Boolean(),
+});
+
 /** All that is sure to be in the manifest of a later release. */
 const versioned = Type.Pick(manifest, ['format']);
 
-export const FOLDER_FORMATS = { versioned, manifest, result, inputLine, sampleLine, detailEvents };
+export const FOLDER_FORMATS = { versioned, manifest, result, inputLine, sampleLine, detailEvents, explanation };
+export type Explanation = Static<typeof explanation>;
 
 export type Fingerprint = Static<typeof fingerprintFormat>;
 export type Manifest = Static<typeof manifest>;

@@ -11,6 +11,7 @@ export const FILES = {
   trace: 'trace.bin',
   detail: 'detail',
   report: 'report.html',
+  explanation: 'explanation.json',
   packets: 'packets.pcapng',
   logs: 'logs',
   disks: 'disks',

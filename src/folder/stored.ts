@@ -1,7 +1,7 @@
 // Makes a run folder ready to run again: finds its project, rebuilds its surroundings and sees what has changed.
-import { ifDefined } from '../base/defined.ts';
 import { existsSync } from 'node:fs';
 import { delimiter, relative, resolve } from 'node:path';
+import { ifDefined } from '../base/defined.ts';
 import { exactEnvironment } from '../base/own-invocation.ts';
 import { ancestorsOf, isInside, movePath } from '../base/paths.ts';
 import { listed } from '../base/words.ts';

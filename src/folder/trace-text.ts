@@ -1,7 +1,7 @@
 // The trace, for people.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { getSystemErrorMap } from 'node:util';
+import { constants } from 'node:os';
 import { exitCode } from '../kernel/process/wait-status.ts';
 import { signalName } from '../kernel/signals/numbers.ts';
 import { OBSERVER_NAME } from '../run/state.ts';
@@ -31,14 +31,18 @@ function formatTime(atNs: bigint): string {
 /** `firedIds` are the schedule's events in the order that they fired. */
 export function recordFormatter({ nodes }: Scenario, firedIds: string[] = []): (record: TraceRecord) => string {
   const names = kindNames();
-  const errors = getSystemErrorMap();
+  const errors = new Map(
+    Object.entries(constants.errno)
+      .map(([name, number]) => [-number, name] as const)
+      .reverse(),
+  );
   function what({ kind, arg, result }: TraceRecord): string {
     const name = names.get(kind) ?? `syscall ${kind}`;
     if (kind === RECORD_KINDS.fault || kind === RECORD_KINDS.heal) return `${name} ${firedIds[arg] ?? `#${arg + 1}`}`;
     if (kind === RECORD_KINDS.signal) return `${name} ${signalName(arg)}`;
     if (kind === RECORD_KINDS.exit) return `${name} ${exitCode(result)}`;
     if (kind >= RECORD_KINDS.start) return name;
-    return `${name}(${arg < 0 ? '' : arg}) = ${errors.get(result)?.[0] ?? result}`;
+    return `${name}(${arg < 0 ? '' : arg}) = ${errors.get(result) ?? result}`;
   }
   return (record) => {
     const who = record.node < 0 ? '-' : `${nodes[record.node]?.name ?? OBSERVER_NAME}/${record.tid}`;

@@ -1,10 +1,10 @@
 // Writes what a seed's pace did as events, so that it can be shrunk and told as faults are.
-import { slowStartNs, SLOW_START_NS, paceOf } from '../faults/pace.ts';
-import { earlier, NEVER } from '../timeline/time.ts';
 import type { CallLog } from '../faults/call-log.ts';
+import { paceOf, SLOW_START_NS, slowStartNs } from '../faults/pace.ts';
 import { filterOf } from '../faults/sites/sites.ts';
 import { unusedId } from '../spec/defaults.ts';
 import type { EventSpec, Schedule } from '../spec/scenario.ts';
+import { earlier, NEVER } from '../timeline/time.ts';
 
 function slowCalls(schedule: Schedule): Omit<EventSpec, 'id'>[] {
   const reseeds = schedule.events.flatMap(({ action, trigger }) =>

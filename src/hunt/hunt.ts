@@ -1,7 +1,4 @@
 // A whole hunt: search, shrink the first failure, and write down what was found.
-import { BOOT_SEEDS, nextMidnightMs } from '../run/schedule.ts';
-import { type FlakyTest, saveFailures } from './save.ts';
-import { describeEvent } from '../faults/describe.ts';
 import { rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
@@ -9,10 +6,12 @@ import { nodeCrypto } from '../base/builtins.ts';
 import { UsageError } from '../base/errors.ts';
 import { onceEach } from '../base/once-each.ts';
 import { indented } from '../base/words.ts';
+import { describeEvent } from '../faults/describe.ts';
 import { createFolder } from '../folder/create.ts';
 import { HUNT_FILES } from '../folder/layout.ts';
 import { failuresIn } from '../folder/reader.ts';
 import { setupFor, type Surroundings } from '../record/surroundings.ts';
+import { BOOT_SEEDS, nextMidnightMs } from '../run/schedule.ts';
 import type { Decision } from '../run/verdict.ts';
 import { DEFAULT_UNTIL_NS } from '../spec/defaults.ts';
 import type { Scenario } from '../spec/scenario.ts';
@@ -21,6 +20,7 @@ import { MILLISECOND } from '../timeline/time.ts';
 import type { WorkEnd } from './crew.ts';
 import { HUNT_OPTIONS, type HuntSettings } from './options.ts';
 import type { HuntPlan } from './plan.ts';
+import { type FlakyTest, saveFailures } from './save.ts';
 import { type Search, searchLocally } from './search.ts';
 import type { ShrunkRun } from './shrink-run.ts';
 import { withSymptom } from './symptom.ts';

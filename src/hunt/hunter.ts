@@ -1,13 +1,13 @@
 // Tries seeds one after another in this process. What a seed does depends on the plan and the seed alone.
-import { sharedBootSeed, branchTimeNs, completeSchedule, needsRehearsal, withSeeds } from '../run/schedule.ts';
-import { isOpening } from '../faults/chaos-kinds.ts';
-import { siteKey, aftermathsIn } from '../faults/sites/aftermath.ts';
 import { join } from 'node:path';
 import { UsageError } from '../base/errors.ts';
+import { isOpening } from '../faults/chaos-kinds.ts';
+import { aftermathsIn, siteKey } from '../faults/sites/aftermath.ts';
 import { Launcher } from '../record/launcher.ts';
 import { type Rehearsal, rehearse } from '../record/rehearse.ts';
 import { Patience } from '../run/patience.ts';
 import type { RunResult } from '../run/result.ts';
+import { branchTimeNs, completeSchedule, needsRehearsal, sharedBootSeed, withSeeds } from '../run/schedule.ts';
 import type { Schedule } from '../spec/scenario.ts';
 import { earlier } from '../timeline/time.ts';
 import { type CrashPoint, crashPointsOf } from './crash-points.ts';

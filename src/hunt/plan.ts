@@ -1,11 +1,11 @@
-import type { FailedTest } from '../run/test-runners.ts';
-import type { Aftermath } from '../faults/sites/aftermath.ts';
-import type { Rehearsal } from '../record/rehearse.ts';
 import type { Verdict } from '../../types/index.d.ts';
 import type { Evidence } from '../checks/check.ts';
 import type { Profile } from '../faults/profile.ts';
+import type { Aftermath } from '../faults/sites/aftermath.ts';
+import type { Rehearsal } from '../record/rehearse.ts';
 import type { TimedInput } from '../run/input/inputs.ts';
 import type { RunSetup } from '../run/setup.ts';
+import type { FailedTest } from '../run/test-runners.ts';
 import type { Scenario, Schedule } from '../spec/scenario.ts';
 import type { HuntSettings } from './options.ts';
 import type { Found } from './shrink.ts';

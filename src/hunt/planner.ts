@@ -1,13 +1,13 @@
 // Decides what each seed of a hunt tries. A plan rests only on the results of seeds well before it, taken in order, so
 // the hunt is the same however many jobs or machines work on it.
-import { sharedBootSeed, reseedTimeNs, withSeeds } from '../run/schedule.ts';
 import { drawOf } from '../faults/chaos-kinds.ts';
-import { causeOf, type HuntPlan, type SeedReport, type Trial } from './plan.ts';
 import type { Rehearsal } from '../record/rehearse.ts';
+import { reseedTimeNs, sharedBootSeed, withSeeds } from '../run/schedule.ts';
 import { LARGEST_SEED } from '../spec/values.ts';
 import { fate } from '../timeline/fate.ts';
 import { earlier } from '../timeline/time.ts';
 import { Guide } from './guide/guide.ts';
+import { causeOf, type HuntPlan, type SeedReport, type Trial } from './plan.ts';
 import type { Tally } from './tally.ts';
 
 /** What a power cut keeps is drawn too, so each crash point is tried with several seeds. */
@@ -81,8 +81,9 @@ export class Planner {
   private learn(report: SeedReport): void {
     const cause = report.verdict === 'failed' && !report.tests ? causeOf(report) : undefined;
     const kind = report.fired.at(-1);
-    if (cause !== undefined && kind !== undefined && this.causes.has(cause))
+    if (cause !== undefined && kind !== undefined && this.causes.has(cause)) {
       this.repeats.set(kind, (this.repeats.get(kind) ?? 0) + 1);
+    }
     if (cause !== undefined) this.causes.add(cause);
     this.guide?.learn(report);
   }

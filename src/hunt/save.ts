@@ -45,7 +45,8 @@ function setOthersApart(tally: Tally): void {
 
 /** The job that found a failure shrinks it, while this process bears it out from a cold start. */
 async function save(search: Search, cause: Cause, parent: string, budgetMs: number, isOnly: boolean) {
-  const { plan, tally, finder, signal, notice } = search;
+  const { plan, tally, finder, signal } = search;
+  const notice = (text: string) => search.notice(text);
   const setup: RunSetup = { ...plan.setup, origin: originOf(search, cause), notice };
   const start = { setup, inputs: [], folder: unusedPath(parent, HUNT_FILES.failure) };
   const limits = { budgetMs, signal };

@@ -1,10 +1,10 @@
 // Spreads a planner's trials over jobs until a failure, the last seed or the end of the budget.
+import { LARGEST_SEED } from '../spec/values.ts';
 import { earlier } from '../timeline/time.ts';
 import { type Assignment, Crew, type WorkEnd } from './crew.ts';
 import type { Job } from './job.ts';
 import { Planner } from './planner.ts';
 import type { Tally } from './tally.ts';
-import { LARGEST_SEED } from '../spec/values.ts';
 
 export interface Search extends Assignment {
   lastSeed: bigint | undefined;

@@ -1,5 +1,4 @@
 // Cuts a failing schedule down, for as long as the same failure remains.
-import { withPaceWrittenOut } from './even-pace.ts';
 import { isDeepStrictEqual } from 'node:util';
 import { isFault } from '../faults/describe.ts';
 import { Launcher } from '../record/launcher.ts';
@@ -11,6 +10,7 @@ import type { EventSpec, Schedule } from '../spec/scenario.ts';
 import { later, SECOND } from '../timeline/time.ts';
 import { isSameFailure } from './confirm.ts';
 import { LONGEST_TIMER_MS } from './crew.ts';
+import { withPaceWrittenOut } from './even-pace.ts';
 import { anchoredVersions, isAdrift, SIMPLIFICATIONS } from './simplify.ts';
 
 /** Dropping faults matters more than polishing them, so it may take longer. */

@@ -1,7 +1,7 @@
-import { isOpening } from '../faults/chaos-kinds.ts';
 import { defined, ifDefined } from '../base/defined.ts';
 import { countBelow, rounderAndSmaller } from '../base/numbers.ts';
 import { toNs } from '../faults/aim.ts';
+import { isOpening } from '../faults/chaos-kinds.ts';
 import { nodesOf } from '../faults/describe.ts';
 import { type Action, faultOf } from '../faults/kinds/index.ts';
 import { anchorAt, type Site } from '../faults/sites/sites.ts';

@@ -1,12 +1,12 @@
-import { type FailedTest, testSignature, describeTest } from '../run/test-runners.ts';
-import { Coverage } from './guide/coverage.ts';
-import { causeOf, type SeedReport } from './plan.ts';
 import { counted, listed } from '../base/words.ts';
 import type { Evidence } from '../checks/check.ts';
 import { likeness } from '../run/outcome.ts';
+import { describeTest, type FailedTest, testSignature } from '../run/test-runners.ts';
 import { decide, type Decision, demandsOf, SOUND_RUN } from '../run/verdict.ts';
 import type { Scenario } from '../spec/scenario.ts';
 import type { WorkEnd } from './crew.ts';
+import { Coverage } from './guide/coverage.ts';
+import { causeOf, type SeedReport } from './plan.ts';
 
 const SEEDS_KEPT = 5;
 const MOST_REASONS = 20;
@@ -85,12 +85,14 @@ export class Tally {
     for (const [name, held] of Object.entries(report.sometimes)) {
       this.sometimes.set(name, held || !!this.sometimes.get(name));
     }
-    if (report.tests || (report.verdict !== 'failed' && report.verdict !== 'other' && !report.isStuck))
+    if (report.tests || (report.verdict !== 'failed' && report.verdict !== 'other' && !report.isStuck)) {
       this.testedRuns++;
+    }
     if (report.verdict === 'failed') {
       this.failures++;
-      for (const each of report.tests?.map((test) => asFailureOf(test, report)) ?? [report])
+      for (const each of report.tests?.map((test) => asFailureOf(test, report)) ?? [report]) {
         addTo(this.causes, causeOf(each), each);
+      }
     } else if (report.verdict === 'other') {
       this.others++;
       this.firstOther ??= report;

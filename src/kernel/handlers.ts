@@ -1,5 +1,4 @@
 // Every call that the broker answers, and every kind of descriptor.
-import { stall } from './scheduling/stalls.ts';
 import { SHIM_CALLS } from '../wire/frames.ts';
 import { type SyscallName, SYSCALLS } from '../wire/syscalls.ts';
 import type { Handler, Handlers } from './call.ts';
@@ -24,6 +23,7 @@ import { waitCalls } from './process/wait.ts';
 import { epollCalls, epollOperations } from './readiness/epoll.ts';
 import { pollCalls } from './readiness/poll.ts';
 import { park } from './scheduling/park.ts';
+import { stall } from './scheduling/stalls.ts';
 import { cpuFault, restoreMask, signalCalls } from './signals/calls.ts';
 import { signalfdCalls, signalfdOperations } from './signals/signalfd.ts';
 import { socketCalls, socketOperations } from './sockets/index.ts';

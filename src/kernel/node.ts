@@ -1,5 +1,4 @@
 // Starting, stopping and pausing a whole node.
-import { O_RDWR, O_RDONLY } from './descriptors/flags.ts';
 import { EACCES, ENOENT, ENOEXEC, ENOTDIR } from '../base/errno.ts';
 import { toBytePath } from '../disk/path-text.ts';
 import { setNodeUp } from '../net/network.ts';
@@ -7,6 +6,7 @@ import { record, RECORD_KINDS } from '../timeline/digest.ts';
 import type { GuestNode, Kernel } from '../world.ts';
 import { CallFailure } from './call.ts';
 import { openStream } from './descriptors/console.ts';
+import { O_RDONLY, O_RDWR } from './descriptors/flags.ts';
 import { install } from './descriptors/table.ts';
 import { runProgram } from './exec/exec.ts';
 import { findProgram, type Program } from './exec/program.ts';

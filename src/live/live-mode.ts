@@ -1,8 +1,7 @@
 // The user's side of a run: stdin, signals, published ports and real services, and the pace of time while any is live.
-import type { Inflow } from '../kernel/descriptors/console.ts';
-import { present } from '../base/assert.ts';
-import { readInherited, writeInherited } from './inherited.ts';
 import { constants } from 'node:os';
+import { present } from '../base/assert.ts';
+import type { Inflow } from '../kernel/descriptors/console.ts';
 import { nextActivityNs } from '../kernel/scheduling/turns.ts';
 import type { TimedInput } from '../run/input/inputs.ts';
 import type { Run } from '../run/run.ts';
@@ -11,6 +10,7 @@ import { formatHostPort } from '../spec/host-port.ts';
 import { earlier, MILLISECOND, NEVER } from '../timeline/time.ts';
 import type { TimelineEvent } from '../world.ts';
 import { HostSockets } from './host-sockets.ts';
+import { readInherited, writeInherited } from './inherited.ts';
 import { Inlet } from './inlet.ts';
 import { PublishedPorts, type Publishing, publishingFor } from './ports.ts';
 import { HostStdin } from './stdin.ts';

@@ -1,8 +1,8 @@
 import type { NodeSpec } from '../spec/scenario.ts';
-import type { Attempts } from './tcp/attempts.ts';
 import { addressIn, sizeOf, type Subnet } from '../spec/subnet.ts';
 import { nodeAddress } from './address.ts';
 import type { Link } from './link.ts';
+import type { Attempts } from './tcp/attempts.ts';
 import type { TcpSocket } from './tcp/connection.ts';
 import type { Listener } from './tcp/listener.ts';
 import type { UdpSocket } from './udp.ts';

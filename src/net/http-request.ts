@@ -1,9 +1,9 @@
 // One GET request from inside the broker.
 import { HTTPParser } from 'http-parser-js';
+import { type Capture, capture, createCapture, isCutOff } from '../base/capture.ts';
 import { abbreviate } from '../base/words.ts';
 import { type Client, clientAbort, clientEnd, clientReceive, clientSend, clientState, dial } from './client.ts';
 import type { Network } from './network.ts';
-import { type Capture, capture, createCapture, isCutOff } from '../base/capture.ts';
 
 export interface HttpRequest {
   client: Client;

@@ -1,7 +1,7 @@
 // Binding TCP and UDP sockets to ports.
-import { keyOf, subkey, drawsOf } from '../timeline/draw.ts';
-import { drawOne, drawInteger, fate } from '../timeline/fate.ts';
 import { EADDRINUSE, EADDRNOTAVAIL, EINVAL } from '../base/errno.ts';
+import { drawsOf, keyOf, subkey } from '../timeline/draw.ts';
+import { drawInteger, drawOne, fate } from '../timeline/fate.ts';
 import { type Endpoint, familyOf, isBroadcast, isMulticast, isPrivateLoopback, isWildcard } from './address.ts';
 import type { Network } from './network.ts';
 import { speaks } from './route.ts';

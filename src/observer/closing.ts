@@ -1,5 +1,6 @@
 // What the observer still asks of a run that has ended well: a last round of samples, and the final command.
 import { present } from '../base/assert.ts';
+import { capturedText, isCutOff } from '../base/capture.ts';
 import type { CommandResult, Ending } from '../checks/check.ts';
 import { observerCommands } from '../checks/kinds/index.ts';
 import type { SampleSpec } from '../checks/kinds/sample.ts';
@@ -8,7 +9,6 @@ import { hostPathOf } from '../host/root-map.ts';
 import type { Run } from '../run/run.ts';
 import { later, NEVER, SECOND } from '../timeline/time.ts';
 import type { GuestNode } from '../world.ts';
-import { capturedText, isCutOff } from '../base/capture.ts';
 import { startCommand, stopCommand } from './command.ts';
 import { isFileDamaged, readNodeFile } from './read-file.ts';
 import { openRound, timeOutRound } from './rounds.ts';

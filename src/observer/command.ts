@@ -1,14 +1,14 @@
 // Commands on the observer's machine. Each is a container of its own there: it ends with its first process.
-import type { NodeSpec } from '../spec/scenario.ts';
-import { trustVariables } from '../run/trust.ts';
+import { type Capture, createCapture } from '../base/capture.ts';
 import { UsageError } from '../base/errors.ts';
 import { startNode } from '../kernel/node.ts';
 import { endAllProcesses } from '../kernel/process/exit.ts';
 import { environmentOf } from '../run/environment.ts';
 import type { Run } from '../run/run.ts';
 import { firstPid } from '../run/state.ts';
+import { trustVariables } from '../run/trust.ts';
+import type { NodeSpec } from '../spec/scenario.ts';
 import type { GuestNode } from '../world.ts';
-import { type Capture, createCapture } from '../base/capture.ts';
 
 export interface Command {
   container: GuestNode;

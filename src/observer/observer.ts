@@ -1,5 +1,6 @@
 // The observer's place in a run: it hands the checks what the run shows, and ends the run when one of them objects.
 import { present } from '../base/assert.ts';
+import { capture } from '../base/capture.ts';
 import type { Line } from '../checks/check.ts';
 import { checkOutput, checkOutputEnd, describeNode } from '../checks/checking.ts';
 import { conclude } from '../checks/conclude.ts';
@@ -9,7 +10,6 @@ import type { Run } from '../run/run.ts';
 import type { Extension } from '../run/setup.ts';
 import type { Schedule } from '../spec/scenario.ts';
 import type { ChecksSpec, GuestNode, TimelineEvent } from '../world.ts';
-import { capture } from '../base/capture.ts';
 import { closeDown } from './closing.ts';
 import type { Command } from './command.ts';
 import { failedOutcome, withFindings } from './outcome.ts';

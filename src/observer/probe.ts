@@ -1,13 +1,13 @@
 // Asks one node for its state, by HTTP or by a command.
+import { capturedText, isCutOff } from '../base/capture.ts';
 import { parseExactJson } from '../checks/json.ts';
 import type { SampleSpec } from '../checks/kinds/sample.ts';
 import type { EventWaiter } from '../kernel/scheduling/blocking.ts';
+import { advanceRequest, closeRequest, type Reply, startRequest } from '../net/http-request.ts';
 import { lastWords } from '../run/outcome.ts';
 import type { Run } from '../run/run.ts';
 import type { GuestNode } from '../world.ts';
-import { capturedText, isCutOff } from '../base/capture.ts';
 import { type Command, startCommand, stopCommand } from './command.ts';
-import { advanceRequest, closeRequest, type Reply, startRequest } from '../net/http-request.ts';
 import type { Answer, Probe } from './state.ts';
 
 export function startProbe(run: Run, source: SampleSpec['source'], node: GuestNode): Probe {

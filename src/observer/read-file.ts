@@ -1,6 +1,6 @@
-import { followToInode, pathOf } from '../disk/file-system.ts';
-import { readWhole } from '../disk/bytes.ts';
 import { resolve } from 'node:path';
+import { readWhole } from '../disk/bytes.ts';
+import { followToInode, pathOf } from '../disk/file-system.ts';
 import { fromBytePath, toBytePath } from '../disk/path-text.ts';
 import { type Storage } from '../disk/storage.ts';
 import type { Run } from '../run/run.ts';

@@ -1,13 +1,13 @@
 // All that the observer remembers in a run. It is plain data inside the run's state, so a snapshot copies it.
 import type { NodeView } from '../../types/checks.d.ts';
+import { type Capture, createCapture } from '../base/capture.ts';
 import { type Checking, startChecking } from '../checks/checking.ts';
+import type { HttpRequest } from '../net/http-request.ts';
 import type { Run } from '../run/run.ts';
 import { addEventFirst } from '../timeline/timeline.ts';
 import type { ChecksSpec, GuestNode } from '../world.ts';
-import { type Capture, createCapture } from '../base/capture.ts';
 import type { Command } from './command.ts';
 import { type Baseline, takeBaseline } from './health.ts';
-import type { HttpRequest } from '../net/http-request.ts';
 
 /** After the schedule's events of the same instant. It takes no index, so the observer reorders no ties. */
 const SEQUENCE = 2 ** 31;

@@ -1,9 +1,9 @@
 // All that crosses the queue. Nothing here is ever run or opened, and each end keeps only the fields that it knows.
-import { type CallFamily, CALL_FAMILIES } from '../spec/scenario.ts';
 import { type Static, type TProperties, Type } from '@sinclair/typebox';
 import { fingerprintFormat } from '../folder/format.ts';
 import { SHARED_OPTIONS } from '../hunt/options.ts';
 import type { SeedReport } from '../hunt/plan.ts';
+import { CALL_FAMILIES, type CallFamily } from '../spec/scenario.ts';
 
 const text = Type.String();
 const seed = Type.String({ pattern: '^\\d{1,20}$' });

@@ -1,14 +1,14 @@
 // Reads and writes the messages of `format.ts`.
-import type { Schedule } from '../spec/scenario.ts';
-import { scenarioToValue } from '../scenario/keys/scenario.ts';
-import type { Drawn, Announcement, QUEUE_FORMATS } from './format.ts';
-import type { HuntPlan, Trial, SeedReport } from '../hunt/plan.ts';
-import { scenarioFromValue } from '../scenario/load.ts';
-import { withSeeds } from '../run/schedule.ts';
-import { UsageError, WeftError } from '../base/errors.ts';
 import type { Static } from '@sinclair/typebox';
+import { UsageError, WeftError } from '../base/errors.ts';
 import { loadValidators } from '../base/validators.ts';
+import type { HuntPlan, SeedReport, Trial } from '../hunt/plan.ts';
+import { withSeeds } from '../run/schedule.ts';
+import { scenarioToValue } from '../scenario/keys/scenario.ts';
+import { scenarioFromValue } from '../scenario/load.ts';
+import type { Schedule } from '../spec/scenario.ts';
 import { LARGEST_SEED } from '../spec/values.ts';
+import type { Announcement, Drawn, QUEUE_FORMATS } from './format.ts';
 
 type Formats = typeof QUEUE_FORMATS;
 
@@ -65,7 +65,8 @@ export function readSeedReport(message: unknown, plan: HuntPlan): SeedReport {
   const seed = readSeed(report.seed);
   const isNode = (node = 0) => node < plan.scenario.nodes.length;
   const sightings = report.aftermaths?.flatMap((aftermath) => aftermath.sightings) ?? [];
-  if (!sightings.every(({ on }) => isNode(on.node) && isNode(on.peer)) || (report.verdict === 'failed' && !drawn))
+  if (!sightings.every(({ on }) => isNode(on.node) && isNode(on.peer)) || (report.verdict === 'failed' && !drawn)) {
     damaged();
+  }
   return { ...report, seed, schedule: readDrawn(drawn, seed, plan) };
 }

@@ -1,6 +1,4 @@
 // The hunt's end of the queue: it hands out trials and tallies what comes back.
-import { Planner } from '../hunt/planner.ts';
-import { writeTrial, readSeedReport } from './messages.ts';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { nodeCrypto } from '../base/builtins.ts';
 import { ifDefined } from '../base/defined.ts';
@@ -9,12 +7,14 @@ import { hashFile } from '../host/storage/hash.ts';
 import type { WorkEnd } from '../hunt/crew.ts';
 import { Job } from '../hunt/job.ts';
 import { SHARED_OPTIONS } from '../hunt/options.ts';
+import { Planner } from '../hunt/planner.ts';
 import type { Search } from '../hunt/search.ts';
 import { formatStartTime } from '../spec/start-time.ts';
 import { announce, renew, withdraw } from './board.ts';
 import { connect, type Connection, disconnect } from './connection.ts';
 import type { Announcement } from './format.ts';
 import { hashEnvironment, surveyProject } from './identity.ts';
+import { readSeedReport, writeTrial } from './messages.ts';
 import { OutstandingSeeds } from './outstanding.ts';
 
 const POLL_MS = 100;

@@ -1,5 +1,4 @@
 // Helps with one announced hunt after another, until it is told to stop.
-import { readTrial, readAnnouncement, writeSeedReport } from './messages.ts';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Processor } from 'bullmq';
 import { WeftError } from '../base/errors.ts';
@@ -8,6 +7,7 @@ import type { HuntPlan } from '../hunt/plan.ts';
 import { acceptHunt, type Project } from './accept.ts';
 import { fetchAnnouncement, isAnnounced, listHunts, withdraw } from './board.ts';
 import { connect, type Connection, disconnect } from './connection.ts';
+import { readAnnouncement, readTrial, writeSeedReport } from './messages.ts';
 
 const POLL_MS = 250;
 const RECONNECT_MS = 1000;

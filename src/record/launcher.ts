@@ -1,6 +1,4 @@
 // Runs a schedule from the nearest snapshot that it passes through, or cold. The result is the same either way.
-import { Twins } from '../watch/twin.ts';
-import { coldTwin, judgesOf } from './judges.ts';
 import { present } from '../base/assert.ts';
 import { NeedsColdRun } from '../base/errors.ts';
 import { CallLog } from '../faults/call-log.ts';
@@ -15,6 +13,8 @@ import type { Extension, RunSetup } from '../run/setup.ts';
 import { Snapshot } from '../run/snapshot.ts';
 import type { Schedule } from '../spec/scenario.ts';
 import { NEVER } from '../timeline/time.ts';
+import { Twins } from '../watch/twin.ts';
+import { coldTwin, judgesOf } from './judges.ts';
 import { Memento } from './memento.ts';
 import { type Cached, SnapshotCache } from './snapshot-cache.ts';
 

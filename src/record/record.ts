@@ -1,5 +1,4 @@
 // Runs one schedule into a run folder. Every command that keeps a run goes through here.
-import { judgesOf } from './judges.ts';
 import { createFolder } from '../folder/create.ts';
 import { readRunFolder } from '../folder/reader.ts';
 import { FolderWriter } from '../folder/writer.ts';
@@ -18,6 +17,7 @@ import { completeSchedule, needsRehearsal } from '../run/schedule.ts';
 import type { Extension, RunSetup } from '../run/setup.ts';
 import { SpareCore } from '../run/spare-core.ts';
 import type { Schedule } from '../spec/scenario.ts';
+import { judgesOf } from './judges.ts';
 import { Launcher } from './launcher.ts';
 import { rehearse } from './rehearse.ts';
 import { setupFor, type Surroundings } from './surroundings.ts';

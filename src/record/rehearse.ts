@@ -1,14 +1,14 @@
-import { drawOf } from '../faults/chaos-kinds.ts';
-import { isFailure } from '../run/outcome.ts';
-import { zonesOf } from './zones.ts';
 import { present } from '../base/assert.ts';
 import { CallLog } from '../faults/call-log.ts';
+import { drawOf } from '../faults/chaos-kinds.ts';
 import { buildProfile, drivesIn, isAction, isLongWait, type Profile } from '../faults/profile.ts';
+import { isFailure } from '../run/outcome.ts';
 import { rehearsalOf, reseedTimeNs } from '../run/schedule.ts';
 import type { Extension } from '../run/setup.ts';
 import type { Schedule } from '../spec/scenario.ts';
 import { earlier, later, MINUTE, NEVER, SECOND } from '../timeline/time.ts';
 import { Launcher, type Stops } from './launcher.ts';
+import { zonesOf } from './zones.ts';
 
 /** Past this, a rehearsal goes on only while it is cheap, as that of a program that mostly sleeps is. */
 const USUAL_REHEARSAL_NS = 2n * MINUTE;

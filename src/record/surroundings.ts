@@ -1,7 +1,7 @@
 // What a command brings to a run, besides the scenario.
-import type { Inherited, Terminal } from '../kernel/descriptors/console.ts';
 import { exactEnvironment } from '../base/own-invocation.ts';
 import type { TransportName } from '../host/guests.ts';
+import type { Inherited, Terminal } from '../kernel/descriptors/console.ts';
 import { baseEnvironment } from '../run/environment.ts';
 import type { RunSetup } from '../run/setup.ts';
 import type { Scenario } from '../spec/scenario.ts';

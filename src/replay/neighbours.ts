@@ -1,9 +1,8 @@
 // The schedules around a stored failure. An edit moves calls and changes what a seed draws, so the stored schedule
 // alone can miss a bug that is still there.
-import { sharedBootSeed, reseedAt, reseedTimeNs } from '../run/schedule.ts';
-import { isOpening, withinBounds } from '../faults/chaos-kinds.ts';
 import { ifDefined } from '../base/defined.ts';
 import { countBelow } from '../base/numbers.ts';
+import { isOpening, withinBounds } from '../faults/chaos-kinds.ts';
 import { nodesOf } from '../faults/describe.ts';
 import { faultOf } from '../faults/kinds/index.ts';
 import { anchorAt, type Site } from '../faults/sites/sites.ts';
@@ -11,6 +10,7 @@ import { suits } from '../faults/sites/suits.ts';
 import type { StoredRun } from '../folder/stored.ts';
 import { Launcher } from '../record/launcher.ts';
 import { observeCalls, type Observed } from '../record/rehearse.ts';
+import { reseedAt, reseedTimeNs, sharedBootSeed } from '../run/schedule.ts';
 import { defaultChaosUntilNs } from '../spec/defaults.ts';
 import type { Anchor, EventSpec, Schedule } from '../spec/scenario.ts';
 import { earlier, later, MINUTE, NEVER, SECOND } from '../timeline/time.ts';
@@ -61,8 +61,9 @@ export const newSeed = ({ seed }: Schedule, number: number) =>
 /** The same faults under another seed. Without `pointNs`, it has a boot of its own. */
 export function underSeed(schedule: Schedule, seed: bigint, pointNs?: bigint, bootSeed = schedule.bootSeed): Schedule {
   const events = schedule.events.filter(({ action }) => action.type !== 'reseed');
-  if (!pointNs || events.some((event) => isOpening(event) && 'atNs' in event.trigger && event.trigger.atNs < pointNs))
+  if (!pointNs || events.some((event) => isOpening(event) && 'atNs' in event.trigger && event.trigger.atNs < pointNs)) {
     return { ...schedule, seed, bootSeed: seed, events };
+  }
   return { ...schedule, seed, bootSeed, events: [reseedAt(pointNs), ...events] };
 }
 

@@ -1,6 +1,6 @@
 // Runs a stored run again, and says what that shows.
-import { faultOf } from '../faults/kinds/index.ts';
 import type { ReplayResult } from '../../types/index.d.ts';
+import { faultOf } from '../faults/kinds/index.ts';
 import { createFolder } from '../folder/create.ts';
 import type { StoredRun } from '../folder/stored.ts';
 import { firstDifference } from '../folder/trace-text.ts';

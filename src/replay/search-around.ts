@@ -1,11 +1,10 @@
 // After a change: hunts around a stored failure, so that "gone" is earned as any pass is.
-import { sharedBootSeed } from '../run/schedule.ts';
-import { faultOf } from '../faults/kinds/index.ts';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ifDefined } from '../base/defined.ts';
 import { onceEach } from '../base/once-each.ts';
 import { counted } from '../base/words.ts';
+import { faultOf } from '../faults/kinds/index.ts';
 import type { StoredRun } from '../folder/stored.ts';
 import { confirmFailure } from '../hunt/confirm.ts';
 import { type Assignment, Crew } from '../hunt/crew.ts';
@@ -14,6 +13,7 @@ import { isSoundRun, Tally } from '../hunt/tally.ts';
 import { Launcher } from '../record/launcher.ts';
 import type { RecordedRun } from '../record/record.ts';
 import { Patience } from '../run/patience.ts';
+import { sharedBootSeed } from '../run/schedule.ts';
 import { type Decision, isPlaced } from '../run/verdict.ts';
 import { defaultChaosNodes } from '../spec/defaults.ts';
 import type { Scenario } from '../spec/scenario.ts';

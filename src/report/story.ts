@@ -24,6 +24,10 @@ export interface Story {
   verdict: string;
   reason: string;
   details: string[];
+  /** What the last power cut did, and what `weft explain` found. */
+  diagnosis: string[];
+  /** What each node runs. */
+  commands: string[];
   /** Faults that stand from the start, such as a lying disk. */
   conditions: string[];
   facts: string;

@@ -1,10 +1,18 @@
 // Gathers a run folder into the story that its page tells. It runs nothing, so the code may have changed since.
-import { shown } from '../base/quote.ts';
+import type { DetailEvents } from '../folder/format.ts';
+import { FILES } from '../folder/layout.ts';
+import { describeLosses, faultEntries, powerCutEntries, standingConditions } from './entries/faults.ts';
+import { section, shortList, abbreviate } from '../base/words.ts';
+import { describeExplanation } from './diagnosis.ts';
+import { readJsonFile } from '../folder/json-files.ts';
+import type { NodeSpec } from '../spec/scenario.ts';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { quote, shown } from '../base/quote.ts';
 import type { RunFolder } from '../folder/reader.ts';
 import { roughDuration } from '../spec/duration.ts';
 import type { Detail } from './detail/detail.ts';
 import { MESSAGE_BYTES } from './detail/records.ts';
-import { faultEntries, powerCutEntries, standingConditions } from './entries/faults.ts';
 import { logEntries } from './entries/logs.ts';
 import { messageEntries } from './entries/messages.ts';
 import { sampleEntries } from './entries/samples.ts';
@@ -16,11 +24,27 @@ const NO_DETAIL: Detail = {
   writes: Buffer.alloc(0),
 };
 
+const LOSSES_SHOWN = 8;
+
 const rough = (timeNs: number) => roughDuration(BigInt(Math.round(timeNs)));
 
 function factsOf({ result }: RunFolder): string {
   if (result.end === 'incomplete') return `seed ${result.seed}`;
   return `seed ${result.seed} · ${rough(Number(result.virtual_time_ns))} of virtual time · digest ${result.digest}`;
+}
+
+function diagnosisOf({ folder, schedule }: RunFolder, { powerCuts }: DetailEvents): string[] {
+  const path = join(folder, FILES.explanation);
+  const cut = powerCuts.at(-1);
+  const losses = cut ? describeLosses(cut.discarded, schedule.nodes[cut.node]?.cwd ?? '/') : [];
+  return [
+    ...section('the last power cut:', shortList(losses, LOSSES_SHOWN)),
+    ...(existsSync(path) ? describeExplanation(readJsonFile(path, 'explanation')) : []),
+  ];
+}
+
+function commandOf({ name, image, program, args }: NodeSpec): string {
+  return `${name}${image ? ` (${image.source})` : ''}: ${abbreviate([program, ...args].map(quote).join(' '), 300)}`;
 }
 
 export function tell(stored: RunFolder, detail: Detail | undefined): Story {
@@ -29,10 +53,10 @@ export function tell(stored: RunFolder, detail: Detail | undefined): Story {
   const lanes = schedule.nodes.map(({ name }) => name);
   const excerpts = Object.entries({
     Messages: {
-      entries: messageEntries(stored, messages, lanes),
+      entries: messageEntries(stored, messages, lanes, events),
       lacksStart: events.messageCount * MESSAGE_BYTES > messages.length,
     },
-    'Log lines': logEntries(stored, writes, events.writeCount),
+    'Log lines': logEntries(stored, writes, events),
     Samples: sampleEntries(stored, events.untilNs ?? Infinity),
   });
   const lives = events.lives.map(({ node, ...life }): Entry => ({ kind: 'life', lane: node, ...life }));
@@ -55,6 +79,8 @@ export function tell(stored: RunFolder, detail: Detail | undefined): Story {
     verdict: result.verdict,
     reason: result.reason,
     details: result.details,
+    diagnosis: diagnosisOf(stored, events),
+    commands: schedule.nodes.map(commandOf),
     conditions: standingConditions(schedule),
     facts: factsOf(stored),
     replayCommand: `weft replay ${shown(folder)}`,

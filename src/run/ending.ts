@@ -1,12 +1,12 @@
 // The outcome of a run that no node ended.
-import { isMet, describeWait } from './readiness.ts';
-import { likeness, type Outcome } from './outcome.ts';
 import { shortList } from '../base/words.ts';
 import { describeWaiting } from '../kernel/waiting.ts';
 import { listeners } from '../net/network.ts';
 import { roughDuration } from '../spec/duration.ts';
 import { NEVER } from '../timeline/time.ts';
 import type { GuestNode, RunState, World } from '../world.ts';
+import { likeness, type Outcome } from './outcome.ts';
+import { describeWait, isMet } from './readiness.ts';
 import { tailLines } from './tail.ts';
 
 const PROCESSES_SHOWN = 20;

@@ -1,11 +1,11 @@
-import { ifDefined } from '../base/defined.ts';
-import { fromBytePath, toBytePath } from '../disk/path-text.ts';
-import { USER_PATH_FOLDER } from '../kernel/machine/user-path.ts';
 import { accessSync, constants } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
+import { ifDefined } from '../base/defined.ts';
 import { observerCommands } from '../checks/kinds/index.ts';
 import { GUEST_HOME } from '../disk/mounts.ts';
+import { fromBytePath, toBytePath } from '../disk/path-text.ts';
 import { GUEST_USER } from '../kernel/machine/identity.ts';
+import { USER_PATH_FOLDER } from '../kernel/machine/user-path.ts';
 import type { NodeSpec, Scenario } from '../spec/scenario.ts';
 
 const STANDARD_PATH = ['/usr/local/sbin', '/usr/local/bin', '/usr/sbin', '/usr/bin', '/sbin', '/bin'];

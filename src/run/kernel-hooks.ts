@@ -1,18 +1,19 @@
 // Answers the kernel's questions to the host and to the layers above it.
-import { runPaceEvent, paceCall } from '../faults/pace.ts';
-import { runReadinessEvent, noticeReadyLine } from './readiness.ts';
-import { findUserProgram } from './environment.ts';
+import { NOTE_MARK, type Note } from '../wire/notes.ts';
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { packagePath } from '../base/package-path.ts';
 import { afterCall, beforeCall, clockTicked } from '../faults/anchors.ts';
 import { runFaultEvent } from '../faults/fire.ts';
+import { paceCall, runPaceEvent } from '../faults/pace.ts';
 import type { Outside } from '../kernel/outside.ts';
 import type { GuestNode, TimelineEvent } from '../world.ts';
+import { findUserProgram } from './environment.ts';
 import { countOutput } from './flood.ts';
 import { runInputEvent } from './input/inputs.ts';
 import { runVisitEvent } from './input/visits.ts';
 import { nodeExited, runLifecycleEvent } from './lifecycle.ts';
+import { noticeReadyLine, runReadinessEvent } from './readiness.ts';
 import { Run } from './run.ts';
 import { addToTail } from './tail.ts';
 
@@ -50,7 +51,14 @@ export function outsideOf(run: Run): Outside {
       for (const extension of extensions) extension.output?.(node, stream, bytes);
     },
     passOn: (fd, bytes) => extensions.forEach((extension) => extension.passOn?.(fd, bytes)),
-    assertions: (node, bytes) => extensions.forEach((extension) => extension.assertions?.(node, bytes)),
+    assertions(node, bytes) {
+      const isNote = run.setup.takesNotes && bytes[0] === NOTE_MARK.charCodeAt(0);
+      const note = isNote ? (JSON.parse(Buffer.from(bytes).toString('utf8', 1)) as Note) : undefined;
+      for (const extension of extensions) {
+        if (note) extension.noted?.(node, note);
+        else extension.assertions?.(node, bytes);
+      }
+    },
     setRawInput: (raw) => extensions.forEach((extension) => extension.setRawInput?.(raw)),
     nodeExited(node, waitStatus) {
       if (isCommand(node)) extensions.forEach((extension) => extension.commandExited?.(node, waitStatus));

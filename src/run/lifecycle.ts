@@ -1,16 +1,12 @@
 // When nodes start and stop, and what an exit means for the run.
-import { isMet, beginProbing } from './readiness.ts';
-import { trustVariables } from './trust.ts';
-import { SLOW_START_NS } from '../faults/pace.ts';
-import { failedTests, testsOutcome } from './test-runners.ts';
-import { WORKLOAD_TAIL_BYTES, tailLines } from './tail.ts';
+import { CHANNEL_PATH, NOTES_PATH } from '../wire/notes.ts';
 import { UsageError } from '../base/errors.ts';
 import { restartMonotonic } from '../clock/clock.ts';
 import { powerCut } from '../disk/power-cut.ts';
 import { faultOf } from '../faults/kinds/index.ts';
 import { stillHit } from '../faults/on-nodes.ts';
+import { SLOW_START_NS } from '../faults/pace.ts';
 import type { Firing } from '../faults/stage.ts';
-import { ASSERTIONS_PATH } from '../kernel/machine/dev.ts';
 import { startNode } from '../kernel/node.ts';
 import { endAllProcesses } from '../kernel/process/exit.ts';
 import { setNodeUp } from '../net/network.ts';
@@ -21,8 +17,12 @@ import { whyNotStarted } from './ending.ts';
 import { environmentOf } from './environment.ts';
 import { stoppedInOrder, stoppedOnDiskError } from './excused-exits.ts';
 import { describeExit, exitFailure } from './outcome.ts';
+import { beginProbing, isMet } from './readiness.ts';
 import type { Run } from './run.ts';
 import { firstPid } from './state.ts';
+import { tailLines, WORKLOAD_TAIL_BYTES } from './tail.ts';
+import { failedTests, testsOutcome } from './test-runners.ts';
+import { trustVariables } from './trust.ts';
 
 const DEFAULT_RESTART_NS = SECOND;
 /** Loading any program takes less virtual time than this. */
@@ -60,8 +60,9 @@ export function variablesOf({ schedule, setup, state: { world } }: Run, { spec }
   const inherited = { ...setup.environment, ...trustVariables(schedule) };
   const variables = environmentOf(spec, spec.image ? trustVariables(schedule) : inherited);
   if (world.timeZone !== undefined) variables.TZ ??= world.timeZone;
-  if (schedule.checks?.assertions) variables.ANTITHESIS_SDK_LOCAL_OUTPUT = ASSERTIONS_PATH;
-  if (world.hasChannel) variables.WEFT_HISTORY = ASSERTIONS_PATH;
+  if (schedule.checks?.assertions) variables.ANTITHESIS_SDK_LOCAL_OUTPUT = CHANNEL_PATH;
+  if (world.hasChannel) variables.WEFT_HISTORY = CHANNEL_PATH;
+  if (setup.takesNotes) variables.NODE_OPTIONS = `--require=${NOTES_PATH} ${variables.NODE_OPTIONS ?? ''}`;
   return variables;
 }
 

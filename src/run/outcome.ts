@@ -1,13 +1,17 @@
-import type { FailedTest } from './test-runners.ts';
 import type { ShownOperation } from '../base/shown-operation.ts';
 import { exitCode, killingSignal } from '../kernel/process/wait-status.ts';
 import { signalName } from '../kernel/signals/numbers.ts';
+import type { FailedTest } from './test-runners.ts';
 
 export interface Suspect {
   node: number;
   pid: number;
   /** When it made the call that opened what leaked, or a time at which it was spinning or retrying. */
   atNs: bigint;
+  /** What leaked: a socket or a file, or else a child. */
+  fd?: number;
+  path?: string;
+  port?: number;
   doing: 'opening' | 'spinning' | 'retrying';
 }
 

@@ -1,5 +1,4 @@
 // When a node is ready for those that wait for it. It is asked only until it first is.
-import { later, MILLISECOND, MINUTE, SECOND } from '../timeline/time.ts';
 import { stripVTControlCharacters } from 'node:util';
 import { startBeside } from '../kernel/node.ts';
 import { endProcess } from '../kernel/process/exit.ts';
@@ -8,6 +7,7 @@ import { SIGKILL } from '../kernel/signals/numbers.ts';
 import { advanceRequest, closeRequest, type HttpRequest, startRequest } from '../net/http-request.ts';
 import { isListening } from '../net/network.ts';
 import type { Awaited } from '../spec/scenario.ts';
+import { later, MILLISECOND, MINUTE, SECOND } from '../timeline/time.ts';
 import { addEvent } from '../timeline/timeline.ts';
 import type { GuestNode, World } from '../world.ts';
 import { startWaitingNodes, variablesOf } from './lifecycle.ts';

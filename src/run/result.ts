@@ -1,7 +1,7 @@
 // What a finished run comes to: its evidence, and the verdict that this earns.
-import { drawOf } from '../faults/chaos-kinds.ts';
 import type { Verdict } from '../../types/index.d.ts';
 import type { Evidence } from '../checks/check.ts';
+import { drawOf } from '../faults/chaos-kinds.ts';
 import { describeEvent, isFault } from '../faults/describe.ts';
 import { hasFired } from '../faults/fire.ts';
 import { nodeAt } from '../faults/stage.ts';

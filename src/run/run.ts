@@ -1,12 +1,12 @@
 // Joins a world to the host: its guests, its files and the loop that drives it.
-import { requireImage } from '../host/images/find.ts';
-import type { Firing, FaultState, Stage } from '../faults/stage.ts';
 import { setImmediate } from 'node:timers/promises';
 import { present } from '../base/assert.ts';
 import { onceEach } from '../base/once-each.ts';
 import { armEvents } from '../faults/arm.ts';
 import type { CallLog } from '../faults/call-log.ts';
+import type { FaultState, Firing, Stage } from '../faults/stage.ts';
 import { HostGuests } from '../host/guests.ts';
+import { requireImage } from '../host/images/find.ts';
 import { nameScratch, scratchRoot } from '../host/scratch.ts';
 import { createStorage, type HostStorage } from '../host/storage/index.ts';
 import type { Space } from '../kernel/process/process.ts';

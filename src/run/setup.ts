@@ -1,8 +1,9 @@
+import type { Note } from '../wire/notes.ts';
 import type { Firing } from '../faults/stage.ts';
-import type { Scenario } from '../spec/scenario.ts';
-import type { Inherited, Terminal } from '../kernel/descriptors/console.ts';
 import type { TransportName } from '../host/guests.ts';
 import type { ViewOptions } from '../host/storage/host-view.ts';
+import type { Inherited, Terminal } from '../kernel/descriptors/console.ts';
+import type { Scenario } from '../spec/scenario.ts';
 import type { GuestNode, TimelineEvent } from '../world.ts';
 import type { Run } from './run.ts';
 
@@ -29,6 +30,8 @@ export interface RunSetup extends ViewOptions {
   userPath?: string;
   /** The descriptors above 2 that the first node inherits. */
   descriptors?: Inherited[];
+  /** Node tells which code asks for each call. That makes it another run. */
+  takesNotes?: boolean;
   /** It changes nothing in the run, and is only kept with it. */
   origin?: Origin;
 
@@ -42,6 +45,7 @@ export interface Extension {
   output?(node: GuestNode, stream: 1 | 2, bytes: Uint8Array): void;
   passOn?(fd: number, bytes: Uint8Array): void;
   assertions?(node: GuestNode, bytes: Uint8Array): void;
+  noted?(node: GuestNode, note: Note): void;
   /** These two are about a command on the observer's machine. */
   commandOutput?(command: GuestNode, stream: 1 | 2, bytes: Uint8Array): void;
   commandExited?(command: GuestNode, waitStatus: number): void;

@@ -1,11 +1,11 @@
 // A run that is held for good, so that others can be forked from it.
-import { isTimed } from '../faults/pace.ts';
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { assert } from '../base/assert.ts';
 import { clone } from '../base/clone.ts';
 import { NeedsColdRun } from '../base/errors.ts';
 import { armEvents, comesAfter } from '../faults/arm.ts';
+import { isTimed } from '../faults/pace.ts';
 import { regionsOf, writtenBytesOf } from '../host/guest-memory.ts';
 import { nameScratch, scratchRoot } from '../host/scratch.ts';
 import type { MappedBlobs } from '../host/storage/blob-store.ts';

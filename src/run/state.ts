@@ -1,13 +1,9 @@
 // The state in which a run starts.
-import { trustStandIns } from './trust.ts';
 import { hasChannel, observerCommands } from '../checks/kinds/index.ts';
-import type { RunSetup } from './setup.ts';
-import { drawInteger, fate } from '../timeline/fate.ts';
-import { MILLISECOND } from '../timeline/time.ts';
-import { drawPace } from '../faults/pace.ts';
 import { createClock } from '../clock/clock.ts';
 import { createFileSystems } from '../disk/mounts.ts';
 import type { Storage } from '../disk/storage.ts';
+import { drawPace } from '../faults/pace.ts';
 import { createFaultState } from '../faults/stage.ts';
 import { createConsole } from '../kernel/descriptors/console.ts';
 import { createScheduler } from '../kernel/scheduling/run-queue.ts';
@@ -15,9 +11,13 @@ import { createNetwork } from '../net/network.ts';
 import { DEFAULT_DISK_MODEL } from '../spec/defaults.ts';
 import type { Schedule } from '../spec/scenario.ts';
 import { createDigest } from '../timeline/digest.ts';
+import { drawInteger, fate } from '../timeline/fate.ts';
+import { MILLISECOND } from '../timeline/time.ts';
 import { createTimeline } from '../timeline/timeline.ts';
 import type { GuestNode, RunState } from '../world.ts';
 import { expectServiceCalls } from './input/visits.ts';
+import type { RunSetup } from './setup.ts';
+import { trustStandIns } from './trust.ts';
 
 /** Each node's pids start apart from the others', so that files named after them in a volume do not collide. */
 export function firstPid(index: number): number {
@@ -96,7 +96,7 @@ export function createRunState(schedule: Schedule, storage: Storage, setup: RunS
       console: createConsole(setup.attached, setup.terminal, setup.descriptors),
       sharedFutexes: new Map(),
       lastDescriptionId: 0,
-      hasChannel: hasChannel(schedule.checks),
+      hasChannel: hasChannel(schedule.checks) || setup.takesNotes === true,
     },
     observerMachine,
     faults: createFaultState(),

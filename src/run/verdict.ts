@@ -1,7 +1,7 @@
 // The one place where a verdict is decided. A pass needs evidence for everything that was asked, so whatever records
 // none is inconclusive.
-import { BUILT_IN_KEYS } from '../checks/built-in.ts';
 import type { Verdict } from '../../types/index.d.ts';
+import { BUILT_IN_KEYS } from '../checks/built-in.ts';
 import { checkDemand, type Evidence } from '../checks/check.ts';
 import type { EventSpec, NodeSpec, Scenario } from '../spec/scenario.ts';
 import type { ChecksSpec } from '../world.ts';

@@ -1,18 +1,18 @@
-import type { LoadOptions, WrittenScenario } from './expand/written.ts';
-import { NODES_HINT } from './keys/nodes.ts';
-import { withCompose } from './compose/compose.ts';
-import { withStandIns } from './expand/stand-ins.ts';
-import { withImages } from './expand/images.ts';
 import { dirname, parse, resolve } from 'node:path';
 import { UsageError } from '../base/errors.ts';
 import { readText, STDIN } from '../base/read-text.ts';
 import { type Failure, Field, type KeyPath } from '../spec/field.ts';
 import type { Scenario } from '../spec/scenario.ts';
+import { withCompose } from './compose/compose.ts';
 import type { Document, SyntaxFailure } from './document/document.ts';
 import { parseJson } from './document/json.ts';
 import { plain } from './document/plain.ts';
 import { parseYaml } from './document/yaml.ts';
+import { withImages } from './expand/images.ts';
+import { withStandIns } from './expand/stand-ins.ts';
+import type { LoadOptions, WrittenScenario } from './expand/written.ts';
 import { readNodeNames } from './keys/names.ts';
+import { NODES_HINT } from './keys/nodes.ts';
 import { SCENARIO } from './keys/scenario.ts';
 import { validate } from './validate.ts';
 
@@ -52,8 +52,9 @@ function parseDocument(text: string, path: string, fail: SyntaxFailure): Documen
 
 function read(value: unknown, baseDir: string, name: string, fail: Failure, options: LoadOptions = {}): Scenario {
   const given: WrittenScenario = { name, ...validate(plain(value, fail), fail) };
-  if (!given.nodes && !given.compose)
+  if (!given.nodes && !given.compose) {
     fail([], `"nodes" is missing; add it (${NODES_HINT.replace('T', 't')}), or "compose"`);
+  }
   let written = given;
   // The file has no place for what a translation added.
   const failInFile: Failure = (path, message, part) => {

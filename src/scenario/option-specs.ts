@@ -1,11 +1,11 @@
 // The comma-separated values of --net, --disk and --chaos.
-import type { ChaosSpec, DiskSpec, NetworkSpec } from '../spec/scenario.ts';
-import { parseBound, parseChaosKind } from '../faults/chaos-kinds.ts';
 import { UsageError } from '../base/errors.ts';
+import { parseBound, parseChaosKind } from '../faults/chaos-kinds.ts';
 import { DISK_KEYS, NETWORK_KEYS } from '../spec/conditions.ts';
 import { Field } from '../spec/field.ts';
 import { namesOf, readKeys, type WrittenObject } from '../spec/keys.ts';
 import type { NodeNames } from '../spec/node-reference.ts';
+import type { ChaosSpec, DiskSpec, NetworkSpec } from '../spec/scenario.ts';
 import { parseChoice } from '../spec/values.ts';
 
 export function parseNetSpec(spec: string, nodes: NodeNames): Partial<NetworkSpec> {

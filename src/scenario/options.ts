@@ -1,11 +1,11 @@
-import { parseChoice, parseSeed, parseUntil } from '../spec/values.ts';
-import { PACES, type ChaosSpec, type Scenario } from '../spec/scenario.ts';
 import { resolve } from 'node:path';
 import { defined } from '../base/defined.ts';
 import { UsageError } from '../base/errors.ts';
 import { defaultChaosNodes, defaultChaosUntilNs } from '../spec/defaults.ts';
 import { parseOffset, parsePositiveDelay } from '../spec/duration.ts';
+import { type ChaosSpec, PACES, type Scenario } from '../spec/scenario.ts';
 import { parseStartTime } from '../spec/start-time.ts';
+import { parseChoice, parseSeed, parseUntil } from '../spec/values.ts';
 import { parseService } from './keys/live.ts';
 import { parseChaosSpec, parseDiskSpec, parseNetSpec } from './option-specs.ts';
 import { parseOption } from './parse-option.ts';

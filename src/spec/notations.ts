@@ -1,5 +1,4 @@
 // The ways in which values are written: each with its JSON Schema, its reader and its writer.
-import { parseSeed, parseChoice, parseProbability, type Written } from './values.ts';
 import { relative, resolve } from 'node:path';
 import { formatDuration, parseDelay, parseOffset, parsePositiveDelay } from './duration.ts';
 import type { Field } from './field.ts';
@@ -7,6 +6,7 @@ import type { WrittenObject } from './keys.ts';
 import { formatLatency, parseLatency } from './latency.ts';
 import { parseLinks } from './links.ts';
 import { findNode, nameAt, type NodeNames } from './node-reference.ts';
+import { parseChoice, parseProbability, parseSeed, type Written } from './values.ts';
 
 /** What a value can refer to. */
 export interface Context {

@@ -1,7 +1,7 @@
 // Once a run has ended well: lets the healed world go on for as long as a leak or a multiplied load stays in doubt.
-import { SECOND, MINUTE, later } from '../timeline/time.ts';
 import { faultOf } from '../faults/kinds/index.ts';
 import type { Run } from '../run/run.ts';
+import { later, MINUTE, SECOND } from '../timeline/time.ts';
 import { type Alarm, faultsIn, isOn } from './alarm.ts';
 import { doubtfulAmong, holdingsOn, leakAlarm, surplusAmong, type Usual } from './leak.ts';
 import { judgeQuietRate, reconnectedRoutes, routeOf } from './retry-storm.ts';

@@ -1,9 +1,9 @@
 // What the built-in checks share: how one fails a run, and which faults it can blame.
 import { basename } from 'node:path';
-import { drawOf } from '../faults/chaos-kinds.ts';
 import { abbreviate } from '../base/words.ts';
-import { describeEvent } from '../faults/describe.ts';
 import type { BuiltInName } from '../checks/built-in.ts';
+import { drawOf } from '../faults/chaos-kinds.ts';
+import { describeEvent } from '../faults/describe.ts';
 import { hasFired } from '../faults/fire.ts';
 import type { Firing } from '../faults/stage.ts';
 import { NODE_PROGRAM } from '../kernel/exec/seeded-random.ts';

@@ -1,18 +1,18 @@
 // After faults have healed, a process holds files, sockets or children that it does not hold without them.
-import { isNode, type Alarm, livingIn } from './alarm.ts';
-import { MILLISECOND, SECOND, MINUTE } from '../timeline/time.ts';
-import { isStorageDevice } from '../disk/device.ts';
-import { fileShape } from '../faults/families.ts';
-import { fromBytePath } from '../disk/path-text.ts';
-import { pathOfDescription } from '../kernel/files/open-file.ts';
-import { workingFolderOf } from '../faults/call-log.ts';
-import { isGone, type End } from '../net/tcp/connection.ts';
 import { basename } from 'node:path';
-import { nameOnNode } from '../kernel/waiting.ts';
-import { roughDuration } from '../spec/duration.ts';
+import { isStorageDevice } from '../disk/device.ts';
+import { fromBytePath } from '../disk/path-text.ts';
+import { workingFolderOf } from '../faults/call-log.ts';
+import { fileShape } from '../faults/families.ts';
 import type { Description } from '../kernel/descriptors/description.ts';
+import { pathOfDescription } from '../kernel/files/open-file.ts';
 import type { Process } from '../kernel/process/process.ts';
+import { nameOnNode } from '../kernel/waiting.ts';
+import { type End, isGone } from '../net/tcp/connection.ts';
+import { roughDuration } from '../spec/duration.ts';
+import { MILLISECOND, MINUTE, SECOND } from '../timeline/time.ts';
 import type { GuestNode, World } from '../world.ts';
+import { type Alarm, isNode, livingIn } from './alarm.ts';
 
 /** What a program opens this soon after its start, it means to keep. */
 const START_UP_NS = 400n * MILLISECOND;
@@ -29,6 +29,7 @@ export interface Holding {
   what: string;
   process: Process;
   openedNs: bigint;
+  description?: Description;
   /** Why it may be a leak. */
   doubt?: string;
   /** For a file: its shape, and whether the process has it open more than once. */
@@ -58,8 +59,9 @@ function unfinishedOn({ connection, socket }: End, nowNs: bigint): Holding['unfi
 
 function doubtAbout(end: End, nowNs: bigint): string | undefined {
   const { connection, state, finReceived, lastHeardNs } = end;
-  if (state === 'closed' || finReceived)
+  if (state === 'closed' || finReceived) {
     return nowNs - lastHeardNs > REACTION_NS ? 'its peer has closed it' : undefined;
+  }
   const isPassedOver = connection.askedNs < connection.attempts.lastConnectNs;
   return isPassedOver && unfinishedOn(end, nowNs)
     ? 'it has made a newer one, and not written to this since'
@@ -110,7 +112,9 @@ function holdingsOf(process: Process, world: World): Holding[] {
   const descriptions = new Set(process.slots.flatMap((slot) => slot?.description ?? []));
   const held = [...descriptions].flatMap((description) => {
     const described = describe(description, process, world);
-    return described ? { ...described, identity: `${description.id}`, process, openedNs: description.openedNs } : [];
+    return described
+      ? { ...described, identity: `${description.id}`, process, description, openedNs: description.openedNs }
+      : [];
   });
   const children = process.children.map(({ pid, executable, startedNs }) => {
     const what = `a child that runs ${basename(executable)}`;
@@ -128,7 +132,8 @@ export function holdingsOn(node: GuestNode, world: World): Holding[] {
 
 const servedSort = ({ process }: Holding) => `${process.node.index} served`;
 
-const unfinishedSort = ({ sort }: Holding) => `${sort} unfinished`;
+/** To any peer, since a subscription moves with a failover. */
+const unfinishedSort = ({ process }: Holding) => `${process.node.index} unfinished`;
 
 function sortsOf(holding: Holding): string[] {
   if (holding.isServed) return [holding.sort, servedSort(holding)];
@@ -155,7 +160,8 @@ export function surplusAmong(holdings: Holding[], usual: Usual): Holding[] {
     const { sort, file, process, doubt } = holding;
     // What it holds for more clients is their doing.
     if (!exceeds(sort) || (exceeds(servedSort(holding)) && !doubt?.includes('peer'))) return false;
-    if (holding.unfinished && !exceeds(unfinishedSort(holding))) return false;
+    // A database's links to its peers depend on the role that it has come to.
+    if (holding.unfinished && !(isNode(process) && exceeds(unfinishedSort(holding)))) return false;
     if (!file || file.isRepeated) return true;
     // A file that it would keep anyway once it has needed it is a cache, and databases keep many.
     return isNode(process) && !usual.counts.has(sort) && usual.closed.has(fileKey(process.node.index, file.shape));
@@ -169,7 +175,9 @@ export function leakAlarm(
   nowNs: bigint,
   faultsNs: bigint[],
 ): Alarm {
-  const { sort, what, process, openedNs, doubt } = surplus[0]!;
+  const { sort, what, process, openedNs, doubt, description } = surplus[0]!;
+  const fd = description && process.slots.findIndex((slot) => slot?.description === description);
+  const path = description?.kind === 'file' ? fromBytePath(pathOfDescription(description) ?? '') : undefined;
   const { node, pid } = process;
   const count = countHoldings(holdings).get(sort)!;
   const message = `${nameOnNode(process)} still holds ${what}`;
@@ -183,6 +191,6 @@ export function leakAlarm(
       `it has had it since ${roughDuration(openedNs)}, and ${doubt}`,
       `at ${roughDuration(nowNs)}, with every fault healed, it holds ${count} such, and without faults ${usual.counts.get(sort) ?? 0}`,
     ],
-    suspect: { node: node.index, pid, atNs: openedNs, doing: 'opening' },
+    suspect: { node: node.index, pid, atNs: openedNs, fd, path, doing: 'opening' },
   };
 }

@@ -1,8 +1,8 @@
 // Connections or requests are retried with no pause, or multiply.
-import { SECOND, NEVER } from '../timeline/time.ts';
-import { roughDuration } from '../spec/duration.ts';
 import { type Attempts, type Streak } from '../net/tcp/attempts.ts';
 import type { Run } from '../run/run.ts';
+import { roughDuration } from '../spec/duration.ts';
+import { NEVER, SECOND } from '../timeline/time.ts';
 import type { World } from '../world.ts';
 import { type Alarm, faultsIn, isNode, livingIn } from './alarm.ts';
 
@@ -43,7 +43,7 @@ export function judgeStreak(world: World, attempts: Attempts): Alarm | undefined
     gist: `${routeOf(attempts)} ${how}`,
     sinceNs: startNs,
     details: [`${count} have failed in the ${roughDuration(lastNs - sinceNs)} since ${roughDuration(sinceNs)}`],
-    suspect: { node: node.index, pid: 0, atNs: startNs, doing: 'retrying' },
+    suspect: { node: node.index, pid: 0, atNs: lastNs, port: attempts.port, doing: 'retrying' },
   };
 }
 

@@ -1,11 +1,11 @@
 // A process that got SIGTERM is still there, and idle, when a realistic grace period ends.
-import { later, NEVER } from '../timeline/time.ts';
-import type { End } from '../net/tcp/connection.ts';
-import { roughDuration } from '../spec/duration.ts';
-import { describeWaiting } from '../kernel/waiting.ts';
 import { DEFAULT_GRACE_NS } from '../faults/kinds/stop.ts';
 import type { Firing } from '../faults/stage.ts';
+import { describeWaiting } from '../kernel/waiting.ts';
+import type { End } from '../net/tcp/connection.ts';
 import type { Run } from '../run/run.ts';
+import { roughDuration } from '../spec/duration.ts';
+import { later, NEVER } from '../timeline/time.ts';
 import type { GuestNode } from '../world.ts';
 import { type Alarm, faultsIn, isNode, livingIn } from './alarm.ts';
 
@@ -29,8 +29,14 @@ export function judgeShutdown(run: Run, stop: Firing, node: GuestNode): Alarm | 
   const graceNs = nowNs - stop.atNs;
   const overlapping = faultsIn(run).filter(({ healedNs = NEVER }) => healedNs > stop.atNs);
   const isIdle = livingIn(node).every(({ transferredNs }) => nowNs - transferredNs > graceNs / IDLE_SHARE);
-  if (graceNs < later(node.spec.stopGraceNs ?? 0n, DEFAULT_GRACE_NS) || !isIdle || node.paused || isDraining(run, node))
+  if (
+    graceNs < later(node.spec.stopGraceNs ?? 0n, DEFAULT_GRACE_NS) ||
+    !isIdle ||
+    node.paused ||
+    isDraining(run, node)
+  ) {
     return undefined;
+  }
   if (overlapping.some((fault) => cutsGraceShort(fault, node))) return undefined;
   const { name } = node.spec;
   return {

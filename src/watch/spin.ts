@@ -1,14 +1,16 @@
 // A process stays busy without progress. How much it computes only the host can tell, so this looks by the host's clock.
+import { type Process, type Space, spacesOf } from '../kernel/process/process.ts';
 import { nameOnNode } from '../kernel/waiting.ts';
+import type { Run } from '../run/run.ts';
 import { roughDuration } from '../spec/duration.ts';
 import { later } from '../timeline/time.ts';
-import { spacesOf, type Process, type Space } from '../kernel/process/process.ts';
-import type { Run } from '../run/run.ts';
-import type { Alarm } from './alarm.ts';
+import { type Alarm, isNode } from './alarm.ts';
 
 const LOOK_MS = 200;
 /** Of CPU time, on the host or in calls. */
 export const SPIN_NS = 3e9;
+/** Other programs than Node are busy for seconds by design: Java compiles, and MySQL times its clocks. */
+const SHARE_FOR_OTHERS = 1 / 5;
 /** A loop may answer a request now and then between its turns. */
 const STRAY_TRANSFERS = { inALook: 2, callsForEach: 2000 };
 
@@ -60,7 +62,9 @@ export class SpinWatch {
     const spentNs = Math.max(now.hostNs - last.hostNs, callsNs);
     const mostTransfers = STRAY_TRANSFERS.inALook + callsNs / 1e3 / STRAY_TRANSFERS.callsForEach;
     const isBusy = 2 * spentNs >= now.atNs - last.atNs && transfers - last.transfers <= mostTransfers;
-    return isBusy ? { ...now, busyNs: last.busyNs + spentNs, sinceNs: last.sinceNs } : now;
+    return isBusy
+      ? { ...now, busyNs: last.busyNs + spentNs * (isNode(owner) ? 1 : SHARE_FOR_OTHERS), sinceNs: last.sinceNs }
+      : now;
   }
 
   /** A loop that changes nothing is parked, and costs the host nothing. */

@@ -1,12 +1,12 @@
 // The run without faults, against which the built-in checks compare. It is run only once one of them has a doubt.
-import { SECOND, later } from '../timeline/time.ts';
-import { addEvent } from '../timeline/timeline.ts';
-import { sharedBootSeed } from '../run/schedule.ts';
-import { isFailure } from '../run/outcome.ts';
 import { fileShape } from '../faults/families.ts';
+import { isFailure } from '../run/outcome.ts';
 import type { Run } from '../run/run.ts';
+import { sharedBootSeed } from '../run/schedule.ts';
 import type { Extension } from '../run/setup.ts';
 import type { Schedule } from '../spec/scenario.ts';
+import { later, SECOND } from '../timeline/time.ts';
+import { addEvent } from '../timeline/timeline.ts';
 import { countHoldings, fileKey, holdingsOn, type Usual } from './leak.ts';
 import { judgeStreak, QUIET_WINDOW_NS, requestCounts } from './retry-storm.ts';
 import { SPIN_NS, SpinWatch } from './spin.ts';

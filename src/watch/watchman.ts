@@ -1,10 +1,10 @@
 // The built-in checks' place in a run. They judge only what follows a fault.
-import { NEVER } from '../timeline/time.ts';
-import { isFailure, wasCutShort } from '../run/outcome.ts';
-import { digestText } from '../timeline/digest.ts';
 import type { Firing } from '../faults/stage.ts';
+import { isFailure, wasCutShort } from '../run/outcome.ts';
 import type { Run } from '../run/run.ts';
 import type { Extension } from '../run/setup.ts';
+import { digestText } from '../timeline/digest.ts';
+import { NEVER } from '../timeline/time.ts';
 import type { GuestNode, TimelineEvent } from '../world.ts';
 import { judgeAftermath } from './aftermath.ts';
 import { type Alarm, faultsIn, isOn, outcomeOf } from './alarm.ts';
@@ -48,8 +48,9 @@ export class Watchman implements Extension {
   runEvent(event: TimelineEvent): void {
     if (event.owner !== 'streak' || this.run.state.outcome || !this.watches('retry_storm')) return;
     const alarm = judgeStreak(this.run.state.world, event.attempts);
-    if (alarm && alarm.sinceNs >= faultsIn(this.run)[0]!.atNs && !this.run.state.watch.excused.has(alarm.gist))
+    if (alarm && alarm.sinceNs >= faultsIn(this.run)[0]!.atNs && !this.run.state.watch.excused.has(alarm.gist)) {
       this.storm = alarm;
+    }
   }
 
   limitNs(): bigint {
@@ -96,7 +97,8 @@ export class Watchman implements Extension {
         if (!isFailure(run.outcome)) state.outcome = { ...run.outcome, ...outcomeOf(run, alarm) };
       }
     }
-    if (state.watch.open.length > 0)
+    if (state.watch.open.length > 0) {
       state.outcome = { ...run.outcome, open: [...(run.outcome.open ?? []), ...state.watch.open] };
+    }
   }
 }

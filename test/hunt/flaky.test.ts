@@ -18,7 +18,13 @@ const MID_MONTH = ['--start-time', '2031-05-14'];
 
 function project() {
   const tests = readFileSync(packagePath('test/hunt/guests/planted.cjs'));
-  const cwd = temporaryFolder({ 'planted.test.cjs': tests, 'package.json': '{}', 'a.txt': 'a', 'b.txt': 'b', 'c.txt': 'c' });
+  const cwd = temporaryFolder({
+    'planted.test.cjs': tests,
+    'package.json': '{}',
+    'a.txt': 'a',
+    'b.txt': 'b',
+    'c.txt': 'c',
+  });
   symlinkSync(join(servicesFolder(), 'node_modules'), join(cwd, 'node_modules'));
   return cwd;
 }
@@ -35,7 +41,15 @@ for (const [runner, command] of Object.entries(RUNNERS)) {
     continue;
   }
   t.test(`each sort of flaky test is found under ${runner}`, async (t) => {
-    const flags = ['--chaos', 'flaky', '--keep-going', '--seeds', '1..200', ...MID_MONTH, ...sized(['--no-shrink'], [])];
+    const flags = [
+      '--chaos',
+      'flaky',
+      '--keep-going',
+      '--seeds',
+      '1..200',
+      ...MID_MONTH,
+      ...sized(['--no-shrink'], []),
+    ];
     const cwd = project();
     const { summary, stdout } = await weftHunt([...flags, '--', ...command], { cwd, timeoutMs: 900_000 });
     t.strictSame(summary.flaky_tests.map(({ name }) => shortName(name)).sort(), PLANTED.toSorted(), stdout);

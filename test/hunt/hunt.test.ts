@@ -80,7 +80,7 @@ t.test('--crash-points finds the missing fsync, and nothing once it is there', a
   const torn = await hunt('--crash-points', '--seeds', '1..100', '--', 'sh', '-c', saver(''));
   t.match(torn, {
     status: 1,
-    stdout: /FAIL: torn.*Just after node0's .* node0 loses power.*the last power cut:\n +(undid|discarded \d)/s,
+    stdout: /FAIL: torn.*Just after node0's .* node0 loses power.*the last power cut:\n +(undid|left )/s,
   });
   const sound = await hunt('--crash-points', '--', 'sh', '-c', saver('sync new;'));
   t.match(sound, { status: 0, stdout: /there are \d+ crash points\n.*power-loss \d+/ });

@@ -1,6 +1,5 @@
 import t from 'tap';
 import { readAnnouncement, readSeedReport, readTrial } from '../../src/queue/messages.ts';
-
 import { scenarioFromValue } from '../../src/scenario/load.ts';
 
 const scenario = scenarioFromValue({ nodes: [{ name: 'app', program: 'true' }] }, '/');

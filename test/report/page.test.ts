@@ -75,7 +75,7 @@ t.test('the report page works in a real browser', needs('chromium'), async (t) =
   });
 
   await t.test('it shows messages, samples, what a power cut discarded, and logs in order of time', async (t) => {
-    t.match(await found('write=2'), [/^tcp \d+→80 \d+ B GET \/\?write=2 HTTP\/1.1\\r\\n/]);
+    t.match(await found('write=2'), [/^tcp \d+→80 \d+ B HTTP GET \/\?write=2…$/]);
     t.match(await found('{"value":3}'), ['{"value":3}']);
     t.match((await found('the power cut')).join(), /\/value/);
     t.same(await found('lost power'), ['lost power']);
@@ -84,7 +84,7 @@ t.test('the report page works in a real browser', needs('chromium'), async (t) =
     }
     t.same((await found('')).slice(-4), ['stored 3', 'write gave 3', 'starting with 0', 'read gave 0']);
     await page.getByLabel('client').uncheck();
-    t.same(await found('3'), ['stored 3']);
+    t.same(await found('store log stored 3'), ['stored 3']);
   });
 
   await t.test("guests' output is only ever text", async (t) => {
@@ -125,6 +125,31 @@ t.test('the report page works in a real browser', needs('chromium'), async (t) =
     await page.mouse.move(x - 100, y);
     await page.mouse.up();
     t.ok((await span())[0] > fromSeconds);
+  });
+
+  await t.test("a node's name picks out its events, and an event has a link", async (t) => {
+    await open(run);
+    await page.click('#timeline', { position: { x: 20, y: 70 } });
+    t.same([await found('stored 3'), await found('read gave')], [['stored 3'], []]);
+    await found('stored 2');
+    const link = await page.getAttribute('#selected a', 'href');
+    await page.goto('about:blank');
+    await page.goto(`${pathToFileURL(join(run.out, 'report.html')).href}${link}`);
+    t.match(await text('#selected'), /stored 2$/);
+  });
+
+  await t.test('what the power cut did is at the top, and the selection and the text are in sight', async (t) => {
+    t.match(await text('#diagnosis'), /^the last power cut:\n.*value/);
+    for (const [width, height] of [
+      [390, 800],
+      [1280, 800],
+    ]) {
+      await page.setViewportSize({ width, height });
+      await page.locator('#list').scrollIntoViewIfNeeded();
+      const selected = await page.locator('#selected').boundingBox();
+      t.ok(selected.y + selected.height <= height + 1);
+      t.ok((await page.locator('.row > :last-child').first().boundingBox()).width > 300);
+    }
   });
 
   await t.test('the timeline follows light and dark', async (t) => {

@@ -1,12 +1,12 @@
 // Real servers, judged from what a workload records.
-import { mkdirSync,  readFileSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import t from 'tap';
 import { parse } from 'yaml';
 import { packagePath } from '../../src/base/package-path.ts';
 import { findPostgres, findProgram, needs } from '../support/needs.ts';
-import { sized } from '../support/size.ts';
 import { servicesFolder } from '../support/services.ts';
+import { sized } from '../support/size.ts';
 import { weftRun, writeScenario } from '../support/weft.ts';
 
 const guests = join(servicesFolder(), 'guests');
@@ -60,7 +60,12 @@ t.test('Redis Sentinel loses acknowledged writes in a partition', needs('redis-s
   t.match(split.result.reason, /lost: the last read lacks \d+ of \d+ acknowledged elements/);
 });
 
-const PROGRAMS = { postgres: findPostgres(), redis: findProgram('redis-server'), mariadb: findProgram('mariadbd'), mongodb: findProgram('mongod') };
+const PROGRAMS = {
+  postgres: findPostgres(),
+  redis: findProgram('redis-server'),
+  mariadb: findProgram('mariadbd'),
+  mongodb: findProgram('mongod'),
+};
 
 for (const name of sized(['postgres', 'redis'], Object.keys(PROGRAMS))) {
   t.test(`the recipe for ${name} passes`, needs(name, PROGRAMS[name]), async (t) => {

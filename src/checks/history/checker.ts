@@ -1,8 +1,8 @@
 // The one interface of all that judges a history.
-import type { Counterexample } from '../linearizability/counterexample.ts';
 import type { Operation } from '../../../types/checks.js';
 import type { ShownOperation } from '../../base/shown-operation.ts';
 import { abbreviate, shortList } from '../../base/words.ts';
+import type { Counterexample } from '../linearizability/counterexample.ts';
 import { describeOperation, groupedBy, type Vocabulary } from './operations.ts';
 
 /** One way in which a history is wrong. */

@@ -30,8 +30,9 @@ function readEvent(
   const { process, type: writtenType, f = onlyOperation, key, value } = event;
   // Jepsen records its fault injector among the clients.
   if (process === 'nemesis') return undefined;
-  if (typeof process !== 'number' && typeof process !== 'string')
+  if (typeof process !== 'number' && typeof process !== 'string') {
     fail(`"process" must be a number or a name, as in ${EXAMPLE}`);
+  }
   if (typeof writtenType !== 'string') fail(`"type" must be one of: ${TYPES.join(', ')}`);
   const type =
     TYPES.find((type) => type === writtenType) ?? fail(`unknown type "${writtenType}"; ${suggest(writtenType, TYPES)}`);

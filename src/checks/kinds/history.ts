@@ -1,6 +1,6 @@
 // Judges the calls that workloads record: on a channel that no fault touches, or in a file.
-import { objectOf, optionalKey, refinedKey, requiredKey } from '../../spec/keys.ts';
 import { defined, ifDefined } from '../../base/defined.ts';
+import { objectOf, optionalKey, refinedKey, requiredKey } from '../../spec/keys.ts';
 import { nameAt } from '../../spec/node-reference.ts';
 import {
   eitherSchema,
@@ -19,8 +19,8 @@ import { parseChoice } from '../../spec/values.ts';
 import type { Check, Ending, Judgement } from '../check.ts';
 import {
   type CheckerSpec,
-  ISOLATION_NEEDS_LISTS,
   isModulePath,
+  ISOLATION_NEEDS_LISTS,
   loadChecker,
   MODEL_NAMES,
 } from '../history/load-checker.ts';
@@ -101,8 +101,9 @@ async function judgeHistory({ spec, writer = '', lines, timesNs }: History, endi
   }
   const text = file ? ending.readFile(writer, file) : lines.join('\n');
   if (text === undefined) return { lacks: `the workload did not write ${file}` };
-  if (!file && lines.length === 0)
+  if (!file && lines.length === 0) {
     return { lacks: 'no guest recorded a call; use "weft/record", or write to $WEFT_HISTORY' };
+  }
   const checker = await loadChecker({ ...spec, model: ending.onHost(spec.model) });
   const {
     flaws,
@@ -134,8 +135,9 @@ function checkNamed(name: string, fileKey: string): Check<HistorySpec | undefine
       timesNs: [],
     }),
     line({ spec, lines, timesNs }, { stream, text, atNs, isUnfinished }) {
-      if (spec.file || stream !== 'assertions' || isUnfinished || text.includes('"antithesis_') || text.trim() === '')
+      if (spec.file || stream !== 'assertions' || isUnfinished || text.includes('"antithesis_') || text.trim() === '') {
         return [];
+      }
       lines.push(text);
       timesNs.push(Number(atNs));
       return [];

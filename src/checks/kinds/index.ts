@@ -1,8 +1,8 @@
-import { linearizable, history } from './history.ts';
 import { type Check, checkDemand, type Needs } from '../check.ts';
 import type { ChecksSpec } from '../keys.ts';
 import { assertions } from './assertions.ts';
 import { final } from './final.ts';
+import { history, linearizable } from './history.ts';
 import { liveness } from './liveness.ts';
 import { logs } from './logs.ts';
 import { checkerModule } from './module.ts';

@@ -1,5 +1,5 @@
-import { groupedBy } from '../history/operations.ts';
 import type { Model, Operation } from '../../../types/checks.d.ts';
+import { groupedBy } from '../history/operations.ts';
 import { type Counterexample, counterexampleOf } from './counterexample.ts';
 import { Search } from './search.ts';
 

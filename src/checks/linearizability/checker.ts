@@ -10,8 +10,9 @@ export function linearizableAs(model: Model, budgetSteps?: number): HistoryCheck
     isReadOnly: (operation) => model.isReadOnly?.(operation) ?? false,
     judge(history) {
       const result = checkLinearizability(history, model, budgetSteps);
-      if (result.verdict !== 'not-linearizable')
+      if (result.verdict !== 'not-linearizable') {
         return { flaws: [], lacks: result.verdict === 'unknown' ? result.reason : undefined };
+      }
       const { counterexample } = result;
       const { f, returnLine } = counterexample.operation;
       const message = `no order of the calls explains the ${f} that ends on line ${returnLine}`;

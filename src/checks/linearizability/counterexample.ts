@@ -1,9 +1,9 @@
-import { describeOperation } from '../history/operations.ts';
-import { shortList, abbreviate, section } from '../../base/words.ts';
-import { shownAs } from '../history/checker.ts';
 import { inspect } from 'node:util';
 import type { Model, Operation } from '../../../types/checks.d.ts';
 import type { ShownOperation } from '../../base/shown-operation.ts';
+import { abbreviate, section, shortList } from '../../base/words.ts';
+import { shownAs } from '../history/checker.ts';
+import { describeOperation } from '../history/operations.ts';
 import { MOST_STATES_SHOWN, Search } from './search.ts';
 
 const MOST_CONCURRENT_SHOWN = 6;

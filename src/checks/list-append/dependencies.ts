@@ -68,8 +68,9 @@ export function dependenciesOf(lists: List[], history: Operation[], withRealTime
   const graph: Graph<Reason> = history.map(() => []);
   const addHelper = () => graph.push([]) - 1;
   const link: Link = (from, to, kind, reason) => {
-    if (from !== to && history[from]?.outcome !== 'fail' && history[to]?.outcome !== 'fail')
+    if (from !== to && history[from]?.outcome !== 'fail' && history[to]?.outcome !== 'fail') {
       graph[from]!.push({ from, to, kind, reason });
+    }
   };
   for (const list of lists) linkList(list, history, link, addHelper);
   if (withRealTime) linkRealTime(history, link, addHelper);
@@ -83,8 +84,9 @@ export function explainEdge(
   second: string,
 ): string {
   if (kind === EDGES.realtime) return `${first} had committed when ${second} began`;
-  if (kind === EDGES.ww)
+  if (kind === EDGES.ww) {
     return `${second} appended ${later!.element} to ${list!.key} after ${first} appended ${earlier!.element}`;
+  }
   if (kind === EDGES.wr) return `${second} read ${first}'s ${earlier!.element} in ${list!.key}`;
   return `${first} read ${list!.key} as ${showList(read!.elements)}, without ${second}'s ${later!.element}`;
 }

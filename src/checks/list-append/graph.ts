@@ -82,8 +82,9 @@ export function shortestCycle<Reason>(
       frontier = next;
     }
     const cycle: Edge<Reason>[] = [];
-    for (let edge = arrivals.get(start.from); edge; edge = edge === start ? undefined : arrivals.get(edge.from))
+    for (let edge = arrivals.get(start.from); edge; edge = edge === start ? undefined : arrivals.get(edge.from)) {
       cycle.push(edge);
+    }
     return cycle.length > 0 ? cycle.reverse() : undefined;
   }
 

@@ -31,9 +31,9 @@ function tell(name: string, cycle: Cycle | undefined, history: Operation[]): Fla
   const steps: Cycle = [];
   for (const edge of cycle) {
     const last = steps.at(-1);
-    if (edge.kind === via && last)
+    if (edge.kind === via && last) {
       steps[steps.length - 1] = { ...last, to: edge.to, reason: { ...last.reason, ...edge.reason } };
-    else steps.push(edge);
+    } else steps.push(edge);
   }
   const numbers = [...new Set(steps.map(({ from }) => from))];
   const nameOf = (number: number) => `T${numbers.indexOf(number) + 1}`;
@@ -117,8 +117,9 @@ export const listAppend = (isolation: Isolation): HistoryChecker => ({
   onlyOperation: 'txn',
   reject(operation) {
     const steps: unknown = stepsOf(operation);
-    if (operation.result === null)
+    if (operation.result === null) {
       return '"value" is missing from its "ok" line; write the steps again, with what each read returned';
+    }
     return Array.isArray(steps) && steps.every(isStep)
       ? undefined
       : 'a transaction is a list of ["append", KEY, ELEMENT] and ["r", KEY, LIST]';

@@ -43,20 +43,22 @@ export function collectLists(history: Operation[]): List[] | string {
       const list = lists.get(key) ?? lists.set(key, { key, appends: new Map(), reads: [], order: [] }).get(key)!;
       const earlier = own.get(list) ?? [];
       if (f === 'r') {
-        if (transaction.outcome === 'ok')
+        if (transaction.outcome === 'ok') {
           list.reads.push({
             reader: number,
             elements: (value ?? []) as unknown[],
             own: earlier.map(({ element }) => element),
           });
+        }
         continue;
       }
       const append = { writer: number, element: elementOf(value), isLast: true };
       const rival = list.appends.get(append.element);
       // A transaction that was rolled back may be tried again as it was.
       if (rival && transaction.outcome === 'fail') continue;
-      if (rival && history[rival.writer]!.outcome !== 'fail')
+      if (rival && history[rival.writer]!.outcome !== 'fail') {
         return `${append.element} is appended to ${key} twice; give each append its own element`;
+      }
       if (earlier.length > 0) earlier.at(-1)!.isLast = false;
       list.appends.set(append.element, append);
       own.set(list, [...earlier, append]);
@@ -79,16 +81,18 @@ export function orderList(list: List, history: Operation[]): Flaw[] {
   const { key, appends, reads } = list;
   const flaws: Flaw[] = [];
   const note = (name: string, message: string, { reader }: Read, other?: number) => {
-    if (!flaws.some((flaw) => flaw.name === name))
+    if (!flaws.some((flaw) => flaw.name === name)) {
       flaws.push(...flawOf(name, message, other === undefined ? [] : [history[other]!], history[reader]));
+    }
   };
   function checkElements(read: Read): void {
     const seen = new Set<string>();
     for (const element of read.elements.map(elementOf)) {
       const { writer } = appends.get(element) ?? {};
       if (writer === undefined) note('garbage', `a read of ${key} has ${element}, which nobody appended`, read);
-      else if (history[writer]!.outcome === 'fail')
+      else if (history[writer]!.outcome === 'fail') {
         note('G1a', `a read of ${key} has ${element}, from a transaction that failed`, read, writer);
+      }
       if (seen.has(element)) note('duplicate', `a read of ${key} has ${element} twice`, read);
       seen.add(element);
     }
@@ -121,15 +125,17 @@ export function orderList(list: List, history: Operation[]): Flaw[] {
     );
     const seesFuture =
       elements.length - count > own.length || (own.length === 0 && firstPositions.get(reader)! < elements.length);
-    if (!seesOwn || seesFuture)
+    if (!seesOwn || seesFuture) {
       note(
         'internal',
         `a transaction that had appended ${showList(own)} to ${key} read it as ${showList(elements)}`,
         read,
       );
+    }
     const last = count > 0 ? appends.get(elementOf(elements[count - 1])) : undefined;
-    if (last && !last.isLast)
+    if (last && !last.isLast) {
       note('G1b', `a read of ${key} ends in ${last.element}, halfway through its writer's appends`, read, last.writer);
+    }
   }
   return flaws;
 }

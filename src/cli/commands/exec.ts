@@ -1,4 +1,3 @@
-import { inheritedDescriptors } from '../../live/inherited.ts';
 import { fstatSync } from 'node:fs';
 import { tty } from '../../base/builtins.ts';
 import { EXIT } from '../../base/exit-status.ts';
@@ -6,6 +5,7 @@ import { shown } from '../../base/quote.ts';
 import type { Terminal } from '../../kernel/descriptors/console.ts';
 import { exitCode } from '../../kernel/process/wait-status.ts';
 import { SIGPIPE } from '../../kernel/signals/numbers.ts';
+import { inheritedDescriptors } from '../../live/inherited.ts';
 import { recordRun } from '../../record/record.ts';
 import { withSeeds } from '../../run/schedule.ts';
 import { scenarioFromCommand } from '../../scenario/command.ts';

@@ -1,9 +1,10 @@
-import { describeProgress, summariseHunt } from '../hunt-summary.ts';
+import { type Hunt, hunt, type HuntOptions, huntToFile } from '../../hunt/hunt.ts';
+import { explain } from '../../explain/explain.ts';
+import { openStoredRun } from '../../folder/stored.ts';
 import { resolve } from 'node:path';
 import { UsageError } from '../../base/errors.ts';
 import { EXIT } from '../../base/exit-status.ts';
 import { STDIN } from '../../base/read-text.ts';
-import { hunt, type HuntOptions, huntToFile } from '../../hunt/hunt.ts';
 import { readHuntOptions } from '../../hunt/options.ts';
 import { searchOnQueue } from '../../queue/search.ts';
 import { scenarioFromCommand } from '../../scenario/command.ts';
@@ -11,11 +12,14 @@ import { loadScenario } from '../../scenario/load.ts';
 import { applyOptions } from '../../scenario/options.ts';
 import type { Scenario } from '../../spec/scenario.ts';
 import { defineCommand, type Given } from '../command.ts';
+import { describeProgress, summariseHunt } from '../hunt-summary.ts';
 import { abortOnInterrupt } from '../interrupt.ts';
 import { requireJunitPlace, writeJunit } from '../junit.ts';
 import { HUNTING, JSON_OUTPUT, RUNNING, SCENARIO, SHAPING, text } from '../options.ts';
 import { answer, printable } from '../output.ts';
 import { Progress } from '../progress.ts';
+
+const EXPLAINING_MS = { least: 4000, most: 14_000 };
 
 const ACCEPTED = {
   scenario: { ...SCENARIO.scenario, demandOption: false },
@@ -46,6 +50,12 @@ function queuedSearch(options: Given<typeof ACCEPTED>): HuntOptions['search'] {
   return (search) => searchOnQueue(search, queued);
 }
 
+/** A hunt that took long has a world that is slow to boot. */
+function explainFailure({ failure, wallMs }: Hunt, signal: AbortSignal) {
+  const budgetMs = Math.min(EXPLAINING_MS.most, Math.max(EXPLAINING_MS.least, wallMs / 2));
+  return failure && explain(openStoredRun(failure.folder, { notice() {} }), budgetMs, signal);
+}
+
 export const huntCommand = defineCommand({
   syntax: 'hunt [scenario]',
   summary: 'Try many seeds, stop at the first failure and shrink it',
@@ -67,12 +77,13 @@ export const huntCommand = defineCommand({
     const settings = readHuntOptions({ seeds: options.seed && `${options.seed}..${options.seed}`, ...options });
     const startMs = performance.now();
     const progress = new Progress();
+    const signal = abortOnInterrupt();
     const found = await hunt(scenario, {
       ...settings,
       out: options.out,
       transport: options.transport,
       search: queuedSearch(options),
-      signal: abortOnInterrupt(),
+      signal,
       notice: (text) => progress.say(printable(text)),
       showProgress: (tally, phase) =>
         progress.show(() =>
@@ -82,8 +93,9 @@ export const huntCommand = defineCommand({
         ),
     }).finally(() => progress.stop());
 
-    const summary = summariseHunt(found, scenario, { ...options, ...settings });
-    answer(options, huntToFile(found), summary);
+    const explanation = settings.shrink === false || signal.aborted ? undefined : await explainFailure(found, signal);
+    const summary = summariseHunt(found, scenario, { ...options, ...settings }, explanation);
+    answer(options, { ...huntToFile(found), explanation }, summary);
     if (options.junit !== undefined) writeJunit(options.junit, scenario.name, found, summary);
     return EXIT[found.verdict];
   },

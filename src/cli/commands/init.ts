@@ -1,10 +1,10 @@
-import { subjectIn } from '../init/project-command.ts';
-import { STAND_IN_FILE } from '../init/drafts.ts';
 import { EXIT } from '../../base/exit-status.ts';
 import { quote } from '../../base/quote.ts';
 import { indented } from '../../base/words.ts';
 import { defineCommand } from '../command.ts';
+import { STAND_IN_FILE } from '../init/drafts.ts';
 import { init, SCENARIO_FILE } from '../init/init.ts';
+import { subjectIn } from '../init/project-command.ts';
 import { JSON_OUTPUT } from '../options.ts';
 import { answer, printable, say } from '../output.ts';
 

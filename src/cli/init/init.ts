@@ -1,5 +1,4 @@
 // Writes a scenario for a project, after seeing in trial runs what it does.
-import { QUIET_NPM } from '../../scenario/compose/dockerfile.ts';
 import { copyFileSync, existsSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { UsageError } from '../../base/errors.ts';
@@ -9,6 +8,7 @@ import { setupFor } from '../../record/surroundings.ts';
 import { resultOf, type RunResult } from '../../run/result.ts';
 import { Run } from '../../run/run.ts';
 import { withSeeds } from '../../run/schedule.ts';
+import { QUIET_NPM } from '../../scenario/compose/dockerfile.ts';
 import { readProject } from '../../scenario/compose/project.ts';
 import { scenarioFromValue } from '../../scenario/load.ts';
 import { SECOND } from '../../timeline/time.ts';

@@ -1,9 +1,9 @@
 // Finds the command that most likely starts the project in a folder.
-import { COMPOSE_FILES } from '../../scenario/compose/project.ts';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '../../base/errors.ts';
 import { readText } from '../../base/read-text.ts';
+import { COMPOSE_FILES } from '../../scenario/compose/project.ts';
 
 const SERVER_FILES = ['server.js', 'server.mjs', 'server.cjs', 'app.js', 'app.mjs', 'app.cjs'];
 const NEEDS_NO_SHELL = /^[\w-]+( +[\w@%+=:,./-]+)*$/;

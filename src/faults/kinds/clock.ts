@@ -1,16 +1,16 @@
 // Faults of a node's clocks. A step moves the wall clock only, and drift slews both.
-import type { EventSpec } from '../../spec/scenario.ts';
-import { atMostNs, type Aim, type DrawnFault, NS_PER_SECOND, toNs } from '../aim.ts';
 import { rounderAndSmaller } from '../../base/numbers.ts';
 import { addDrift } from '../../clock/clock.ts';
 import { changeClock } from '../../kernel/timers/change-clock.ts';
 import { roughDuration } from '../../spec/duration.ts';
 import { requiredKey } from '../../spec/keys.ts';
 import { offset, scalar } from '../../spec/notations.ts';
+import type { EventSpec } from '../../spec/scenario.ts';
 import { TARGET } from '../../spec/targets.ts';
 import { drawMagnitude } from '../../timeline/fate.ts';
 import { HOUR, MILLISECOND } from '../../timeline/time.ts';
 import type { GuestNode } from '../../world.ts';
+import { type Aim, atMostNs, type DrawnFault, NS_PER_SECOND, toNs } from '../aim.ts';
 import type { Fault } from '../fault.ts';
 import { drawVictim, stepWallClock } from '../on-nodes.ts';
 import { nodeAt, type Stage } from '../stage.ts';

@@ -1,13 +1,13 @@
 // Slow, lossy or narrow links. TCP stalls and retransmits; UDP drops, repeats and reorders.
-import { drawCut } from '../cuts.ts';
-import type { EventSpec, LinkQuality, Links } from '../../spec/scenario.ts';
-import { earlier } from '../../timeline/time.ts';
-import { atMostNs, atMostShare, type Aim, drawSpan, drawWindow, NS_PER_SECOND, toNs } from '../aim.ts';
 import { LINK_QUALITY_KEYS } from '../../spec/conditions.ts';
 import { roughDuration } from '../../spec/duration.ts';
 import { optionalKey } from '../../spec/keys.ts';
 import { formatLatency } from '../../spec/latency.ts';
 import { delay, LINKS } from '../../spec/notations.ts';
+import type { EventSpec, LinkQuality, Links } from '../../spec/scenario.ts';
+import { earlier } from '../../timeline/time.ts';
+import { type Aim, atMostNs, atMostShare, drawSpan, drawWindow, NS_PER_SECOND, toNs } from '../aim.ts';
+import { drawCut } from '../cuts.ts';
 import type { Fault } from '../fault.ts';
 import { ON_NETWORK, onLinks, sendingSites } from '../on-network.ts';
 import { drawProbability, percent } from '../probability.ts';

@@ -1,7 +1,13 @@
 // Windows of disk faults, on top of what the scenario's `filesystem` sets.
+import { setDiskFaults } from '../../disk/faults.ts';
+import { DISK_FAULT_KEYS } from '../../spec/conditions.ts';
+import { formatLatency } from '../../spec/latency.ts';
+import type { CallFamily, DiskFaults } from '../../spec/scenario.ts';
+import { TARGET } from '../../spec/targets.ts';
+import { drawMagnitude, drawOne } from '../../timeline/fate.ts';
 import {
-  atMostShare,
   type Aim,
+  atMostShare,
   type ChaosDraw,
   type DrawnFault,
   drawSpan,
@@ -10,12 +16,6 @@ import {
   sitesFor,
   toNs,
 } from '../aim.ts';
-import { setDiskFaults } from '../../disk/faults.ts';
-import { DISK_FAULT_KEYS } from '../../spec/conditions.ts';
-import { formatLatency } from '../../spec/latency.ts';
-import type { CallFamily, DiskFaults } from '../../spec/scenario.ts';
-import { TARGET } from '../../spec/targets.ts';
-import { drawMagnitude, drawOne } from '../../timeline/fate.ts';
 import type { Fault } from '../fault.ts';
 import { drawProbability, percent } from '../probability.ts';
 import { DISK_CHANGES } from '../sites/sites.ts';

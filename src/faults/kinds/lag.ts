@@ -1,7 +1,6 @@
 // One call falls behind: its thread is kept waiting, or a message to another node is slow on its way.
-import type { CallFilter } from '../families.ts';
-import { holdBack } from '../../kernel/scheduling/hold-back.ts';
 import { rounderAndSmaller } from '../../base/numbers.ts';
+import { holdBack } from '../../kernel/scheduling/hold-back.ts';
 import { roughDuration } from '../../spec/duration.ts';
 import { requiredKey } from '../../spec/keys.ts';
 import { positiveDelay } from '../../spec/notations.ts';
@@ -9,6 +8,7 @@ import type { CallFamily } from '../../spec/scenario.ts';
 import { drawMagnitude } from '../../timeline/fate.ts';
 import { MICROSECOND } from '../../timeline/time.ts';
 import { atMostNs, drawSpot, sitesFor, toNs } from '../aim.ts';
+import type { CallFilter } from '../families.ts';
 import type { Fault } from '../fault.ts';
 import { DISK_CHANGES } from '../sites/sites.ts';
 

@@ -1,10 +1,10 @@
 // Cut links drop every packet and tell nobody.
-import { NS_PER_SECOND, type Aim, drawSpan, drawWindow, NS_PER_MINUTE } from '../aim.ts';
-import { drawOne, drawMagnitude } from '../../timeline/fate.ts';
-import { drawCut } from '../cuts.ts';
 import { requiredKey } from '../../spec/keys.ts';
 import { LINKS } from '../../spec/notations.ts';
 import type { Links } from '../../spec/scenario.ts';
+import { drawMagnitude, drawOne } from '../../timeline/fate.ts';
+import { type Aim, drawSpan, drawWindow, NS_PER_MINUTE, NS_PER_SECOND } from '../aim.ts';
+import { drawCut } from '../cuts.ts';
 import type { Fault } from '../fault.ts';
 import { ON_NETWORK, sendingSites } from '../on-network.ts';
 import { NETWORK_CALLS } from '../sites/sites.ts';

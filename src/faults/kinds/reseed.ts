@@ -1,12 +1,12 @@
 // The snapshot point. It is an event, so that a cold run changes seeds where a forked one does.
-import { optionalKey } from '../../spec/keys.ts';
-import { seedNotation } from '../../spec/notations.ts';
-import { drawPace } from '../pace.ts';
 import { rewriteSeedCells } from '../../kernel/exec/seeded-random.ts';
 import { sendKeys } from '../../kernel/process/create.ts';
 import { spacesOf } from '../../kernel/process/process.ts';
+import { optionalKey } from '../../spec/keys.ts';
+import { seedNotation } from '../../spec/notations.ts';
 import { seededBy } from '../../timeline/timeline.ts';
 import type { Fault } from '../fault.ts';
+import { drawPace } from '../pace.ts';
 
 export const reseed: Fault<{ seed?: bigint }> = {
   summary: 'Switch from boot_seed to seed',

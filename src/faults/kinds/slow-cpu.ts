@@ -1,8 +1,8 @@
 // A busy machine: calls cost more, and computing takes the time that a rehearsal measured, or several times that.
-import { objectOf, requiredKey } from '../../spec/keys.ts';
 import { rounderAndSmaller } from '../../base/numbers.ts';
 import { setStalls, type Stall } from '../../kernel/scheduling/stalls.ts';
 import { roughDuration } from '../../spec/duration.ts';
+import { objectOf, requiredKey } from '../../spec/keys.ts';
 import { listOf, positiveDelay, whole } from '../../spec/notations.ts';
 import { TARGET } from '../../spec/targets.ts';
 import { drawInteger, drawMagnitude } from '../../timeline/fate.ts';

@@ -1,9 +1,9 @@
 // What a run did after each of its faults. That is where a search finds recovery code.
+import { NAME_SERVER } from '../../net/dns.ts';
 import type { Anchor } from '../../spec/scenario.ts';
 import type { CallLog, LoggedCall } from '../call-log.ts';
 import { type CallFilter, isLoading } from '../families.ts';
 import { filterOf, isObserved } from './sites.ts';
-import { NAME_SERVER } from '../../net/dns.ts';
 
 /** The first call at one site after a fault. */
 export interface Sighting {
@@ -63,8 +63,9 @@ export function aftermathsIn(log: CallLog, firings: { id: string; atNs: bigint }
       seen.has(key) ||
       (sightings.length >= MOST.sightings && nth > 1) ||
       sightings.length >= 4 * MOST.sightings
-    )
+    ) {
       return;
+    }
     seen.add(key);
     sightings.push({ on: { ...filterOf(call), node: call.node, nth }, atNs: call.atNs });
   });

@@ -1,10 +1,10 @@
 // A site names a call by what it does, and not by how many came before it, so it outlasts an edit elsewhere.
-import { isLoading, type CallFilter, fileShape } from '../families.ts';
 import { defined } from '../../base/defined.ts';
 import { NAME_SERVER } from '../../net/dns.ts';
 import { FIRST_EPHEMERAL_PORT } from '../../net/ports.ts';
 import type { Anchor, CallFamily } from '../../spec/scenario.ts';
 import type { CallLog, LoggedCall } from '../call-log.ts';
+import { type CallFilter, fileShape, isLoading } from '../families.ts';
 import { fitsShape, generalise } from './mask.ts';
 
 export const DISK_CHANGES: CallFamily[] = ['write', 'fsync', 'rename', 'unlink', 'mkdir', 'rmdir'];

@@ -1,5 +1,5 @@
-import { isOpening } from '../chaos-kinds.ts';
 import type { EventSpec } from '../../spec/scenario.ts';
+import { isOpening } from '../chaos-kinds.ts';
 import { faultOf } from '../kinds/index.ts';
 import type { Site } from './sites.ts';
 

@@ -1,10 +1,10 @@
 // Finds an image in an archive or in the local Docker or Podman, and unpacks it unless the cache has it.
-import { toBytePath } from '../../disk/path-text.ts';
 import { existsSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { UsageError } from '../../base/errors.ts';
 import { quote } from '../../base/quote.ts';
 import { runTool } from '../../base/run-tool.ts';
+import { toBytePath } from '../../disk/path-text.ts';
 import { hashText } from '../storage/hash.ts';
 import { stampOf, statusOf } from '../storage/host-entry.ts';
 import { cacheFolder, isCached } from './cache.ts';
@@ -42,17 +42,19 @@ function fromEngine(engine: string, reference: string): string | undefined {
 export function requireImage({ source, digest }: { source: string; digest?: string }): void {
   if (digest !== undefined && isCached(digest)) return;
   const found = findImage(source);
-  if (found !== digest)
+  if (found !== digest) {
     throw new UsageError(
       `the run had ${digest} as ${source}, which is ${found} now; load that image, or put the new digest into its schedule.json`,
     );
+  }
 }
 
 /** `source` is an absolute path or a reference. Returns the digest. */
 export function findImage(source: string, advice = `fetch it with: docker pull ${quote(source)}`): string {
   if (isAbsolute(source)) {
-    if (!existsSync(source))
+    if (!existsSync(source)) {
       throw new UsageError(`${source} does not exist; make it with: docker save -o ${quote(source)} IMAGE`);
+    }
     const changing = statSync(source).isDirectory() ? join(source, 'index.json') : realpathSync(source);
     return unpackOnce(`${source} ${stampOf(statusOf(toBytePath(changing)))}`, source, () => source);
   }

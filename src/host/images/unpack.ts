@@ -76,7 +76,7 @@ export function unpack(path: string, scratch: string): string {
   const text = readFileSync(needed(archive, parts.config));
   const digest = `sha256:${nodeCrypto().createHash('sha256').update(text).digest('hex')}`;
   if (isCached(digest)) return digest;
-  const { architecture = 'amd64', config = {} } = JSON.parse(`${text}`) as {
+  const { architecture = 'amd64', config = {} } = JSON.parse(text.toString()) as {
     architecture?: string;
     config?: ImageConfig;
   };

@@ -1,6 +1,6 @@
-import { ImageView } from '../images/image-view.ts';
 import type { FileSystem } from '../../disk/file-system.ts';
 import { type BlobId, CHUNK_BYTES, type Storage } from '../../disk/storage.ts';
+import { ImageView } from '../images/image-view.ts';
 import { BlobStore, type MappedBlobs } from './blob-store.ts';
 import { exportDisk } from './export.ts';
 import { HostView, type ViewOptions } from './host-view.ts';

@@ -1,11 +1,11 @@
 // Takes one kind of fault round all the sites that it fits, rarest first. A run has room for several faults.
-import { changesState, sidesFor, type Target } from './target.ts';
 import { countBelow } from '../../base/numbers.ts';
-import { drawOf } from '../../faults/chaos-kinds.ts';
 import type { Chaotic } from '../../faults/chaos.ts';
+import { drawOf } from '../../faults/chaos-kinds.ts';
 import { anchorAt, type Site } from '../../faults/sites/sites.ts';
 import type { Rehearsal } from '../../record/rehearse.ts';
 import type { Anchor } from '../../spec/scenario.ts';
+import { changesState, sidesFor, type Target } from './target.ts';
 
 /** How many faults a run takes: of those that are over at once, and of those that last. */
 const ROOM = { brief: 24, lasting: 4 };
@@ -91,8 +91,9 @@ export class Breadth {
     const chosen = [this.pending.shift()!];
     for (let at = 0; at < Math.min(this.pending.length, LOOK_AHEAD) && chosen.length < this.room; at++) {
       const next = this.pending[at]!;
-      if (chosen.some(({ atNs, isInBoot }) => isInBoot !== next.isInBoot || Math.abs(atNs - next.atNs) <= gapNs))
+      if (chosen.some(({ atNs, isInBoot }) => isInBoot !== next.isInBoot || Math.abs(atNs - next.atNs) <= gapNs)) {
         continue;
+      }
       chosen.push(...this.pending.splice(at--, 1));
     }
     const streak = STREAKS[this.passes % STREAKS.length]!;

@@ -1,8 +1,8 @@
 // A lead is a run that showed something new after a fault. Its branches keep its past and put one more fault there.
-import { changesState, aimedKinds, sidesFor, type Target } from './target.ts';
 import type { Chaotic } from '../../faults/chaos.ts';
 import type { Sighting } from '../../faults/sites/aftermath.ts';
 import type { Schedule } from '../../spec/scenario.ts';
+import { aimedKinds, changesState, sidesFor, type Target } from './target.ts';
 
 const MOST = { leads: 300, branches: 60, sightings: 12 };
 

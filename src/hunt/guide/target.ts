@@ -1,10 +1,10 @@
 // Puts one kind of fault on one call.
+import { type Aim, type DrawnFault, NS_PER_SECOND } from '../../faults/aim.ts';
+import { type Chaotic, toEvent } from '../../faults/chaos.ts';
+import { drawOf } from '../../faults/chaos-kinds.ts';
+import type { CallFilter } from '../../faults/families.ts';
 import { DISK_CHANGES } from '../../faults/sites/sites.ts';
 import { LOCAL_SOCKET } from '../../faults/sites/sockets.ts';
-import { NS_PER_SECOND, type Aim, type DrawnFault } from '../../faults/aim.ts';
-import { drawOf } from '../../faults/chaos-kinds.ts';
-import { type Chaotic, toEvent } from '../../faults/chaos.ts';
-import type { CallFilter } from '../../faults/families.ts';
 import type { Anchor, EventSpec } from '../../spec/scenario.ts';
 import { fate } from '../../timeline/fate.ts';
 
@@ -31,8 +31,9 @@ export function sidesFor(kind: string, { chaos }: Chaotic, node: number, filter:
   if (call === 'clock' || (needs && !needs.includes(call)) || drawOf(kind).fits?.(node, filter) === false) return [];
   if (isHealthy) return ['before'];
   if (needs?.includes('send')) {
-    if (request === LOCAL_SOCKET || (role === undefined && request !== undefined && drawOf(kind).size === 'none'))
+    if (request === LOCAL_SOCKET || (role === undefined && request !== undefined && drawOf(kind).size === 'none')) {
       return [];
+    }
     return call === 'connect' || call === 'accept' ? ['after'] : ['after', 'before'];
   }
   if (!chaos.nodes.includes(node)) return [];

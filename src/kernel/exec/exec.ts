@@ -1,7 +1,5 @@
 // An exec is a fresh shim on the host, which the broker fills with the program. No guest code runs outside one.
-import { NODE_PROGRAM, withPreload } from './seeded-random.ts';
 import { basename } from 'node:path';
-import { programLinkedAt } from '../machine/user-path.ts';
 import { E2BIG } from '../../base/errno.ts';
 import { PAGE_BYTES } from '../../base/pages.ts';
 import { drawInteger } from '../../timeline/fate.ts';
@@ -12,6 +10,7 @@ import { closeFd } from '../descriptors/table.ts';
 import { AT_EMPTY_PATH, AT_FDCWD, AT_SYMLINK_NOFOLLOW } from '../files/constants.ts';
 import { readLong } from '../integers.ts';
 import { resetForExec } from '../machine/settings.ts';
+import { programLinkedAt } from '../machine/user-path.ts';
 import { createSpace, createThread, drawForProcess, sendKeys } from '../process/create.ts';
 import { leaveSpace } from '../process/exit.ts';
 import type { Process } from '../process/process.ts';
@@ -20,6 +19,7 @@ import { SIG_IGN } from '../signals/numbers.ts';
 import { dropPosixTimers } from '../timers/signal-timers.ts';
 import { mapElf, PROGRAM_HEADER_BYTES } from './elf.ts';
 import { findProgram, type Program } from './program.ts';
+import { NODE_PROGRAM, withPreload } from './seeded-random.ts';
 import { AT, buildStack } from './stack.ts';
 
 const ARGUMENTS_LIMIT_BYTES = STACK_SIZE_BYTES / 4;

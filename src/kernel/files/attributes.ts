@@ -1,5 +1,4 @@
 // Calls that change an inode's mode, owner or times. A power cut never undoes them.
-import { mayChange, ownerOf } from './permission.ts';
 import { EFAULT, EINVAL, ENOENT, EPERM } from '../../base/errno.ts';
 import { timeOf } from '../../disk/file-system.ts';
 import { type Inode, markChanged } from '../../disk/inode.ts';
@@ -8,6 +7,7 @@ import { type Call, fail, type Handlers } from '../call.ts';
 import { AT_EMPTY_PATH, AT_FDCWD, AT_SYMLINK_NOFOLLOW } from './constants.ts';
 import { takeDiskTime } from './latency.ts';
 import { usableAt } from './open-file.ts';
+import { mayChange, ownerOf } from './permission.ts';
 import { type Found, orFail, resolveAt } from './resolve.ts';
 import { announce, IN_ATTRIB } from './watch.ts';
 
@@ -46,8 +46,9 @@ function chown(call: Call, found: Found, uid: number, gid: number): number {
   if (!isCapable && !([-1, effective.uid].includes(uid) && [-1, effective.gid, ...groups].includes(gid))) return -EPERM;
   return changeInode(call, found, (inode) => {
     const before = ownerOf(call, inode);
-    if (call.process.node.spec.user)
+    if (call.process.node.spec.user) {
       inode.owner = { uid: uid === -1 ? before.uid : uid, gid: gid === -1 ? before.gid : gid };
+    }
     // The file loses its setuid bit, and its setgid bit too if its group may run it.
     if (inode.type === 'file') inode.mode &= inode.mode & 0o010 ? 0o1777 : 0o3777;
   });

@@ -1,17 +1,17 @@
 // The real files that the shim maps. Only a private mapping ever points at one of the user's.
-import type { Owner, BlobId, Storage } from '../../disk/storage.ts';
-import { ownerOf, permits } from './permission.ts';
 import { EACCES, EBADF, ELOOP, ENODEV, ENOENT, EPERM } from '../../base/errno.ts';
 import { blobOf, openBacking, readBytes } from '../../disk/bytes.ts';
 import { beginMapping } from '../../disk/content.ts';
 import { pathOf } from '../../disk/file-system.ts';
 import type { RegularFile } from '../../disk/inode.ts';
+import type { BlobId, Owner, Storage } from '../../disk/storage.ts';
 import type { Kernel } from '../../world.ts';
 import type { Call } from '../call.ts';
 import { canRead, canWrite, type Description } from '../descriptors/description.ts';
 import { O_PATH } from '../descriptors/flags.ts';
 import type { Process } from '../process/process.ts';
 import { AT_EMPTY_PATH, AT_SYMLINK_NOFOLLOW, X_OK } from './constants.ts';
+import { ownerOf, permits } from './permission.ts';
 import { resolveAt } from './resolve.ts';
 import { isSealed, WRITE_SEALS } from './seals.ts';
 
@@ -92,8 +92,9 @@ export function openExecutable(
   const { inode } = found;
   if (!inode) return found.description ? -EACCES : -ENOENT;
   if (inode.type === 'symlink') return -ELOOP;
-  if (inode.type !== 'file' || !permits(viewer, inode, X_OK) || !openBacking(viewer.outside.storage, inode))
+  if (inode.type !== 'file' || !permits(viewer, inode, X_OK) || !openBacking(viewer.outside.storage, inode)) {
     return -EACCES;
+  }
   return {
     path: pathOf(process.node.files, found),
     hostPath: backingPathOf(outside.storage, inode, false),

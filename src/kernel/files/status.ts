@@ -1,16 +1,16 @@
 // What `stat` and `statx` show, and their x86-64 layouts.
-import type { Owner } from '../../disk/storage.ts';
-import type { Viewer } from '../machine/tree.ts';
-import { ownerOf } from './permission.ts';
 import { PAGE_BYTES, pagesIn } from '../../base/pages.ts';
 import { allocatedBytes } from '../../disk/bytes.ts';
 import type { DeviceKind } from '../../disk/device.ts';
 import { HOST_TIME_NS, type Inode } from '../../disk/inode.ts';
+import type { Owner } from '../../disk/storage.ts';
 import { SECOND } from '../../timeline/time.ts';
 import type { Description } from '../descriptors/description.ts';
 import { operationsOf } from '../descriptors/kinds.ts';
 import { DEVICE_MINORS, deviceNumber } from '../machine/devices.ts';
+import type { Viewer } from '../machine/tree.ts';
 import { TYPE_BITS } from './constants.ts';
+import { ownerOf } from './permission.ts';
 
 const STAT_BYTES = 144;
 const STATX_BYTES = 256;

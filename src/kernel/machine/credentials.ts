@@ -83,7 +83,8 @@ function capget(call: Call): number {
 
 function capset(call: Call): number {
   const sets = call.load(call.long(1), CAPABILITY_SET_SIZE_BYTES);
-  const [isCapable, mayBeCapable] = [sets.readUInt32LE(0) !== 0, sets.readUInt32LE(4) !== 0];
+  const isCapable = sets.readUInt32LE(0) !== 0;
+  const mayBeCapable = sets.readUInt32LE(4) !== 0;
   if ((isCapable || mayBeCapable) && !idsIn(call).mayBeCapable) return -EPERM;
   call.process.settings.ids = { ...idsIn(call), isCapable, mayBeCapable };
   return 0;

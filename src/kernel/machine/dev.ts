@@ -1,3 +1,5 @@
+import { CHANNEL_PATH } from '../../wire/notes.ts';
+import { basename } from 'node:path';
 import { ENXIO } from '../../base/errno.ts';
 import { fail } from '../call.ts';
 import { ASSERTION_STREAM, openStream } from '../descriptors/console.ts';
@@ -9,9 +11,8 @@ function memoryDevice(name: DeviceName): Entry {
   return ({ world }) => ({ type: 'device', rdev, open: (flags) => openDevice(world, name, flags) });
 }
 
-const ASSERTIONS_NAME = 'weft-observer';
+const ASSERTIONS_NAME = basename(CHANNEL_PATH);
 /** What guests write here goes straight to the observer, so neither a crash nor a disk fault can lose it. */
-export const ASSERTIONS_PATH = `/dev/${ASSERTIONS_NAME}`;
 
 const assertions: Entry = ({ world, process }) => ({
   type: 'device',

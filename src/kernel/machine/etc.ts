@@ -1,15 +1,16 @@
 // The files of /etc that tell one machine from another. The rest of it is the host's.
-import { STAND_IN_PATH, STAND_IN_KEYS_PATH } from '../../wire/stand-in.ts';
-import { USER_PATH_FOLDER } from './user-path.ts';
-import { folder, type Entries, lines, symlink, text } from './tree.ts';
+import { NOTES_PATH } from '../../wire/notes.ts';
 import { basename } from 'node:path';
 import { GUEST_HOME } from '../../disk/mounts.ts';
 import { nodeAddress, subnetOf } from '../../net/address.ts';
 import { DOOR_PATH } from '../../wire/layout.ts';
 import { PRELOAD_PATH, SEED_PATH } from '../../wire/preload.ts';
+import { STAND_IN_KEYS_PATH, STAND_IN_PATH } from '../../wire/stand-in.ts';
 import { deviceNumber, openDevice } from './devices.ts';
 import { identifier } from './identifiers.ts';
 import { GUEST_GID, GUEST_UID, GUEST_USER } from './identity.ts';
+import { type Entries, folder, lines, symlink, text } from './tree.ts';
+import { USER_PATH_FOLDER } from './user-path.ts';
 
 export const etcEntries: Entries = {
   hostname: lines(({ process }) => [process.node.spec.name]),
@@ -43,6 +44,7 @@ export const etcEntries: Entries = {
   'ld.so.preload': text(DOOR_PATH),
   [basename(DOOR_PATH)]: ({ outside }) => ({ type: 'file', bytes: outside.builtFile(DOOR_PATH) }),
   [basename(PRELOAD_PATH)]: ({ outside }) => ({ type: 'file', bytes: outside.builtFile(PRELOAD_PATH) }),
+  [basename(NOTES_PATH)]: ({ outside }) => ({ type: 'file', bytes: outside.builtFile(NOTES_PATH) }),
   [basename(STAND_IN_PATH)]: ({ outside }) => ({ type: 'file', bytes: outside.builtFile(STAND_IN_PATH) }),
   [basename(STAND_IN_KEYS_PATH)]: ({ outside }) => ({ type: 'file', bytes: outside.builtFile(STAND_IN_KEYS_PATH) }),
   [basename(SEED_PATH)]: ({ world }) => ({

@@ -1,4 +1,4 @@
-import { EPERM, EINVAL } from '../../base/errno.ts';
+import { EINVAL, EPERM } from '../../base/errno.ts';
 import type { Call, Handler } from '../call.ts';
 import type { Process } from '../process/process.ts';
 import { LAST_SIGNAL } from '../signals/numbers.ts';

@@ -1,5 +1,4 @@
 // /proc/PID.
-import { threeOf } from './ids.ts';
 import { PAGE_BYTES } from '../../base/pages.ts';
 import { monotonicNs } from '../../clock/clock.ts';
 import { STACK_SIZE_BYTES, STACK_TOP } from '../../wire/layout.ts';
@@ -7,6 +6,7 @@ import { PIECE_BYTES } from '../../wire/wire.ts';
 import { currentDirectory } from '../files/context.ts';
 import { firstThread, type Process } from '../process/process.ts';
 import { RESIDENT_BYTES, VIRTUAL_BYTES } from './identity.ts';
+import { threeOf } from './ids.ts';
 import { threadName } from './prctl.ts';
 import { networkFolder } from './proc-net.ts';
 import { RESOURCES, UNLIMITED } from './settings.ts';

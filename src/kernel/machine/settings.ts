@@ -1,7 +1,7 @@
-import { type Ids, idsOf, idsAfterExec } from './ids.ts';
-import type { User } from '../../spec/scenario.ts';
 import { basename } from 'node:path';
+import type { User } from '../../spec/scenario.ts';
 import { STACK_SIZE_BYTES } from '../../wire/layout.ts';
+import { type Ids, idsAfterExec, idsOf } from './ids.ts';
 
 export const UNLIMITED = 2n ** 64n - 1n;
 export const LONGEST_NAME_BYTES = 15;

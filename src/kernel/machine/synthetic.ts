@@ -1,10 +1,10 @@
 // The files that describe the machine. Nothing of the host's /proc, /sys or /dev shows.
-import { programLinkedAt } from './user-path.ts';
 import { dev } from './dev.ts';
 import { etcEntries } from './etc.ts';
 import { proc } from './proc.ts';
 import { sys } from './sys.ts';
 import { folder, type Synthetic, type Viewer } from './tree.ts';
+import { programLinkedAt } from './user-path.ts';
 
 const SYNTHETIC_ROOTS = /^\/(?:proc|sys|dev|etc)(?:\/|$)/;
 const root = folder({ proc, sys, dev, etc: folder(etcEntries) });

@@ -1,4 +1,3 @@
-import type { Stall } from '../scheduling/stalls.ts';
 import type { Waitable } from '../../timeline/timeline.ts';
 import type { GuestNode } from '../../world.ts';
 import type { Wait } from '../call.ts';
@@ -8,6 +7,7 @@ import type { FileContext } from '../files/context.ts';
 import type { Settings } from '../machine/settings.ts';
 import type { Mapping } from '../memory/mappings.ts';
 import type { Hints } from '../scheduling/hints.ts';
+import type { Stall } from '../scheduling/stalls.ts';
 import type { SignalAction, SignalInfo } from '../signals/numbers.ts';
 import type { SignalTimer } from '../timers/signal-timers.ts';
 

@@ -1,9 +1,9 @@
 // Which address spaces want to run. The choice among them depends on the seed and the time, and never on the order
 // in which they arrived, since that may differ between transports.
-import type { GuestNode, World } from '../../world.ts';
 import { type DrawKey, drawsOf, keyOf, subkey } from '../../timeline/draw.ts';
 import { drawInteger, drawMagnitude, type Fate } from '../../timeline/fate.ts';
 import { NEVER } from '../../timeline/time.ts';
+import type { GuestNode, World } from '../../world.ts';
 import type { Space } from '../process/process.ts';
 
 const CALL_COST_NS = 1e3;

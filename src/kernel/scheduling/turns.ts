@@ -1,10 +1,9 @@
 // One runner: the world alternates between running due events and giving one guest a turn.
-import { SHIM_CALLS, REASONS } from '../../wire/frames.ts';
-import { callCostNs, enqueue, pickNext, startSliceIfContended } from './run-queue.ts';
 import { writeBack } from '../../disk/writeback.ts';
 import { runNetEvent } from '../../net/events.ts';
 import { earlier, later, NEVER } from '../../timeline/time.ts';
 import { nextEventNs, takeNextEvent } from '../../timeline/timeline.ts';
+import { REASONS, SHIM_CALLS } from '../../wire/frames.ts';
 import { corruptMailbox } from '../../wire/request.ts';
 import type { Kernel, TimelineEvent } from '../../world.ts';
 import { runSignalDrivenEvent } from '../descriptors/signal-driven.ts';
@@ -14,6 +13,7 @@ import { runTimerFdEvent } from '../timers/timerfd.ts';
 import { armWake, nextLiveEventNs, runWakeEvent, wakeWaiters } from './blocking.ts';
 import { attendTo, executeRequested } from './execute.ts';
 import { sendHints } from './hints.ts';
+import { callCostNs, enqueue, pickNext, startSliceIfContended } from './run-queue.ts';
 
 const POST_BUDGET = 4096;
 

@@ -1,6 +1,6 @@
 // How one host's attempts to be served at one destination are going. The built-in checks judge from it.
-import { addEvent } from '../../timeline/timeline.ts';
 import { MILLISECOND } from '../../timeline/time.ts';
+import { addEvent } from '../../timeline/timeline.ts';
 import type { Host } from '../host.ts';
 import type { Network } from '../network.ts';
 import { FIRST_EPHEMERAL_PORT } from '../ports.ts';
@@ -47,8 +47,9 @@ export interface StreakEvent {
 export function attemptsAt(from: Host, to: Host, givenPort: number): Attempts {
   const port = givenPort < FIRST_EPHEMERAL_PORT ? givenPort : 0;
   const key = to.node * 65_536 + port;
-  if (!from.attempts.has(key))
+  if (!from.attempts.has(key)) {
     from.attempts.set(key, { from, to, port, connects: 0, requests: 0, lastConnectNs: 0n, streak: undefined });
+  }
   return from.attempts.get(key)!;
 }
 

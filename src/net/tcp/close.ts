@@ -1,11 +1,11 @@
 // The ways in which a connection ends.
-import { noteFailure } from './attempts.ts';
 import { createByteQueue } from '../../base/byte-queue.ts';
 import { ECONNREFUSED, ECONNRESET, ENOTCONN, EPIPE } from '../../base/errno.ts';
 import { MINUTE } from '../../timeline/time.ts';
 import { notify } from '../../timeline/timeline.ts';
 import type { Network } from '../network.ts';
 import { releasePort } from '../ports.ts';
+import { noteFailure } from './attempts.ts';
 import { type End, isFinished, isOutside, type TcpSocket } from './connection.ts';
 import { armKeepAlive } from './keep-alive.ts';
 import { stopListening } from './listener.ts';
@@ -38,8 +38,9 @@ export function abort(network: Network, end: End, errno: number): void {
 
 export function receiveReset(network: Network, end: End): void {
   const { connection } = end;
-  if (connection.client === end.socket && connection.isPending && !end.orphan && end.state !== 'closed')
+  if (connection.client === end.socket && connection.isPending && !end.orphan && end.state !== 'closed') {
     noteFailure(network, connection.attempts, false);
+  }
   if (end.state === 'connecting') terminate(network, end, ECONNREFUSED);
   else if (isFinished(end) && end.outstandingBytes === 0) terminate(network, end, 0);
   else terminate(network, end, end.finReceived ? EPIPE : ECONNRESET);

@@ -1,11 +1,11 @@
 // TCP's state. The two ends refer to each other directly, so no packet needs a look-up.
-import type { Attempts } from './attempts.ts';
 import { type ByteQueue, createByteQueue } from '../../base/byte-queue.ts';
 import { ANY, type Endpoint, type IpFamily } from '../address.ts';
 import type { Host } from '../host.ts';
 import { createLane, type Lane } from '../lane.ts';
 import { isDead, type Link, OUTSIDE } from '../link.ts';
 import { createSocketBase, type IpSocketBase } from '../socket.ts';
+import type { Attempts } from './attempts.ts';
 import type { Listener } from './listener.ts';
 import type { Segment } from './packets.ts';
 

@@ -1,14 +1,14 @@
-import { isPrivateLoopback, familyOf, type Endpoint } from '../address.ts';
-import { noteAttempt, attemptsAt } from './attempts.ts';
 import { NO_BYTES } from '../../base/bytes.ts';
 import { EADDRNOTAVAIL } from '../../base/errno.ts';
 import { notify } from '../../timeline/timeline.ts';
+import { type Endpoint, familyOf, isPrivateLoopback } from '../address.ts';
 import type { Host } from '../host.ts';
 import { type Link, linkBetween } from '../link.ts';
 import type { Network } from '../network.ts';
 import { ensurePort } from '../ports.ts';
 import { findRoute } from '../route.ts';
 import { findServiceRoute } from '../services.ts';
+import { attemptsAt, noteAttempt } from './attempts.ts';
 import { receiveReset } from './close.ts';
 import { createEnd, createPath, type End, isGone, isSilent, type TcpSocket } from './connection.ts';
 import { armKeepAlive } from './keep-alive.ts';
@@ -25,8 +25,9 @@ function forwarded({ hosts }: Network, { host }: TcpSocket, asked: Endpoint): En
     !isPrivateLoopback(host, asked.address) ||
     familyOf(asked.address) === 6 ||
     host.listeners.has(asked.port)
-  )
+  ) {
     return asked;
+  }
   return { address: hosts[forward.node]!.address, port: forward.port };
 }
 

@@ -1,10 +1,10 @@
 // The receiving half. An acknowledgement is no event: a segment's arrival settles it, if the way back is open.
-import { noteReply, noteFailure } from './attempts.ts';
 import { dropBytes, pushBytes } from '../../base/byte-queue.ts';
 import { ECONNRESET } from '../../base/errno.ts';
 import { notify } from '../../timeline/timeline.ts';
 import type { Network } from '../network.ts';
 import { markFired } from '../transit.ts';
+import { noteFailure, noteReply } from './attempts.ts';
 import { terminate } from './close.ts';
 import { type End, isGone, isSilent } from './connection.ts';
 import { admit, findListener } from './listener.ts';

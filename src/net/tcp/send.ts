@@ -1,12 +1,12 @@
 // The sending half. The model knows at once that a segment is lost, so only then does it keep it and set a timer.
-import { type Connection, type End, isGone } from './connection.ts';
-import { noteAttempt } from './attempts.ts';
 import { type ByteQueue, dropBytes, pushBytes } from '../../base/byte-queue.ts';
 import { NO_BYTES } from '../../base/bytes.ts';
 import { shortestLatency } from '../../timeline/latency.ts';
 import { earlier, MILLISECOND } from '../../timeline/time.ts';
 import { addEvent } from '../../timeline/timeline.ts';
 import type { Network } from '../network.ts';
+import { noteAttempt } from './attempts.ts';
+import { type Connection, type End, isGone } from './connection.ts';
 import { armKeepAlive } from './keep-alive.ts';
 import { sendSegment } from './packets.ts';
 import { awaitRetransmit } from './retransmit.ts';

@@ -1,3 +1,4 @@
+import { counted, shortList } from '../../base/words.ts';
 import { pathFrom } from '../../base/paths.ts';
 import type { Discarded } from '../../disk/power-cut.ts';
 import { describeEvent, nodesOf } from '../../faults/describe.ts';
@@ -12,12 +13,11 @@ import type { Entry } from '../story.ts';
 import { clip } from './excerpt.ts';
 
 const MOST_LOSSES_PER_CUT = 100;
-const KEPT = {
-  nothing: 'none of its unsynced writes survived',
-  all: 'its unsynced writes survived',
-  prefix: 'only its first unsynced writes survived',
-  reordered: 'later writes survived and earlier ones did not',
-  torn: 'a write was torn',
+const RANGES_SHOWN = 4;
+const CAUSES = {
+  unsynced: 'those writes were not synced',
+  lie: 'it had been synced, but the disk lied',
+  'failed fsync': 'an fsync had failed, and Linux does not try again',
 };
 
 export function faultEntries({ schedule, result }: RunFolder, runEndNs: number): Entry[] {
@@ -56,6 +56,21 @@ export function standingConditions({ network, nodes }: Scenario): string[] {
   ].flat();
 }
 
+function describeLoss(
+  { lostBytes, cause, wasBytes = 0, sizeBytes = 0, changed = [] }: Discarded['files'][number],
+  path: string,
+): string {
+  if (!cause) return `discarded up to ${counted(lostBytes, 'byte')} of ${path}`;
+  const size =
+    sizeBytes < wasBytes
+      ? `${sizeBytes} of its ${counted(wasBytes, 'byte')}`
+      : `its earlier ${counted(sizeBytes, 'byte')}, where it had ${wasBytes}`;
+  const ranges = changed.map(
+    ({ start, end, isZeros }) => `${isZeros ? 'zeros' : 'older data'} in bytes ${start} to ${end - 1}`,
+  );
+  return `left ${path} with ${[...(sizeBytes === wasBytes ? [] : [size]), ...shortList(ranges, RANGES_SHOWN)].join(', ')}: ${CAUSES[cause]}`;
+}
+
 export function describeLosses({ names, files }: Discarded, cwd: string): string[] {
   const shown = (path: string) => pathFrom(cwd, path);
   const losses = [
@@ -63,7 +78,7 @@ export function describeLosses({ names, files }: Discarded, cwd: string): string
       ({ operation, path, to }) =>
         `undid the ${operation} of ${shown(path)}${to === undefined ? '' : ` to ${shown(to)}`}`,
     ),
-    ...files.map(({ path, kept, lostBytes }) => `discarded ${lostBytes} bytes of ${shown(path)}: ${KEPT[kept]}`),
+    ...files.map((file) => describeLoss(file, shown(file.path))),
   ];
   return losses.length > 0 ? losses : ['discarded nothing'];
 }

@@ -1,3 +1,5 @@
+import type { DetailEvents } from '../../folder/format.ts';
+import { describePayload } from './payload.ts';
 import type { RunFolder } from '../../folder/reader.ts';
 import { isService, OUTSIDE, serviceIndex } from '../../net/link.ts';
 import { FIN, RST, SYN } from '../../net/tap.ts';
@@ -8,12 +10,25 @@ import type { Entry } from '../story.ts';
 
 export const DROPS = { lost: 'lost', cut: 'stopped by a partition', blackholed: 'swallowed by a blackhole' };
 const FLAG_NAMES = Object.entries({ SYN, FIN, RST });
-const ESCAPES: Record<string, string> = { '\n': '\\n', '\r': '\\r' };
+/** The network carried it, but was anybody there? */
+function whyUnread(
+  { toNode, arrivalNs, flags, sizeBytes }: Message,
+  lives: DetailEvents['lives'],
+  endNs: number,
+): string | undefined {
+  if (arrivalNs > endNs) return 'still on its way at the end';
+  const life = lives.findLast(({ node, atNs }) => node === toNode && atNs <= arrivalNs);
+  const asks = sizeBytes > 0 || flags & SYN;
+  return life && !life.up && (asks || life.text === 'lost power') ? 'not received, as its node was down' : undefined;
+}
 
-function describe({ protocol, sourcePort, destinationPort, flags, sizeBytes, preview, fate }: Message): string {
-  const start = preview.toString('latin1').replace(/[^ -~]/g, (character) => ESCAPES[character] ?? '·');
+function describe(
+  { protocol, sourcePort, destinationPort, flags, sizeBytes, preview }: Message,
+  drop: string | undefined,
+): string {
+  const start = describePayload(preview, [sourcePort, destinationPort], protocol === 'udp');
   return [
-    fate !== 'delivered' && `${DROPS[fate]}:`,
+    drop && `${drop}:`,
     `${protocol} ${sourcePort}→${destinationPort}`,
     ...FLAG_NAMES.map(([name, flag]) => flags & flag && name),
     sizeBytes > 0 && `${sizeBytes} B`,
@@ -24,7 +39,12 @@ function describe({ protocol, sourcePort, destinationPort, flags, sizeBytes, pre
 }
 
 /** Adds to `lanes` those parties that are no node. */
-export function messageEntries({ schedule, inputs }: RunFolder, records: Buffer, lanes: string[]): Entry[] {
+export function messageEntries(
+  { schedule, inputs, result }: RunFolder,
+  records: Buffer,
+  lanes: string[],
+  { lives }: DetailEvents,
+): Entry[] {
   const hadVisitors = inputs.some(({ input }) => input.type === 'connect');
   // The observer's own traffic would only repeat its samples.
   const isObserver = (node: number) => node >= schedule.nodes.length || (node === OUTSIDE && !hadVisitors);
@@ -35,12 +55,16 @@ export function messageEntries({ schedule, inputs }: RunFolder, records: Buffer,
   }
   return decodeAll(records, MESSAGE_BYTES, decodeMessage)
     .filter(({ fromNode, toNode }) => !isObserver(fromNode) && !isObserver(toNode))
-    .map((message) => ({
-      kind: message.fate === 'delivered' ? 'message' : 'dropped',
-      atNs: message.sentNs,
-      endNs: message.arrivalNs,
-      lane: laneOf(message.fromNode),
-      toLane: laneOf(message.toNode),
-      text: describe(message),
-    }));
+    .map((message) => {
+      const drop =
+        message.fate === 'delivered' ? whyUnread(message, lives, Number(result.virtual_time_ns)) : DROPS[message.fate];
+      return {
+        kind: drop ? 'dropped' : 'message',
+        atNs: message.sentNs,
+        endNs: message.arrivalNs,
+        lane: laneOf(message.fromNode),
+        toLane: laneOf(message.toNode),
+        text: describe(message, drop),
+      };
+    });
 }

@@ -1,6 +1,6 @@
 import type { Entry, EntryKind } from '../story.ts';
 import { seconds } from './dom.ts';
-import { AXIS_PX, LABELS_PX, type Layout, OVERVIEW_PX } from './layout.ts';
+import { AXIS_PX, type Layout, OVERVIEW_PX } from './layout.ts';
 import type { Pen } from './pen.ts';
 
 const TICK_PX = 110;
@@ -57,7 +57,7 @@ function drawMessage(pen: Pen, layout: Layout, entry: Entry, opacity: number): v
   pen.use(entry.kind, opacity).line(x, y, (x + toX) / 2, turnY);
   if (entry.kind === 'dropped') return pen.cross(x, turnY, 3);
   pen.line((x + toX) / 2, turnY, toX, toY);
-  pen.dot(toX, toY, 2);
+  pen.arrowhead((x + toX) / 2, turnY, toX, toY);
 }
 
 function drawEntry(pen: Pen, layout: Layout, entry: Entry, messageOpacity: number): void {
@@ -98,7 +98,7 @@ export function entriesInSight(layout: Layout): Entry[] {
 
 function drawOverview(pen: Pen, layout: Layout): void {
   const { story, fromNs, toNs } = layout.view;
-  pen.use('line', 0.6).band(LABELS_PX, layout.widthPx, 0, OVERVIEW_PX);
+  pen.use('line', 0.6).band(layout.labelsPx, layout.widthPx, 0, OVERVIEW_PX);
   pen.use('message', 0.4).band(layout.overviewX(fromNs) - 2, layout.overviewX(toNs), 0, OVERVIEW_PX);
   for (const { atNs, endNs = atNs } of story.entries.filter(({ kind }) => kind === 'fault')) {
     pen.use('fault', 0.7).band(layout.overviewX(atNs), layout.overviewX(endNs), OVERVIEW_PX - 5, 5);
@@ -112,12 +112,13 @@ function drawBounds(pen: Pen, layout: Layout): void {
   };
   shade(0, detail.fromNs);
   shade(detail.toNs, endNs);
-  const x = layout.x(endNs);
+  // Just past the end, so that it hides no last event.
+  const x = layout.x(endNs) + 6;
   pen.use(verdict === 'failed' ? 'dropped' : 'quiet').band(x, x + 2, OVERVIEW_PX, layout.heightPx);
 }
 
 export function draw(pen: Pen, layout: Layout): void {
-  const { selected, story } = layout.view;
+  const { selected, onlyLane } = layout.view;
   drawAxis(pen, layout);
   drawLives(pen, layout);
   drawBounds(pen, layout);
@@ -131,8 +132,9 @@ export function draw(pen: Pen, layout: Layout): void {
     if (selected.kind !== 'fault') drawEntry(pen, layout, selected, 1);
   }
 
-  pen.use('panel').band(0, LABELS_PX, 0, layout.heightPx);
+  pen.use('panel').band(0, layout.labelsPx, 0, layout.heightPx);
   pen.use('quiet').text('whole run', 10, OVERVIEW_PX / 2 + 1);
-  for (const lane of layout.lanes) pen.use('ink').text(story.lanes[lane]!, 10, layout.y(lane), LABELS_PX - 16);
+  for (const lane of layout.lanes)
+    pen.use(lane === onlyLane ? 'message' : 'ink').text(layout.labelOf(lane), 10, layout.y(lane));
   drawOverview(pen, layout);
 }

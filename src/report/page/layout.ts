@@ -3,6 +3,7 @@ import type { View } from './view.ts';
 export const OVERVIEW_PX = 16;
 export const AXIS_PX = 22;
 export const LABELS_PX = 110;
+const LETTER_PX = 7;
 const TALLEST_LANE_PX = 64;
 const SHORTEST_LANE_PX = 30;
 const USUAL_HEIGHT_PX = 260;
@@ -12,6 +13,7 @@ export class Layout {
   readonly lanes: number[];
   readonly lanePx: number;
   readonly heightPx: number;
+  readonly labelsPx: number;
   readonly plotPx: number;
 
   constructor(
@@ -23,23 +25,32 @@ export class Layout {
       Math.max(SHORTEST_LANE_PX, Math.min(TALLEST_LANE_PX, USUAL_HEIGHT_PX / this.lanes.length)),
     );
     this.heightPx = OVERVIEW_PX + AXIS_PX + this.lanes.length * this.lanePx;
-    this.plotPx = widthPx - LABELS_PX;
+    const longest = Math.max(...view.story.lanes.map((name) => name.length));
+    this.labelsPx = Math.min(widthPx / 3, Math.max(LABELS_PX, 20 + longest * LETTER_PX));
+    this.plotPx = widthPx - this.labelsPx;
   }
 
   x(atNs: number): number {
-    return LABELS_PX + ((atNs - this.view.fromNs) / this.view.spanNs) * this.plotPx;
+    return this.labelsPx + ((atNs - this.view.fromNs) / this.view.spanNs) * this.plotPx;
   }
 
   timeAt(x: number): number {
-    return this.view.fromNs + ((x - LABELS_PX) / this.plotPx) * this.view.spanNs;
+    return this.view.fromNs + ((x - this.labelsPx) / this.plotPx) * this.view.spanNs;
   }
 
   overviewX(atNs: number): number {
-    return LABELS_PX + Math.min(1, atNs / this.view.story.endNs) * this.plotPx;
+    return this.labelsPx + Math.min(1, atNs / this.view.story.endNs) * this.plotPx;
   }
 
   overviewTimeAt(x: number): number {
-    return ((x - LABELS_PX) / this.plotPx) * this.view.story.endNs;
+    return ((x - this.labelsPx) / this.plotPx) * this.view.story.endNs;
+  }
+
+  /** Cut in the middle, since names that look alike differ at their end. */
+  labelOf(lane: number): string {
+    const name = this.view.story.lanes[lane]!;
+    const half = Math.floor((this.labelsPx - 16) / LETTER_PX / 2);
+    return name.length <= 2 * half + 1 ? name : `${name.slice(0, half)}…${name.slice(-half)}`;
   }
 
   /** The middle of the lane. */

@@ -10,3 +10,10 @@ import { View } from './view.ts';
 const view = new View(JSON.parse(byId('story').textContent) as Story);
 for (const show of [showSummary, showControls, showTimeline, showList]) show(view);
 view.showEnding();
+
+function followLink(): void {
+  const entry = view.story.entries[Number(/^#event-(\d+)$/.exec(location.hash)?.[1])];
+  if (entry) view.select(entry);
+}
+addEventListener('hashchange', followLink);
+followLink();

@@ -37,6 +37,12 @@ export class Pen {
     this.context.fill();
   }
 
+  /** Its tip is at the second point. */
+  arrowhead(fromX: number, fromY: number, x: number, y: number): void {
+    const angle = Math.atan2(fromY - y, fromX - x);
+    for (const side of [0.45, -0.45]) this.line(x, y, x + 7 * Math.cos(angle + side), y + 7 * Math.sin(angle + side));
+  }
+
   cross(x: number, y: number, radiusPx: number): void {
     for (const side of [radiusPx, -radiusPx]) this.line(x - radiusPx, y - side, x + radiusPx, y + side);
   }

@@ -1,20 +1,24 @@
 // The top of the page: what broke, the faults before it and how to see it again.
-import type { ShownOperation } from '../../base/shown-operation.ts';
-import { byId, element } from './dom.ts';
+import { byId, element, seconds } from './dom.ts';
 import type { View } from './view.ts';
 
-function showOperations(operations: ShownOperation[]): void {
+function showOperations(view: View): void {
+  const { operations } = view.story;
   const lines = operations.flatMap(({ invoke_line, return_line }) => [invoke_line, return_line ?? invoke_line]);
   // Only the order of the lines matters, and one early write would squeeze the rest into a corner.
   const order = [...new Set(lines)].sort((a, b) => a - b);
   const percent = (line?: number) => (line === undefined ? 100 : (100 * order.indexOf(line)) / order.length);
   const rows = operations
     .toSorted((a, b) => a.invoke_line - b.invoke_line)
-    .map(({ role, text, invoke_line, return_line }) => {
+    .map(({ role, text, invoke_line, return_line, invoke_ns, return_ns }) => {
       const bar = element('i', {});
       bar.style.marginLeft = `${percent(invoke_line)}%`;
       bar.style.width = `${percent(return_line) - percent(invoke_line)}%`;
       const label = element('span', {}, role === 'unexplained' ? `${text} (impossible)` : text);
+      if (invoke_ns !== undefined) {
+        const times = `${seconds(invoke_ns)}${return_ns === undefined ? '' : ` to ${seconds(return_ns)}`}`;
+        label.append(' ', element('button', { onclick: () => view.goTo(invoke_ns) }, times));
+      }
       return element('div', { className: `operation ${role}` }, label, element('span', {}, bar));
     });
   byId('operations').append(...rows);
@@ -34,7 +38,9 @@ function showFaults(view: View): void {
 }
 
 export function showSummary(view: View): void {
-  const { name, verdict, reason, facts, details, replayCommand, omissions, operations } = view.story;
+  const { name, verdict, reason, facts, details, replayCommand, omissions, diagnosis, commands } = view.story;
+  byId('diagnosis').textContent = diagnosis.join('\n');
+  byId('commands').textContent = commands.join('\n');
   const texts = { name, verdict, reason, facts, details: details.join('\n'), omissions: omissions.join(' ') };
   for (const [id, text] of Object.entries({ ...texts, replay: replayCommand })) byId(id).textContent = text;
   document.title = `${name} ${verdict} · Weft`;
@@ -45,5 +51,5 @@ export function showSummary(view: View): void {
     navigator.clipboard?.writeText(replayCommand).catch(() => {});
   };
   showFaults(view);
-  showOperations(operations);
+  showOperations(view);
 }

@@ -1,3 +1,4 @@
+import { seconds } from './dom.ts';
 import type { Entry, EntryKind, Story } from '../story.ts';
 
 const SHORTEST_SPAN_NS = 1000;
@@ -13,6 +14,8 @@ export class View {
   query = '';
   readonly hiddenKinds = new Set<EntryKind>();
   readonly hiddenLanes = new Set<number>();
+  /** Only what this lane does, sends or receives is shown. */
+  onlyLane: number | undefined;
   /** The entries that pass the search and the filters. */
   entries: Entry[];
   selected: Entry | undefined;
@@ -60,7 +63,20 @@ export class View {
     this.show(atNs - this.spanNs / 2, this.spanNs);
   }
 
-  private isInSpan(entry: Entry | undefined): boolean {
+  goTo(atNs: number): void {
+    this.select(this.entries.find((entry) => entry.atNs >= atNs) ?? this.entries.at(-1));
+  }
+
+  whereOf({ lane, toLane }: Entry): string {
+    return [lane, toLane].flatMap((index) => this.story.lanes[index!] ?? []).join(' → ');
+  }
+
+  /** Its row in the list. */
+  cellsOf(entry: Entry): string[] {
+    return [seconds(entry.atNs), this.whereOf(entry), entry.kind, entry.text];
+  }
+
+  isInSpan(entry: Entry | undefined): boolean {
     return entry !== undefined && entry.atNs >= this.fromNs && entry.atNs <= this.toNs;
   }
 
@@ -84,13 +100,12 @@ export class View {
   /** Applies the search and the filters, and keeps the reader's place. */
   filter(): void {
     const query = this.query.toLowerCase();
-    this.entries = this.story.entries.filter(
-      ({ kind, lane, toLane, text }) =>
-        !this.hiddenKinds.has(kind) &&
-        !this.hiddenLanes.has(lane!) &&
-        !this.hiddenLanes.has(toLane!) &&
-        text.toLowerCase().includes(query),
-    );
+    this.entries = this.story.entries.filter((entry) => {
+      const { kind, lane, toLane, lanes = [lane, toLane] } = entry;
+      if (this.hiddenKinds.has(kind) || this.hiddenLanes.has(lane!) || this.hiddenLanes.has(toLane!)) return false;
+      if (this.onlyLane !== undefined && !lanes.includes(this.onlyLane)) return false;
+      return query === '' || this.cellsOf(entry).join(' ').toLowerCase().includes(query);
+    });
     const { entries, selected } = this;
     const nearest = entries.findLast(({ atNs }) => atNs <= (selected?.atNs ?? this.toNs)) ?? entries[0];
     this.select(entries.includes(selected!) ? selected : nearest);

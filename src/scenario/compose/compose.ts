@@ -22,8 +22,9 @@ function aliasesOf(name: string, service: Service, { services }: Project): strin
 function hostsOf(project: Project, taken: string[]): Record<string, string[]> {
   const hosts = new Map<string, string[]>();
   for (const [name, service] of Object.entries(project.services)) {
-    for (const alias of aliasesOf(name, service, project))
+    for (const alias of aliasesOf(name, service, project)) {
       hosts.set(alias, [...(hosts.get(alias) ?? []), ...replicasOf(name, service)]);
+    }
   }
   return Object.fromEntries([...hosts].filter(([alias, nodes]) => nodes.length > 0 && !taken.includes(alias)));
 }

@@ -84,7 +84,8 @@ function stagesIn(text: string, { context, args: given = {} }: NonNullable<Servi
     const expand = (written: string) => substituted(written, { ...args, ...stage?.env });
     if (keyword === 'ARG' || keyword === 'ENV') {
       for (const property of (instruction as Ast.PropertyInstruction).getProperties()) {
-        const [name, value] = [property.getName(), property.getValue()];
+        const name = property.getName();
+        const value = property.getValue();
         if (keyword === 'ARG') args[name] = given[name] ?? (value === null ? args[name] : expand(value));
         else if (stage) stage.env[name] = expand(value ?? '');
       }
@@ -96,14 +97,15 @@ function stagesIn(text: string, { context, args: given = {} }: NonNullable<Servi
         name: name?.toLowerCase(),
       });
     } else if (!stage) continue;
-    else if (keyword === 'WORKDIR')
+    else if (keyword === 'WORKDIR') {
       stage.config.WorkingDir = resolve(stage.config.WorkingDir, expand(textOf(instruction)).replaceAll('"', ''));
-    else if (keyword === 'CMD') stage.config.Cmd = commandIn(textOf(instruction));
+    } else if (keyword === 'CMD') stage.config.Cmd = commandIn(textOf(instruction));
     else if (keyword === 'ENTRYPOINT') stage.config.Entrypoint = commandIn(textOf(instruction));
     else if (keyword === 'STOPSIGNAL') stage.config.StopSignal = expand(textOf(instruction));
     else if (keyword === 'HEALTHCHECK') stage.config.Healthcheck = healthIn(instruction);
-    else if ((keyword === 'COPY' || keyword === 'ADD') && flagsOf(instruction).from === undefined)
+    else if ((keyword === 'COPY' || keyword === 'ADD') && flagsOf(instruction).from === undefined) {
       addCopies(stage, context, expand(textOf(instruction)));
+    }
   }
   return stages;
 }

@@ -82,11 +82,12 @@ export function readProject(files: string[]): { project: Project; warnings: stri
   for (const tool of TOOLS) {
     const { status, stdout, stderr } = runTool([...tool, ...args]);
     const warnings = [...stderr.matchAll(/level=warning msg="(.*)"/g)].map(([, text]) => text!.replaceAll('\\"', '"'));
-    if (status === 0)
+    if (status === 0) {
       return {
         project: JSON.parse(stdout, unescaped) as Project,
         warnings: warnings.filter((text) => !text.includes('is obsolete')),
       };
+    }
     if (runTool([...tool, 'version']).status === 0) throw new UsageError(stderr.trim().split('\n').at(-1));
   }
   throw new UsageError(

@@ -36,8 +36,9 @@ function mountFor({ type, source, target, read_only }: Volume, { services }: Pro
 function filesFor(service: Service, project: Project, kind: 'secrets' | 'configs'): Mount[] {
   return (service[kind] ?? []).map(({ source, target = source }) => {
     const { file, environment = '', content = process.env[environment] } = project[kind]?.[source] ?? {};
-    if (file === undefined && content === undefined)
+    if (file === undefined && content === undefined) {
       throw new UsageError(`${kind}: "${source}" has no file, content or variable here; give it one`);
+    }
     return {
       at: resolve(kind === 'secrets' ? '/run/secrets' : '/', target),
       ...(file ? { from: file } : { text: content }),

@@ -1,21 +1,21 @@
-import { parseChaosKind, parseSizedKind, parseBound, formatBound } from '../../faults/chaos-kinds.ts';
-import {
-  wideSchema,
-  type Notation,
-  mapSchema,
-  type Context,
-  eitherSchema,
-  listOf,
-  positiveDelay,
-  refined,
-  scalar,
-  textSchema,
-} from '../../spec/notations.ts';
 import { ifDefined } from '../../base/defined.ts';
+import { formatBound, parseBound, parseChaosKind, parseSizedKind } from '../../faults/chaos-kinds.ts';
 import { defaultChaosNodes, defaultChaosUntilNs } from '../../spec/defaults.ts';
 import { formatDuration } from '../../spec/duration.ts';
 import type { Field } from '../../spec/field.ts';
 import { type Key, keyWithDefault, objectOf, optionalKey, requiredKey, type WrittenObject } from '../../spec/keys.ts';
+import {
+  type Context,
+  eitherSchema,
+  listOf,
+  mapSchema,
+  type Notation,
+  positiveDelay,
+  refined,
+  scalar,
+  textSchema,
+  wideSchema,
+} from '../../spec/notations.ts';
 import type { ChaosSpec } from '../../spec/scenario.ts';
 import { nodeList } from '../../spec/targets.ts';
 

@@ -1,4 +1,3 @@
-import { AWAITED, CONTAINER_KEYS } from './container.ts';
 import { isAbsolute, resolve } from 'node:path';
 import { present } from '../../base/assert.ts';
 import { DISK_KEYS } from '../../spec/conditions.ts';
@@ -24,6 +23,7 @@ import {
   writePath,
 } from '../../spec/notations.ts';
 import type { NodeSpec } from '../../spec/scenario.ts';
+import { AWAITED, CONTAINER_KEYS } from './container.ts';
 
 const MOST_NODES = 250;
 export const NODES_HINT = 'The machines, such as [{ "program": "node", "args": ["app.js"] }]';

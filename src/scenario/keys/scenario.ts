@@ -1,24 +1,4 @@
 // The one definition of the file format. The build derives schema/scenario.schema.json and the validator from it.
-import {
-  listOf,
-  type Schema,
-  oneOrMore,
-  mapSchema,
-  seedNotation,
-  oneOf,
-  delay,
-  path,
-  positiveDelay,
-  refined,
-  scalar,
-  setOf,
-  text,
-  textSchema,
-  truth,
-  whole,
-} from '../../spec/notations.ts';
-import { NODE_PORT } from './container.ts';
-import { PACES, type NetworkSpec, type Scenario } from '../../spec/scenario.ts';
 import { resolve } from 'node:path';
 import { ifDefined } from '../../base/defined.ts';
 import { CHECKS_NOTATION } from '../../checks/keys.ts';
@@ -34,10 +14,30 @@ import {
   writeKeys,
   type WrittenObject,
 } from '../../spec/keys.ts';
+import {
+  delay,
+  listOf,
+  mapSchema,
+  oneOf,
+  oneOrMore,
+  path,
+  positiveDelay,
+  refined,
+  scalar,
+  type Schema,
+  seedNotation,
+  setOf,
+  text,
+  textSchema,
+  truth,
+  whole,
+} from '../../spec/notations.ts';
+import { type NetworkSpec, PACES, type Scenario } from '../../spec/scenario.ts';
 import { formatStartTime, parseStartTime } from '../../spec/start-time.ts';
 import { servicesOffset } from '../../spec/subnet.ts';
 import { parseUntil } from '../../spec/values.ts';
 import { chaosKey } from './chaos.ts';
+import { NODE_PORT } from './container.ts';
 import { EVENTS } from './events.ts';
 import { ALLOW, PUBLISH } from './live.ts';
 import { HOSTS } from './names.ts';

@@ -16,8 +16,11 @@ function bank() {
 const call = (method, path) =>
   new Promise((resolve, reject) => {
     const read = (response) => response.on('error', reject).on('data', (text) => resolve(Number(text)));
-    http.request({ host: 'bank', port: 8000, method, path, timeout: 2000 }, read)
-      .on('timeout', function () { this.destroy(); })
+    http
+      .request({ host: 'bank', port: 8000, method, path, timeout: 2000 }, read)
+      .on('timeout', function () {
+        this.destroy();
+      })
       .on('error', reject)
       .end();
   });
