@@ -4,13 +4,23 @@ import { parseArgs } from 'node:util';
 import type { Figure, Row } from './row.ts';
 import { databaseRows } from './rows/databases.ts';
 import { diskRows } from './rows/disk.ts';
+import { historyRow } from './rows/histories.ts';
 import { huntRows } from './rows/hunt.ts';
 import { ledgerRow } from './rows/ledger.ts';
 import { networkRows } from './rows/network.ts';
 import { processRows } from './rows/processes.ts';
 import { timeRows } from './rows/time.ts';
 
-const ROWS = [...networkRows, ...databaseRows, ...timeRows, ...processRows, ...diskRows, ...huntRows, ledgerRow];
+const ROWS = [
+  ...networkRows,
+  ...databaseRows,
+  ...timeRows,
+  ...processRows,
+  ...diskRows,
+  ...huntRows,
+  historyRow,
+  ledgerRow,
+];
 const SCALES: Record<string, number[]> = { small: [1], large: [10], both: [1, 10] };
 const USAGE = `usage: npm run bench -- [ROW...] [--size small|large|both] [--repeat N]
   ROW        ${ROWS.map(({ name }) => name).join(', ')}

@@ -155,11 +155,11 @@ export function paceCall(call: Call, log: CallLog | undefined): void {
   const pace = process.node.pace!;
   const written = WRITES.has(number) ? process.slots[call.int(0)]?.description : undefined;
   if (written?.kind === 'socket') {
-    if (written.socket.protocol === 'udp') return;
     pace.sends++;
     if (--pace.sendsLeft > 0) return;
     pace.sendsLeft = drawSendGap(pace);
-    return lag(pace, call, written.socket, log);
+    // A datagram never lags. It counts, so that the shim gets to post longer runs of them too.
+    return written.socket.protocol === 'udp' ? undefined : lag(pace, call, written.socket, log);
   }
   if (call.posted || (thread.tid === process.pid && !SEEN_BY_OTHERS.has(number))) return;
   const facts = factsOf(call);

@@ -29,25 +29,25 @@ function formatTime(atNs: bigint): string {
 }
 
 /** `firedIds` are the schedule's events in the order that they fired. */
-export function recordFormatter({ nodes }: Scenario, firedIds: string[] = []): (record: TraceRecord) => string {
+export function recordFormatter({ nodes }: Scenario, firedIds: string[] = []) {
   const names = kindNames();
   const errors = new Map(
     Object.entries(constants.errno)
       .map(([name, number]) => [-number, name] as const)
       .reverse(),
   );
-  function what({ kind, arg, result }: TraceRecord): string {
+  function what({ kind, arg, result }: TraceRecord, subject: string): string {
     const name = names.get(kind) ?? `syscall ${kind}`;
     if (kind === RECORD_KINDS.fault || kind === RECORD_KINDS.heal) return `${name} ${firedIds[arg] ?? `#${arg + 1}`}`;
     if (kind === RECORD_KINDS.signal) return `${name} ${signalName(arg)}`;
     if (kind === RECORD_KINDS.exit) return `${name} ${exitCode(result)}`;
     if (kind >= RECORD_KINDS.start) return name;
-    return `${name}(${arg < 0 ? '' : arg}) = ${errors.get(result) ?? result}`;
+    return `${name}(${[arg < 0 ? '' : `${arg}`, subject].filter(Boolean).join(' ')}) = ${errors.get(result) ?? result}`;
   }
-  return (record) => {
+  return (record: TraceRecord, subject = ''): string => {
     const who = record.node < 0 ? '-' : `${nodes[record.node]?.name ?? OBSERVER_NAME}/${record.tid}`;
     const bytes = record.payload === 0n ? '' : ` bytes:${record.payload.toString(16).padStart(16, '0')}`;
-    return `${formatTime(record.atNs)} ${who} ${what(record)}${bytes}`;
+    return `${formatTime(record.atNs)} ${who} ${what(record, subject)}${bytes}`;
   };
 }
 

@@ -31,6 +31,7 @@ function runEvent(run: Run, event: TimelineEvent): void {
 
 export function outsideOf(run: Run): Outside {
   const { state, extensions } = run;
+  const watcher = extensions.find((extension) => extension.sawCall !== undefined);
   const isCommand = (node: GuestNode) => node.index === state.observerMachine?.index;
   return {
     storage: run.storage,
@@ -67,8 +68,14 @@ export function outsideOf(run: Run): Outside {
     runEvent: (event) => runEvent(run, event),
     paceCall: (call) => paceCall(call, run.log),
     computed: (call) => run.log?.addComputation(call),
-    beforeCall: (call) => beforeCall(run, call, run.log),
-    afterCall: (call) => afterCall(run, call),
+    beforeCall(call) {
+      watcher?.sawCall!(call, false);
+      beforeCall(run, call, run.log);
+    },
+    afterCall(call) {
+      watcher?.sawCall!(call, true);
+      afterCall(run, call);
+    },
     clockTicked: (node, ticks, atCall) => clockTicked(run, node, ticks, atCall, run.log),
   };
 }

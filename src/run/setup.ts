@@ -1,3 +1,4 @@
+import type { Call } from '../kernel/call.ts';
 import type { Note } from '../wire/notes.ts';
 import type { Firing } from '../faults/stage.ts';
 import type { TransportName } from '../host/guests.ts';
@@ -45,6 +46,8 @@ export interface Extension {
   output?(node: GuestNode, stream: 1 | 2, bytes: Uint8Array): void;
   passOn?(fd: number, bytes: Uint8Array): void;
   assertions?(node: GuestNode, bytes: Uint8Array): void;
+  /** Only in a run that is logged. */
+  sawCall?(call: Call, hasReturned: boolean): void;
   noted?(node: GuestNode, note: Note): void;
   /** These two are about a command on the observer's machine. */
   commandOutput?(command: GuestNode, stream: 1 | 2, bytes: Uint8Array): void;

@@ -43,7 +43,7 @@ t.test('a fault on either side reaches the client, and the report shows the requ
   const run = (event) => weftRun(scenarioFor(fetching(`${ADDRESS}/v1/charges`), { events: [event] }));
   const [reset, partitioned] = await Promise.all([run({ on, action: { type: 'reset' } }), run(cut)]);
   t.match(reset.log('client'), 'ECONNRESET');
-  t.match(readFileSync(join(reset.out, 'report.html'), 'utf8'), 'GET /v1/charges HTTP/1.1');
+  t.match(readFileSync(join(reset.out, 'report.html'), 'utf8'), 'HTTP GET /v1/charges');
   t.match(partitioned.log('client'), 'CONNECT_TIMEOUT');
 });
 

@@ -1,7 +1,10 @@
 // Weft as its users get it: packed, and installed into another project.
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
 import t from 'tap';
 import { packagePath } from '../../src/base/package-path.ts';
 import { runCommand, succeeded } from '../support/command.ts';
@@ -16,7 +19,7 @@ const installed = join(project, 'node_modules/weft');
 const inProject = (...command) => runCommand(command, { cwd: project, env });
 
 t.test("the tutorial's commands work, on the packed tarball", async (t) => {
-  // `prepack` must not rebuild `dist` under the other tests.
+  // `prepare` must not rebuild `dist` under the other tests.
   const pack = ['npm', 'pack', '--ignore-scripts', '--pack-destination', home];
   succeeded(await runCommand(pack, { cwd: packagePath(), env }));
   mkdirSync(project);
@@ -33,7 +36,7 @@ t.test("the README's commands do what it says", async (t) => {
 t.test('the package has nothing to build, and asks little of the system', async (t) => {
   const { scripts } = readJson(installed, 'package.json');
   t.notOk(scripts.preinstall ?? scripts.install ?? scripts.postinstall);
-  t.notOk(existsSync(join(installed, 'binding.gyp')));
+
   t.equal((await inProject('grep', '-rlF', packagePath('dist'), installed)).stdout, '', 'and names no build folder');
 
   const binaries = ['addon.node', 'weft-door.so', 'weft-shim'].map((name) => join(installed, 'dist', name));
@@ -76,6 +79,29 @@ t.test('an unsupported platform gets one sentence and the way forward', async (t
     status: 125,
     stderr: /^weft: Weft needs x86-64 Linux .* Linux 4.19.0; run it in .* container .*\n$/,
   });
+});
+
+t.test('published to a registry, it installs with its scripts allowed', async (t) => {
+  let published;
+  const registry = createServer(async (request, response) => {
+    if (request.method === 'PUT') published = await json(request);
+    const { _attachments = {}, ...packument } = published ?? {};
+    const tarball = request.url.endsWith('.tgz') && Buffer.from(Object.values(_attachments)[0].data, 'base64');
+    response.writeHead(published ? 200 : 404).end(tarball || JSON.stringify(packument));
+  }).listen(0, '127.0.0.1');
+  await once(registry, 'listening');
+  t.teardown(() => registry.close());
+  const host = `//127.0.0.1:${registry.address().port}/`;
+  const usual = execFileSync('npm', ['config', 'get', 'registry'], { encoding: 'utf8' }).trim();
+  const flags = [`--registry=http:${host}`, `--${host}:_authToken=none`, '--noproxy=127.0.0.1'];
+  succeeded(await runCommand(['npm', 'publish', '--ignore-scripts', ...flags], { cwd: packagePath(), env }));
+  const [{ scripts, gypfile }] = Object.values(published.versions);
+  t.notOk(scripts.install ?? gypfile);
+
+  const cwd = temporaryFolder({ 'package.json': '{}' });
+  const install = ['npm', 'install', 'weft', '--omit=peer', ...flags, `--@node-rs:registry=${usual}`];
+  succeeded(await runCommand(install, { cwd, env }));
+  t.match(await runCommand(['node_modules/.bin/weft-exec', '--', 'echo', 'up'], { cwd }), { status: 0, stdout: 'up' });
 });
 
 if (sized(false, true)) {

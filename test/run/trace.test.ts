@@ -1,6 +1,22 @@
 import t from 'tap';
 import { shellNode } from '../support/nodes.ts';
-import { weft, weftRun, writeScenario } from '../support/weft.ts';
+import { weft, weftEval, weftRun, writeScenario } from '../support/weft.ts';
+
+t.test('the trace shows paths, peers, requests and the names of errors', async (t) => {
+  const source = `require('fs').existsSync('/no/such');
+    const server = require('http').createServer((_, response) => response.end(() => server.close()));
+    server.listen(80, () => require('http').get('http://127.0.0.1/orders/7', { agent: false }, (reply) => reply.resume()));`;
+  const { out } = await weftEval(source);
+  const { stdout } = await weft(['trace', out]);
+  t.match(stdout, 'access("/no/such") = ENOENT');
+  t.match(stdout, /connect\(\d+ <TCP \S+ to 127\.0\.0\.1:80.*>\) = EINPROGRESS/);
+  t.match(stdout, /read\(\d+ <TCP 127\.0\.0\.1:80 to .*> GET \/orders\/#\) = \d+/);
+  t.match(JSON.parse((await weft(['trace', out, '--json', '--kind', 'connect'])).stdout), {
+    kind: 'connect',
+    socket: /^TCP/,
+  });
+  t.notMatch((await weft(['trace', out, '--bare'])).stdout, '/no/such');
+});
 
 t.test('the trace can be filtered by node, kind and time', async (t) => {
   const events = [{ id: 'nap', at: '1500ms', for: '1ms', action: { type: 'pause', node: 'db' } }];

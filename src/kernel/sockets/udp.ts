@@ -69,7 +69,9 @@ export const udp: Protocol<UdpSocket> = {
     return sizeBytes;
   },
 
-  receive(socket, _call, target, flags, receipt) {
+  receive(socket, call, target, flags, receipt) {
+    // The name server has had a look-up only by now.
+    nameUnreachable(call);
     const datagram = socket.queue[0];
     if (socket.error || !datagram) return takeError(socket) || (socket.readShut ? 0 : -EAGAIN);
     if (!(flags & MSG_PEEK)) dropFirstDatagram(socket);
