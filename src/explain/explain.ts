@@ -36,10 +36,16 @@ async function compare({ schedule, setup, inputs, result: stored }: StoredRun, i
   }
 }
 
-export async function explain(stored: StoredRun, budgetMs: number, signal: AbortSignal): Promise<Explanation> {
-  const endMs = performance.now() + budgetMs;
-  const isOver = () => signal.aborted || performance.now() > endMs;
-  const places = await findPlaces(stored, isOver);
+/** The lines matter most, so they may take `linesMs` where that is longer. */
+export async function explain(
+  stored: StoredRun,
+  budgetMs: number,
+  signal: AbortSignal,
+  linesMs = budgetMs,
+): Promise<Explanation> {
+  const startMs = performance.now();
+  const isOver = (limitMs = budgetMs) => signal.aborted || performance.now() - startMs > limitMs;
+  const places = await findPlaces(stored, () => isOver(linesMs));
   const compared = isOver() ? { differences: [] } : await compare(stored, isOver);
   const explanation = { places, ...compared, is_partial: isOver() };
   writeFileSync(join(stored.folder, FILES.explanation), `${JSON.stringify(explanation, null, 2)}\n`, { mode: 0o600 });

@@ -101,7 +101,8 @@ function describe(
   return {
     sort: what,
     what,
-    doubt: doubtAbout(end, world.timeline.nowNs),
+    // Java only shuts a socket down, and closes it when its selector next wakes.
+    doubt: end.writeShut && !isNode(process) ? undefined : doubtAbout(end, world.timeline.nowNs),
     isServed: isOpen && !hasLeft && !isClient && remoteHost !== socket.host,
     isSilent: isOpen && isPeerGone,
     unfinished: isOpen ? unfinishedOn(end, world.timeline.nowNs) : undefined,

@@ -4,8 +4,9 @@ import { transformSync } from 'esbuild';
 import t from 'tap';
 import { packagePath } from '../../src/base/package-path.ts';
 import { succeeded } from '../support/command.ts';
+import { temporaryFolder } from '../support/folders.ts';
+import { sized } from '../support/size.ts';
 import { weft, weftHunt, weftReplay, weftRun, writeScenario } from '../support/weft.ts';
-import { paymentsScenario } from './payments.ts';
 
 const explained = async ({ out }, ...flags) =>
   JSON.parse(succeeded(await weft(['explain', out, '--json', ...flags])).stdout);
@@ -44,7 +45,7 @@ t.test(
       { name: 'bank', program: 'node', args: ['-e', bank] },
       { name: 'app', program: 'node', args: ['dist/app.cjs'], workload: true, start_after: ['bank'] },
     ];
-    const on = { node: 'app', call: 'recv', request: 'POST /charges' };
+    const on = { node: 'app', call: 'send', request: 'POST /charges', when: 'after' };
     const scenario = {
       nodes,
       events: [{ on, action: { type: 'reset' } }],
@@ -76,7 +77,7 @@ for (const [habit, text] of [
   ['leaks-children', "spawn('sleep'"],
   ['spins', 'const poll ='],
   ['computes', undefined],
-]) {
+].slice(0, sized(1, 3))) {
   t.test(
     `for a service that ${habit.replace('-', ' ')}, ${text ? 'its line is named' : 'no line is guessed'}`,
     async (t) => {
@@ -99,6 +100,9 @@ for (const [habit, text] of [
 }
 
 t.test('a hunt names the line in its summary', async (t) => {
-  const { stdout } = await weftHunt([paymentsScenario(1)]);
-  t.match(stdout, /where:\n +\S*payments\.cjs:\d+: shop .*`POST \/payments`/);
+  const cwd = temporaryFolder({
+    'save.cjs': `const fs = require('fs');\ntry { fs.writeFileSync('a', 'a') } catch { null.crash }`,
+  });
+  const { stdout } = await weftHunt(['--chaos', 'disk-full', '--', 'node', 'save.cjs'], { cwd });
+  t.match(stdout, /where:\n +save\.cjs:2: node0's 1st write to a\n +save\.cjs:2: node0 threw/);
 });

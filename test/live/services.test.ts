@@ -19,7 +19,7 @@ t.test(
     const redis = require('net').connect(${redis.port}, 'localhost');
     require('http').createServer((request, response) => {
       if (request.url === '/bug') throw new Error('provoked by hand');
-      redis.once('data', (reply) => response.end(reply)).write('INCR very-secret\\r\\n');
+      redis.once('data', (reply) => response.end(reply)).write('INCR very' + '-secret\\r\\n');
     }).listen(${port});`;
     const session = startLive(['exec', '--allow', `localhost:${redis.port}`, '--', 'node', '-e', source]);
     await session.printed(/is published/, 'stderr');

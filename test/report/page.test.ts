@@ -75,11 +75,11 @@ t.test('the report page works in a real browser', needs('chromium'), async (t) =
   });
 
   await t.test('it shows messages, samples, what a power cut discarded, and logs in order of time', async (t) => {
-    t.match(await found('write=2'), [/^tcp \d+→80 \d+ B HTTP GET \/\?write=2…$/]);
+    t.match(await found('write=2'), [/^tcp \d+→80 \d+ B HTTP GET \/\?write=2$/]);
     t.match(await found('{"value":3}'), ['{"value":3}']);
     t.match((await found('the power cut')).join(), /\/value/);
     t.same(await found('lost power'), ['lost power']);
-    for (const kind of ['messages', 'samples', 'faults', 'power cuts', 'starts and stops']) {
+    for (const kind of ['messages', 'dropped', 'samples', 'faults', 'power cuts', 'starts and stops']) {
       await page.getByLabel(kind).uncheck();
     }
     t.same((await found('')).slice(-4), ['stored 3', 'write gave 3', 'starting with 0', 'read gave 0']);

@@ -53,7 +53,7 @@ function queuedSearch(options: Given<typeof ACCEPTED>): HuntOptions['search'] {
 /** A hunt that took long has a world that is slow to boot. */
 function explainFailure({ failure, wallMs }: Hunt, signal: AbortSignal) {
   const budgetMs = Math.min(EXPLAINING_MS.most, Math.max(EXPLAINING_MS.least, wallMs / 2));
-  return failure && explain(openStoredRun(failure.folder, { notice() {} }), budgetMs, signal);
+  return failure && explain(openStoredRun(failure.folder, { notice() {} }), budgetMs, signal, EXPLAINING_MS.most);
 }
 
 export const huntCommand = defineCommand({
