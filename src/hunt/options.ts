@@ -51,7 +51,7 @@ export const HUNT_OPTIONS = {
     parseBudgetMs,
   ),
   jobs: option('jobs', 'How many seeds at once [default: one for each core]', parseCount),
-  match: option('match', 'Hunt for a log line that matches this regular expression', parseSymptom, true),
+  match: option('match', 'Hunt for a log line or a reason that matches this regular expression', parseSymptom, true),
   keepGoing: toggle('keepGoing', 'Go on after a failure, and group failures by cause'),
   crashPoints: toggle('crashPoints', 'Cut the power after each call that changes the disk'),
   snapshots: toggle('snapshots', '--no-snapshots starts every seed cold'),

@@ -14,10 +14,11 @@ export function parseSymptom(pattern: string): string {
 
 export function withSymptom(scenario: Scenario, pattern: string): Scenario {
   const checks = scenario.checks ?? { known: [] };
-  const logs = [...(checks.logs ?? []), { expect: 'never' as const, pattern, nodes: [...scenario.nodes.keys()] }];
+  // It comes first, so that a line which the scenario forbids too still counts as the symptom.
+  const logs = [{ expect: 'never' as const, pattern, nodes: [...scenario.nodes.keys()] }, ...(checks.logs ?? [])];
   return { ...scenario, checks: { ...checks, logs } };
 }
 
-export function showsSymptom(outcome: Pick<Outcome, 'pattern'>, pattern: string): boolean {
-  return outcome.pattern === new RegExp(pattern).source;
+export function showsSymptom(outcome: Pick<Outcome, 'pattern' | 'reason'>, pattern: string): boolean {
+  return outcome.pattern === new RegExp(pattern).source || new RegExp(pattern).test(outcome.reason);
 }

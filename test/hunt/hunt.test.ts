@@ -5,7 +5,7 @@ import { packagePath } from '../../src/base/package-path.ts';
 import { startCommand } from '../support/command.ts';
 import { readJson, temporaryFolder } from '../support/folders.ts';
 import { oneTo, sized } from '../support/size.ts';
-import { WEFT, weft, weftHunt } from '../support/weft.ts';
+import { WEFT, weft, weftHunt, writeScenario } from '../support/weft.ts';
 
 const hunt = (...args) => weftHunt(args);
 
@@ -84,6 +84,13 @@ t.test('--crash-points finds the missing fsync, and nothing once it is there', a
   });
   const sound = await hunt('--crash-points', '--', 'sh', '-c', saver('sync new;'));
   t.match(sound, { status: 0, stdout: /there are \d+ crash points\n.*power-loss \d+/ });
+});
+
+t.test('--match counts a line that the scenario forbids too, and the reason for a failure', async (t) => {
+  const nodes = [{ program: 'sh', args: ['-c', 'echo paid twice; exit 3'], workload: true }];
+  const forbidding = writeScenario({ nodes, checks: { logs: [{ never: 'twice' }] } });
+  t.equal((await hunt(forbidding, '--seeds', '1..2', '--no-shrink', '--match', '^paid')).status, 1);
+  t.equal((await hunt(writeScenario({ nodes }), '--seeds', '1..2', '--no-shrink', '--match', 'status 3')).status, 1);
 });
 
 t.test('--match does not pass when every seed fails in another way', async (t) => {
