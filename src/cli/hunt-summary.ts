@@ -1,11 +1,11 @@
-import { describeExplanation } from '../report/diagnosis.ts';
-import type { Explanation } from '../folder/format.ts';
 import { shown } from '../base/quote.ts';
 import { counted, indented, listed, section, shortList } from '../base/words.ts';
 import { percent } from '../faults/probability.ts';
+import type { Explanation } from '../folder/format.ts';
 import { faultsNeededBy, type Hunt, type HuntOptions } from '../hunt/hunt.ts';
 import type { FlakyTest } from '../hunt/save.ts';
 import { type Cause, Tally } from '../hunt/tally.ts';
+import { describeExplanation } from '../report/diagnosis.ts';
 import type { Scenario } from '../spec/scenario.ts';
 import { formatStartTime } from '../spec/start-time.ts';
 import { printable } from './output.ts';

@@ -1,6 +1,4 @@
 // Keeps what is durable and a seeded choice of the rest.
-import { type Loss, lossFrom } from './loss.ts';
-import { rangeOf, type Kept, loseData } from './lose-data.ts';
 import type { DiskModel } from '../spec/scenario.ts';
 import { drawInteger, drawOne, type Fate, fate } from '../timeline/fate.ts';
 import { isReachable } from './bytes.ts';
@@ -12,6 +10,8 @@ import { type FileSystem, pathOf } from './file-system.ts';
 import type { Directory, Inode, RegularFile } from './inode.ts';
 import { commitAged, type NameOperation, retire } from './journal.ts';
 import { settle } from './lifetime.ts';
+import { type Kept, loseData, rangeOf } from './lose-data.ts';
+import { type Loss, lossFrom } from './loss.ts';
 import { fromBytePath } from './path-text.ts';
 import { discardPages, restorePage } from './saved-pages.ts';
 import type { Storage } from './storage.ts';
@@ -59,8 +59,9 @@ export function powerCut(files: FileSystem, storage: Storage): Discarded {
       const draw = fateOfInode(file);
       const kept = drawKept(files, unsynced, extent, draw);
       const loss = loseData(storage, file, unsynced, kept, draw, journalEnd);
-      if (loss.lostBytes > 0)
+      if (loss.lostBytes > 0) {
         discarded.files.push({ path: shownPath(file), cause: unsynced.liedAbout ? 'lie' : 'unsynced', ...loss });
+      }
     }
     discardPages(storage, unsynced.saved);
   }

@@ -1,12 +1,12 @@
 // A stored failure's diagnosis. All of it comes from other runs, so the stored one is untouched.
-import { writeReport } from '../report/report.ts';
-import type { Explanation } from '../folder/format.ts';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isFault } from '../faults/describe.ts';
+import type { Explanation } from '../folder/format.ts';
 import { FILES } from '../folder/layout.ts';
 import type { StoredRun } from '../folder/stored.ts';
 import { Launcher } from '../record/launcher.ts';
+import { writeReport } from '../report/report.ts';
 import type { Run } from '../run/run.ts';
 import type { Extension } from '../run/setup.ts';
 import { whenDecided } from './decided.ts';

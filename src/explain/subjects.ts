@@ -41,8 +41,9 @@ export async function findSubjects({ schedule, setup, inputs, result }: StoredRu
       const subject = facts ? subjectOf(call, facts) : hasReturned ? begun.get(thread) : undefined;
       if (!hasReturned && subject) return void begun.set(thread, subject);
       begun.delete(thread);
-      if (subject && nowNs >= fromNs)
+      if (subject && nowNs >= fromNs) {
         subjects.set(keyOf({ node: process.node.index, tid: thread.tid, kind: number, atNs: nowNs }), subject);
+      }
     },
   };
   const run = Run.start(

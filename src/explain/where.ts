@@ -1,6 +1,5 @@
 // Finds the lines behind a failure, in a copy of the run in which Node says who asks for each call. The copy is another
 // run, so its word is taken only for a fault that it fires at the same site, and for a failure that it shares.
-import { roughDuration } from '../spec/duration.ts';
 import { describeCall } from '../faults/describe.ts';
 import type { CallFacts } from '../faults/families.ts';
 import type { StoredRun } from '../folder/stored.ts';
@@ -10,6 +9,7 @@ import { recordedInputs } from '../run/input/recorded.ts';
 import type { Suspect } from '../run/outcome.ts';
 import { Run } from '../run/run.ts';
 import type { Extension } from '../run/setup.ts';
+import { roughDuration } from '../spec/duration.ts';
 import type { CallFamily } from '../spec/scenario.ts';
 import type { Note } from '../wire/notes.ts';
 import { type Stack, stackOf } from './stack.ts';
@@ -67,10 +67,11 @@ function failurePlaces({ outcome, state }: Run, notes: Noted[]): [string, Noted 
   if (suspect) return [[DOINGS[suspect.doing], noteOfSuspect(notes, suspect)]];
   return state.world.nodes.flatMap(({ index, spec, main, life }): [string, Noted | undefined][] => {
     const own = notes.filter((note) => note.node === index && note.atNs >= life.startedNs);
-    if (end === 'exit')
+    if (end === 'exit') {
       return reason.startsWith(`${spec.name} `)
         ? [[`${spec.name} threw`, own.findLast(({ op }) => op === 'crash')]]
         : [];
+    }
     const isStalled = spec.workload && main && (end === 'until' || end === 'standstill');
     return isStalled ? [[`${spec.name} last used a file or a socket`, own.findLast(({ op }) => op !== 'busy')]] : [];
   });
@@ -82,12 +83,14 @@ export async function findPlaces(stored: StoredRun, isOver: () => boolean, atNs?
   const notes: Noted[] = [];
   const noting: Extension = {
     noted({ index }, note) {
-      if (notes.push({ ...note, node: index, atNs: run.state.world.timeline.nowNs }) > 2 * MOST_NOTES)
+      if (notes.push({ ...note, node: index, atNs: run.state.world.timeline.nowNs }) > 2 * MOST_NOTES) {
         notes.splice(0, MOST_NOTES);
+      }
     },
     look() {
-      if (isOver() || (atNs !== undefined && run.state.world.timeline.nowNs > atNs))
+      if (isOver() || (atNs !== undefined && run.state.world.timeline.nowNs > atNs)) {
         run.abandon({ end: 'stuck', reason: '', details: [] });
+      }
     },
   };
   const setup = { ...stored.setup, takesNotes: true, notice() {} };

@@ -1,7 +1,7 @@
-import type { CallFacts } from './families.ts';
 import type { Thread } from '../kernel/process/process.ts';
 import type { Anchor, EventSpec } from '../spec/scenario.ts';
 import type { GuestNode, Kernel } from '../world.ts';
+import type { CallFacts } from './families.ts';
 
 export interface ArmedAnchor {
   event: EventSpec;

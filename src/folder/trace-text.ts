@@ -1,7 +1,7 @@
 // The trace, for people.
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { constants } from 'node:os';
+import { join } from 'node:path';
 import { exitCode } from '../kernel/process/wait-status.ts';
 import { signalName } from '../kernel/signals/numbers.ts';
 import { OBSERVER_NAME } from '../run/state.ts';

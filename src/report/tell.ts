@@ -1,18 +1,18 @@
 // Gathers a run folder into the story that its page tells. It runs nothing, so the code may have changed since.
-import type { DetailEvents } from '../folder/format.ts';
-import { FILES } from '../folder/layout.ts';
-import { describeLosses, faultEntries, powerCutEntries, standingConditions } from './entries/faults.ts';
-import { section, shortList, abbreviate } from '../base/words.ts';
-import { describeExplanation } from './diagnosis.ts';
-import { readJsonFile } from '../folder/json-files.ts';
-import type { NodeSpec } from '../spec/scenario.ts';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { quote, shown } from '../base/quote.ts';
+import { abbreviate, section, shortList } from '../base/words.ts';
+import type { DetailEvents } from '../folder/format.ts';
+import { readJsonFile } from '../folder/json-files.ts';
+import { FILES } from '../folder/layout.ts';
 import type { RunFolder } from '../folder/reader.ts';
 import { roughDuration } from '../spec/duration.ts';
+import type { NodeSpec } from '../spec/scenario.ts';
 import type { Detail } from './detail/detail.ts';
 import { MESSAGE_BYTES } from './detail/records.ts';
+import { describeExplanation } from './diagnosis.ts';
+import { describeLosses, faultEntries, powerCutEntries, standingConditions } from './entries/faults.ts';
 import { logEntries } from './entries/logs.ts';
 import { messageEntries } from './entries/messages.ts';
 import { sampleEntries } from './entries/samples.ts';

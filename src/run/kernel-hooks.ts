@@ -1,5 +1,4 @@
 // Answers the kernel's questions to the host and to the layers above it.
-import { NOTE_MARK, type Note } from '../wire/notes.ts';
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { packagePath } from '../base/package-path.ts';
@@ -7,6 +6,7 @@ import { afterCall, beforeCall, clockTicked } from '../faults/anchors.ts';
 import { runFaultEvent } from '../faults/fire.ts';
 import { paceCall, runPaceEvent } from '../faults/pace.ts';
 import type { Outside } from '../kernel/outside.ts';
+import { type Note, NOTE_MARK } from '../wire/notes.ts';
 import type { GuestNode, TimelineEvent } from '../world.ts';
 import { findUserProgram } from './environment.ts';
 import { countOutput } from './flood.ts';

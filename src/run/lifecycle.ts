@@ -1,5 +1,4 @@
 // When nodes start and stop, and what an exit means for the run.
-import { CHANNEL_PATH, NOTES_PATH } from '../wire/notes.ts';
 import { UsageError } from '../base/errors.ts';
 import { restartMonotonic } from '../clock/clock.ts';
 import { powerCut } from '../disk/power-cut.ts';
@@ -12,6 +11,7 @@ import { endAllProcesses } from '../kernel/process/exit.ts';
 import { setNodeUp } from '../net/network.ts';
 import { MILLISECOND, SECOND } from '../timeline/time.ts';
 import { addEvent } from '../timeline/timeline.ts';
+import { CHANNEL_PATH, NOTES_PATH } from '../wire/notes.ts';
 import type { GuestNode, RunState } from '../world.ts';
 import { whyNotStarted } from './ending.ts';
 import { environmentOf } from './environment.ts';

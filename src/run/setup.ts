@@ -1,10 +1,10 @@
-import type { Call } from '../kernel/call.ts';
-import type { Note } from '../wire/notes.ts';
 import type { Firing } from '../faults/stage.ts';
 import type { TransportName } from '../host/guests.ts';
 import type { ViewOptions } from '../host/storage/host-view.ts';
+import type { Call } from '../kernel/call.ts';
 import type { Inherited, Terminal } from '../kernel/descriptors/console.ts';
 import type { Scenario } from '../spec/scenario.ts';
+import type { Note } from '../wire/notes.ts';
 import type { GuestNode, TimelineEvent } from '../world.ts';
 import type { Run } from './run.ts';
 

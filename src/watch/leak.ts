@@ -101,8 +101,9 @@ function describe(
   return {
     sort: what,
     what,
-    // Java only shuts a socket down, and closes it when its selector next wakes.
-    doubt: end.writeShut && !isNode(process) ? undefined : doubtAbout(end, world.timeline.nowNs),
+    // Other runtimes look at a pooled connection only when they next need it, and Java closes one that it has shut
+    // down only when its selector next wakes.
+    doubt: (isClient || end.writeShut) && !isNode(process) ? undefined : doubtAbout(end, world.timeline.nowNs),
     isServed: isOpen && !hasLeft && !isClient && remoteHost !== socket.host,
     isSilent: isOpen && isPeerGone,
     unfinished: isOpen ? unfinishedOn(end, world.timeline.nowNs) : undefined,
@@ -161,8 +162,7 @@ export function surplusAmong(holdings: Holding[], usual: Usual): Holding[] {
     const { sort, file, process, doubt } = holding;
     // What it holds for more clients is their doing.
     if (!exceeds(sort) || (exceeds(servedSort(holding)) && !doubt?.includes('peer'))) return false;
-    // A database's links to its peers depend on the role that it has come to.
-    if (holding.unfinished && !(isNode(process) && exceeds(unfinishedSort(holding)))) return false;
+    if (holding.unfinished && !exceeds(unfinishedSort(holding))) return false;
     if (!file || file.isRepeated) return true;
     // A file that it would keep anyway once it has needed it is a cache, and databases keep many.
     return isNode(process) && !usual.counts.has(sort) && usual.closed.has(fileKey(process.node.index, file.shape));

@@ -1,9 +1,9 @@
-import { describePlace, describeExplanation } from '../../report/diagnosis.ts';
-import { explain } from '../../explain/explain.ts';
 import { UsageError } from '../../base/errors.ts';
 import { EXIT } from '../../base/exit-status.ts';
+import { explain } from '../../explain/explain.ts';
 import { findPlaces } from '../../explain/where.ts';
 import { parseBudgetMs } from '../../hunt/options.ts';
+import { describeExplanation, describePlace } from '../../report/diagnosis.ts';
 import { parseOption } from '../../scenario/parse-option.ts';
 import { parseDelay } from '../../spec/duration.ts';
 import { defineCommand } from '../command.ts';
@@ -37,8 +37,9 @@ export const explainCommand = defineCommand({
       return EXIT.passed;
     }
     const { verdict, reason } = stored.result;
-    if (verdict !== 'failed')
+    if (verdict !== 'failed') {
       throw new UsageError(`${path} did not fail (${reason}); --at gives the stacks at a moment`);
+    }
     const explanation = await explain(stored, budgetMs, signal);
     const lines = [
       `failed: ${reason}`,

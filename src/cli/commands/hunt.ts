@@ -1,10 +1,10 @@
-import { type Hunt, hunt, type HuntOptions, huntToFile } from '../../hunt/hunt.ts';
-import { explain } from '../../explain/explain.ts';
-import { openStoredRun } from '../../folder/stored.ts';
 import { resolve } from 'node:path';
 import { UsageError } from '../../base/errors.ts';
 import { EXIT } from '../../base/exit-status.ts';
 import { STDIN } from '../../base/read-text.ts';
+import { explain } from '../../explain/explain.ts';
+import { openStoredRun } from '../../folder/stored.ts';
+import { type Hunt, hunt, type HuntOptions, huntToFile } from '../../hunt/hunt.ts';
 import { readHuntOptions } from '../../hunt/options.ts';
 import { searchOnQueue } from '../../queue/search.ts';
 import { scenarioFromCommand } from '../../scenario/command.ts';

@@ -1,20 +1,20 @@
-import { openStoredRun } from '../../folder/stored.ts';
-import { say, printable, print } from '../output.ts';
-import { flag, RUN, text, texts } from '../options.ts';
-import type { TraceRecord } from '../../timeline/digest.ts';
 import { join } from 'node:path';
 import { UsageError } from '../../base/errors.ts';
 import { EXIT } from '../../base/exit-status.ts';
 import { describeSubject, findSubjects, keyOf } from '../../explain/subjects.ts';
 import { FILES } from '../../folder/layout.ts';
 import { readRunFolder } from '../../folder/reader.ts';
+import { openStoredRun } from '../../folder/stored.ts';
 import { readTrace } from '../../folder/trace.ts';
 import { kindNames, recordFormatter } from '../../folder/trace-text.ts';
 import { parseOption } from '../../scenario/parse-option.ts';
 import { parseDelay } from '../../spec/duration.ts';
 import { findNode } from '../../spec/node-reference.ts';
+import type { TraceRecord } from '../../timeline/digest.ts';
 import { NEVER } from '../../timeline/time.ts';
 import { defineCommand } from '../command.ts';
+import { flag, RUN, text, texts } from '../options.ts';
+import { print, printable, say } from '../output.ts';
 
 const LINES_AT_ONCE = 1000;
 

@@ -1,6 +1,6 @@
-import { CHANNEL_PATH } from '../../wire/notes.ts';
 import { basename } from 'node:path';
 import { ENXIO } from '../../base/errno.ts';
+import { CHANNEL_PATH } from '../../wire/notes.ts';
 import { fail } from '../call.ts';
 import { ASSERTION_STREAM, openStream } from '../descriptors/console.ts';
 import { DEVICE_MINORS, type DeviceName, deviceNumber, openDevice } from './devices.ts';

@@ -1,9 +1,9 @@
 // The files of /etc that tell one machine from another. The rest of it is the host's.
-import { NOTES_PATH } from '../../wire/notes.ts';
 import { basename } from 'node:path';
 import { GUEST_HOME } from '../../disk/mounts.ts';
 import { nodeAddress, subnetOf } from '../../net/address.ts';
 import { DOOR_PATH } from '../../wire/layout.ts';
+import { NOTES_PATH } from '../../wire/notes.ts';
 import { PRELOAD_PATH, SEED_PATH } from '../../wire/preload.ts';
 import { STAND_IN_KEYS_PATH, STAND_IN_PATH } from '../../wire/stand-in.ts';
 import { deviceNumber, openDevice } from './devices.ts';

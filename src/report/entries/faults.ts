@@ -1,5 +1,5 @@
-import { counted, shortList } from '../../base/words.ts';
 import { pathFrom } from '../../base/paths.ts';
+import { counted, shortList } from '../../base/words.ts';
 import type { Discarded } from '../../disk/power-cut.ts';
 import { describeEvent, nodesOf } from '../../faults/describe.ts';
 import { faultOf } from '../../faults/kinds/index.ts';

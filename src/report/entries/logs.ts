@@ -1,14 +1,14 @@
-import { visible, type Excerpt } from './excerpt.ts';
-import type { DetailEvents } from '../../folder/format.ts';
-import { countBelow } from '../../base/numbers.ts';
 import { closeSync, existsSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { countBelow } from '../../base/numbers.ts';
+import type { DetailEvents } from '../../folder/format.ts';
 import { FILES } from '../../folder/layout.ts';
 import type { RunFolder } from '../../folder/reader.ts';
 import { decodeWrite, type Write, WRITE_BYTES } from '../detail/records.ts';
 import { decodeAll } from '../detail/ring.ts';
 import type { Entry } from '../story.ts';
+import { type Excerpt, visible } from './excerpt.ts';
 
 const MOST_BYTES = 4 << 20;
 const MOST_LINES = 20_000;
@@ -71,8 +71,9 @@ export function logEntries(
   const lines = schedule.nodes.flatMap(({ name }, index) => {
     const startsNs = lives.flatMap(({ node, up, atNs }) => (node === index && up ? atNs : []));
     const byLife: Write[][] = [];
-    for (const write of writes.filter(({ node }) => node === index))
+    for (const write of writes.filter(({ node }) => node === index)) {
       (byLife[countBelow(startsNs, write.atNs)] ??= []).push(write);
+    }
     return byLife.flatMap((own) => linesOf(join(folder, FILES.logs, `${name}.log`), own));
   });
   const isFull = writes.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0) === MOST_BYTES;

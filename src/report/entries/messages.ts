@@ -1,5 +1,4 @@
 import type { DetailEvents } from '../../folder/format.ts';
-import { describePayload } from './payload.ts';
 import type { RunFolder } from '../../folder/reader.ts';
 import { isService, OUTSIDE, serviceIndex } from '../../net/link.ts';
 import { FIN, RST, SYN } from '../../net/tap.ts';
@@ -7,6 +6,7 @@ import { formatHostPort } from '../../spec/host-port.ts';
 import { decodeMessage, type Message, MESSAGE_BYTES } from '../detail/records.ts';
 import { decodeAll } from '../detail/ring.ts';
 import type { Entry } from '../story.ts';
+import { describePayload } from './payload.ts';
 
 export const DROPS = { lost: 'lost', cut: 'stopped by a partition', blackholed: 'swallowed by a blackhole' };
 const FLAG_NAMES = Object.entries({ SYN, FIN, RST });

@@ -134,7 +134,8 @@ export function draw(pen: Pen, layout: Layout): void {
 
   pen.use('panel').band(0, layout.labelsPx, 0, layout.heightPx);
   pen.use('quiet').text('whole run', 10, OVERVIEW_PX / 2 + 1);
-  for (const lane of layout.lanes)
+  for (const lane of layout.lanes) {
     pen.use(lane === onlyLane ? 'message' : 'ink').text(layout.labelOf(lane), 10, layout.y(lane));
+  }
   drawOverview(pen, layout);
 }

@@ -38,8 +38,9 @@ function followPinch(canvas: HTMLCanvasElement, view: View, layoutNow: () => Lay
     if (!fingers.has(pointerId)) return;
     const beforePx = spread();
     fingers.set(pointerId, offsetX);
-    if (fingers.size === 2)
+    if (fingers.size === 2) {
       view.zoom(beforePx / spread(), layoutNow().timeAt(Math.min(...fingers.values()) + spread() / 2));
+    }
   });
   return () => fingers.size > 1;
 }

@@ -1,5 +1,5 @@
-import { seconds } from './dom.ts';
 import type { Entry, EntryKind, Story } from '../story.ts';
+import { seconds } from './dom.ts';
 
 const SHORTEST_SPAN_NS = 1000;
 const MARGIN = 0.02;
