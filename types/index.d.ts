@@ -5,7 +5,7 @@ export type Verdict = 'passed' | 'failed' | 'inconclusive';
 /** An unsigned 64-bit integer. */
 export type Seed = number | bigint | string;
 /** The path of a scenario file, or what such a file would hold. An object's paths start at `cwd`. */
-export type ScenarioSource = string | URL | { nodes: readonly object[]; [key: string]: unknown };
+export type ScenarioSource = string | URL | { nodes?: readonly object[]; [key: string]: unknown };
 
 export interface CommonOptions {
   /** Where relative paths start, and where `.weft/` goes. */

@@ -31,15 +31,15 @@ t.test(
       sourcefile: '../src/app.ts',
       minify: true,
     });
-    const bank = `let count = 0; require('http').createServer(({ method }, response) => {
-    if (method === 'POST' && ++count > 1) console.log('charged twice');
+    const bank = `require('http').createServer(({ url }, response) => {
+    if (url.endsWith('?again')) console.log('charged twice');
     response.end();
   }).listen(8000)`;
     const files = {
       'dist/app.cjs': `${code}//# sourceMappingURL=app.cjs.map\n`,
       'dist/app.cjs.map': map,
       'node_modules/retrying/index.js': `const wait = () => new Promise((resolve) => setTimeout(resolve, 10));
-      exports.post = (url) => wait().then(() => fetch(url, { method: 'POST' })).catch(() => exports.post(url));`,
+      exports.post = (url) => wait().then(() => fetch(url, { method: 'POST' })).catch(() => exports.post(url + '?again'));`,
     };
     const nodes = [
       { name: 'bank', program: 'node', args: ['-e', bank] },
